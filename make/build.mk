@@ -1,0 +1,46 @@
+# Builds the warpstep program and the unit tests. Sources are found by folder.
+
+LLVM_CONFIG ?= llvm-config-19
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
+# A fused multiply-add rounds once, so the compiler must not invent one in a simulated kernel.
+PROJECT_FLAGS = -std=gnu11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. -ffp-contract=off \
+                -fno-strict-aliasing -fno-math-errno $(WARNINGS)
+LLVM_FLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
+LLVM_LIBRARIES = $(shell $(LLVM_CONFIG) --ldflags --libs)
+LIBRARIES = $(LLVM_LIBRARIES) -lncursesw -ljansson -lmd4c -lm
+
+LIBRARY_SOURCES := $(filter-out cli/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
+    sim/vm/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
+    tui/*.c tui/*/*.c lessons/course/*.c cli/*.c))
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+
+.PHONY: all clean
+all: $(BUILD)/warpstep
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/sim/front/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
+
+$(BUILD)/libwarpstep.a: $(LIBRARY_OBJECTS)
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/libsupport.a: $(TEST_SUPPORT)
+	$(RM) $@
+	$(AR) rcs $@ $^
+
+$(BUILD)/warpstep: $(BUILD)/cli/main.o $(BUILD)/libwarpstep.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+$(UNIT_TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libwarpstep.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
+
+clean:
+	$(RM) -r $(BUILD)
+
+-include $(LIBRARY_OBJECTS:.o=.d) $(TEST_SUPPORT:.o=.d) $(UNIT_TESTS:=.d) $(BUILD)/cli/main.d
