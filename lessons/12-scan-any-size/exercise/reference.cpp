@@ -1,0 +1,4 @@
+void solve(const int *in, int *out, int n) {
+    int sum = 0;
+    for (int i = 0; i < n; i++) out[i] = sum += in[i];
+}
