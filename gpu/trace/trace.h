@@ -11,7 +11,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-enum { TRACE_VERSION = 1, TRACE_CELL_TEXT_SIZE = 32 };
+enum { TRACE_VERSION = 1, TRACE_MAX_CELLS = 1 << 25, TRACE_CELL_TEXT_SIZE = 32 };
 
 // A struct or vector is recorded as its scalars if all have one type, else as u32 or u8 words.
 enum trace_type {
@@ -100,6 +100,7 @@ struct trace {
     struct trace_launch *launches; // in the order in which the host asked for them
     size_t launch_count;
     uint64_t total_launches; // recorded or not
+    uint64_t cell_count;     // in all rows; at most TRACE_MAX_CELLS
     bool out_of_memory;      // something could not be added; trace_write() then fails
     char **strings;          // owns every string above
     size_t string_count;
