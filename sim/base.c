@@ -1,0 +1,86 @@
+#define STB_DS_IMPLEMENTATION
+#include "sim/base.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <unistd.h>
+
+void *allocate(size_t count, size_t size) {
+    void *memory = calloc(LARGER(count, 1), LARGER(size, 1));
+    if (!memory) abort();
+    return memory;
+}
+
+void *duplicate(const void *bytes, size_t size) {
+    void *copy = allocate(size, 1);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
+char *format_text_list(const char *format, va_list arguments) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream) abort();
+    (void)vfprintf(stream, format, arguments);
+    if (fclose(stream)) abort();
+    return text;
+}
+
+char *format_text(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = format_text_list(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void append_bytes(char **text, const void *bytes, size_t size) {
+    char *end = arraddnptr(*text, size + 1);
+    if (size) memcpy(end, bytes, size);
+    end[size] = '\0';
+    (void)arrpop(*text);
+}
+
+void append_text(char **text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *piece = format_text_list(format, arguments);
+    va_end(arguments);
+    append_bytes(text, piece, strlen(piece));
+    free(piece);
+}
+
+char *read_file(const char *path, size_t *size) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return NULL;
+    char *bytes = NULL, chunk[1 << 14];
+    while (!feof(file) && !ferror(file))
+        append_bytes(&bytes, chunk, fread(chunk, 1, sizeof chunk, file));
+    int failure = ferror(file) ? errno : 0;
+    (void)fclose(file);
+    char *result = failure ? NULL : duplicate(bytes, arrlenu(bytes) + 1);
+    if (size) *size = arrlenu(bytes);
+    arrfree(bytes);
+    errno = failure;
+    return result;
+}
+
+bool write_file(const char *path, const void *bytes, size_t size) {
+    char *draft = format_text("%s.%ld.new", path, (long)getpid());
+    FILE *file = fopen(draft, "wb");
+    bool written = file && (!size || fwrite(bytes, size, 1, file) == 1) && !fflush(file) &&
+                   !fsync(fileno(file));
+    if (file) written = !fclose(file) && written && !rename(draft, path);
+    int failure = errno;
+    if (!written) unlink(draft);
+    free(draft);
+    errno = failure;
+    return written;
+}
+
+uint64_t next_random(uint64_t *state) {
+    uint64_t value = *state += 0x9e3779b97f4a7c15;
+    value = (value ^ value >> 30) * 0xbf58476d1ce4e5b9;
+    value = (value ^ value >> 27) * 0x94d049bb133111eb;
+    return value ^ value >> 31;
+}

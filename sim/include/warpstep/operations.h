@@ -1,0 +1,93 @@
+// The numbers by which a kernel asks the simulator for something. Both sides include this file.
+#ifndef WARPSTEP_OPERATIONS_H
+#define WARPSTEP_OPERATIONS_H
+
+// What the lanes of a warp can do together.
+typedef enum {
+    WARPSTEP_SYNC_WARP, // the only one that orders memory
+    WARPSTEP_SHUFFLE_INDEX,
+    WARPSTEP_SHUFFLE_UP,
+    WARPSTEP_SHUFFLE_DOWN,
+    WARPSTEP_SHUFFLE_XOR,
+    WARPSTEP_BALLOT,      // the lanes whose value is not 0
+    WARPSTEP_ACTIVE_MASK, // the lanes that take part
+    WARPSTEP_MATCH_ANY,   // the lanes that hold the caller's value
+    WARPSTEP_MATCH_ALL,   // the lanes that take part if all hold one value, else 0
+    WARPSTEP_REDUCE_ADD,  // reductions work on 32 bits
+    WARPSTEP_REDUCE_MIN_SIGNED,
+    WARPSTEP_REDUCE_MAX_SIGNED,
+    WARPSTEP_REDUCE_MIN_UNSIGNED,
+    WARPSTEP_REDUCE_MAX_UNSIGNED,
+    WARPSTEP_REDUCE_AND,
+    WARPSTEP_REDUCE_OR,
+    WARPSTEP_REDUCE_XOR,
+} WarpstepCollective;
+
+typedef enum {
+    WARPSTEP_ATOMIC_LOAD,
+    WARPSTEP_ATOMIC_STORE,
+    WARPSTEP_ATOMIC_EXCHANGE,
+    WARPSTEP_ATOMIC_COMPARE_EXCHANGE,
+    WARPSTEP_ATOMIC_ADD,
+    WARPSTEP_ATOMIC_SUBTRACT,
+    WARPSTEP_ATOMIC_AND,
+    WARPSTEP_ATOMIC_OR,
+    WARPSTEP_ATOMIC_XOR,
+    WARPSTEP_ATOMIC_MIN_SIGNED,
+    WARPSTEP_ATOMIC_MAX_SIGNED,
+    WARPSTEP_ATOMIC_MIN_UNSIGNED,
+    WARPSTEP_ATOMIC_MAX_UNSIGNED,
+    WARPSTEP_ATOMIC_INCREMENT, // old >= value ? 0 : old + 1
+    WARPSTEP_ATOMIC_DECREMENT, // old == 0 || old > value ? value : old - 1
+    WARPSTEP_ATOMIC_ADD_FLOAT, // float or double, by size
+    WARPSTEP_ATOMIC_MIN_FLOAT,
+    WARPSTEP_ATOMIC_MAX_FLOAT,
+} WarpstepAtomic;
+
+// The first six have the values of __ATOMIC_RELAXED to __ATOMIC_SEQ_CST.
+typedef enum {
+    WARPSTEP_RELAXED,
+    WARPSTEP_CONSUME,
+    WARPSTEP_ACQUIRE,
+    WARPSTEP_RELEASE,
+    WARPSTEP_ACQUIRE_RELEASE,
+    WARPSTEP_SEQUENTIAL,
+    // atomicAdd and its family. Relaxed, except that it acquires what a fence published.
+    WARPSTEP_CLASSIC,
+} WarpstepOrder;
+
+typedef enum {
+    WARPSTEP_SCOPE_THREAD,
+    WARPSTEP_SCOPE_BLOCK,
+    WARPSTEP_SCOPE_DEVICE,
+    WARPSTEP_SCOPE_SYSTEM,
+} WarpstepScope;
+
+// An order and a scope travel as one number.
+#define WARPSTEP_ORDERING(order, scope) ((int)(order) + 8 * (int)(scope))
+#define WARPSTEP_ORDER_OF(ordering) ((WarpstepOrder)((ordering) % 8))
+#define WARPSTEP_SCOPE_OF(ordering) ((WarpstepScope)((ordering) / 8 % 4))
+
+// Values that a thread can read but not write.
+typedef enum {
+    WARPSTEP_THREAD_X,
+    WARPSTEP_THREAD_Y,
+    WARPSTEP_THREAD_Z,
+    WARPSTEP_BLOCK_X,
+    WARPSTEP_BLOCK_Y,
+    WARPSTEP_BLOCK_Z,
+    WARPSTEP_BLOCK_SIZE_X,
+    WARPSTEP_BLOCK_SIZE_Y,
+    WARPSTEP_BLOCK_SIZE_Z,
+    WARPSTEP_GRID_SIZE_X,
+    WARPSTEP_GRID_SIZE_Y,
+    WARPSTEP_GRID_SIZE_Z,
+    WARPSTEP_LANE,
+    WARPSTEP_WARP,
+    WARPSTEP_WARP_SIZE,
+    WARPSTEP_MULTIPROCESSOR,
+    WARPSTEP_DYNAMIC_SHARED_BYTES,
+    WARPSTEP_SPECIAL_COUNT,
+} WarpstepSpecial;
+
+#endif

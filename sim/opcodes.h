@@ -1,0 +1,130 @@
+// Every instruction of the machine.
+//
+// An instruction is carried out by a whole warp at once. Its operands a, b, c, d and its result
+// are *rows*: one 32-bit register for each lane. A 64-bit value takes two rows, low half first.
+// Narrower integers are kept zero-extended. Lanes that are masked off keep their old registers
+// and touch no memory.
+#ifndef SIM_OPCODES_H
+#define SIM_OPCODES_H
+
+// X(name, result type, type of a, of b, of c, what one lane computes).
+// U, S and F are unsigned, signed and floating-point; NO is an unused operand.
+// Edge cases (division by zero, long shifts, NaN) give what an NVIDIA GPU gives.
+// clang-format off
+#define ARITHMETIC_OPCODES(X)                                                       \
+    X(MOVE,            U32, U32, NO,  NO,  a)                                       \
+    X(SELECT,          U32, U32, U32, U32, a ? b : c)                               \
+    X(ADD,             U32, U32, U32, NO,  a + b)                                   \
+    X(SUBTRACT,        U32, U32, U32, NO,  a - b)                                   \
+    X(MULTIPLY,        U32, U32, U32, NO,  a * b)                                   \
+    X(MULTIPLY_ADD,    U32, U32, U32, U32, a * b + c)                               \
+    X(DIVIDE_U,        U32, U32, U32, NO,  divide_unsigned(a, b))                   \
+    X(DIVIDE_S,        S32, S32, S32, NO,  divide_signed(a, b))                     \
+    X(REMAINDER_U,     U32, U32, U32, NO,  remainder_unsigned(a, b))                \
+    X(REMAINDER_S,     S32, S32, S32, NO,  remainder_signed(a, b))                  \
+    X(AND,             U32, U32, U32, NO,  a & b)                                   \
+    X(OR,              U32, U32, U32, NO,  a | b)                                   \
+    X(XOR,             U32, U32, U32, NO,  a ^ b)                                   \
+    X(SHIFT_LEFT,      U32, U32, U32, NO,  (a << (b & 31)) & -(uint32_t)(b < 32))   \
+    X(SHIFT_RIGHT_U,   U32, U32, U32, NO,  (a >> (b & 31)) & -(uint32_t)(b < 32))   \
+    X(SHIFT_RIGHT_S,   S32, S32, U32, NO,  a >> SMALLER(b, 31))                     \
+    X(EQUAL,           U32, U32, U32, NO,  a == b)                                  \
+    X(NOT_EQUAL,       U32, U32, U32, NO,  a != b)                                  \
+    X(LESS_U,          U32, U32, U32, NO,  a < b)                                   \
+    X(LESS_S,          U32, S32, S32, NO,  a < b)                                   \
+    X(AT_MOST_U,       U32, U32, U32, NO,  a <= b)                                  \
+    X(AT_MOST_S,       U32, S32, S32, NO,  a <= b)                                  \
+    X(MOVE_64,         U64, U64, NO,  NO,  a)                                       \
+    X(WIDEN_U,         U64, U32, NO,  NO,  a)                                       \
+    X(WIDEN_S,         S64, S32, NO,  NO,  a)                                       \
+    X(ADD_64,          U64, U64, U64, NO,  a + b)                                   \
+    X(SUBTRACT_64,     U64, U64, U64, NO,  a - b)                                   \
+    X(MULTIPLY_64,     U64, U64, U64, NO,  a * b)                                   \
+    X(DIVIDE_U64,      U64, U64, U64, NO,  b ? a / b : UINT64_MAX)                  \
+    X(DIVIDE_S64,      S64, S64, S64, NO,  divide_signed_64(a, b))                  \
+    X(REMAINDER_U64,   U64, U64, U64, NO,  b ? a % b : UINT64_MAX)                  \
+    X(REMAINDER_S64,   S64, S64, S64, NO,  remainder_signed_64(a, b))               \
+    X(SHIFT_LEFT_64,   U64, U64, U32, NO,  b < 64 ? a << (b & 63) : 0)              \
+    X(SHIFT_RIGHT_U64, U64, U64, U32, NO,  b < 64 ? a >> (b & 63) : 0)              \
+    X(SHIFT_RIGHT_S64, S64, S64, U32, NO,  a >> SMALLER(b, 63))                     \
+    X(EQUAL_64,        U32, U64, U64, NO,  a == b)                                  \
+    X(NOT_EQUAL_64,    U32, U64, U64, NO,  a != b)                                  \
+    X(LESS_U64,        U32, U64, U64, NO,  a < b)                                   \
+    X(LESS_S64,        U32, S64, S64, NO,  a < b)                                   \
+    X(AT_MOST_U64,     U32, U64, U64, NO,  a <= b)                                  \
+    X(AT_MOST_S64,     U32, S64, S64, NO,  a <= b)                                  \
+    X(ADD_F32,         F32, F32, F32, NO,  a + b)                                   \
+    X(SUBTRACT_F32,    F32, F32, F32, NO,  a - b)                                   \
+    X(MULTIPLY_F32,    F32, F32, F32, NO,  a * b)                                   \
+    X(DIVIDE_F32,      F32, F32, F32, NO,  a / b)                                   \
+    X(FUSED_F32,       F32, F32, F32, F32, fmaf(a, b, c))                           \
+    X(ROOT_F32,        F32, F32, NO,  NO,  sqrtf(a))                                \
+    X(EQUAL_F32,       U32, F32, F32, NO,  a == b)                                  \
+    X(LESS_F32,        U32, F32, F32, NO,  a < b)                                   \
+    X(AT_MOST_F32,     U32, F32, F32, NO,  a <= b)                                  \
+    X(ADD_F64,         F64, F64, F64, NO,  a + b)                                   \
+    X(SUBTRACT_F64,    F64, F64, F64, NO,  a - b)                                   \
+    X(MULTIPLY_F64,    F64, F64, F64, NO,  a * b)                                   \
+    X(DIVIDE_F64,      F64, F64, F64, NO,  a / b)                                   \
+    X(FUSED_F64,       F64, F64, F64, F64, fma(a, b, c))                            \
+    X(ROOT_F64,        F64, F64, NO,  NO,  sqrt(a))                                 \
+    X(EQUAL_F64,       U32, F64, F64, NO,  a == b)                                  \
+    X(LESS_F64,        U32, F64, F64, NO,  a < b)                                   \
+    X(AT_MOST_F64,     U32, F64, F64, NO,  a <= b)                                  \
+    X(F32_TO_F64,      F64, F32, NO,  NO,  (double)a)                               \
+    X(F64_TO_F32,      F32, F64, NO,  NO,  (float)a)                                \
+    X(S32_TO_F32,      F32, S32, NO,  NO,  (float)a)                                \
+    X(U32_TO_F32,      F32, U32, NO,  NO,  (float)a)                                \
+    X(S64_TO_F32,      F32, S64, NO,  NO,  (float)a)                                \
+    X(U64_TO_F32,      F32, U64, NO,  NO,  (float)a)                                \
+    X(S32_TO_F64,      F64, S32, NO,  NO,  (double)a)                               \
+    X(U32_TO_F64,      F64, U32, NO,  NO,  (double)a)                               \
+    X(S64_TO_F64,      F64, S64, NO,  NO,  (double)a)                               \
+    X(U64_TO_F64,      F64, U64, NO,  NO,  (double)a)                               \
+    X(F32_TO_S32,      S32, F32, NO,  NO,  saturate_signed(a, 0))                   \
+    X(F32_TO_U32,      U32, F32, NO,  NO,  saturate_unsigned(a, 0))                 \
+    X(F64_TO_S32,      S32, F64, NO,  NO,  saturate_signed(a, INT32_MIN))           \
+    X(F64_TO_U32,      U32, F64, NO,  NO,  saturate_unsigned(a, 0x80000000))        \
+    X(F64_TO_S64,      S64, F64, NO,  NO,  saturate_signed_64(a))                   \
+    X(F64_TO_U64,      U64, F64, NO,  NO,  saturate_unsigned_64(a))
+
+// X(name). "The address" is the pointer in a, plus row b times `scale`, plus `immediate`.
+#define OTHER_OPCODES(X)                                                                          \
+    X(ADDRESS)         /* result = the address */                                                 \
+    X(LOAD)            /* result = `size` bytes at the address */                                 \
+    X(STORE)           /* `size` bytes at the address = c */                                      \
+    X(ATOMIC)          /* lane by lane: result = old bytes; new = `variant`(old, c, d) */         \
+    X(COPY)            /* c bytes at pointer a = those at pointer b */                            \
+    X(FILL)            /* c bytes at pointer a = b */                                             \
+    X(LOCAL_ADDRESS)   /* result = this call's instance of static object `immediate` */           \
+    X(UNDEFINE)        /* `size` rows from result are undefined: a declaration with no value */   \
+    X(UNDEFINE_MEMORY) /* the same for the `immediate` bytes of the local object at pointer a */  \
+    X(DEFINE)          /* result = a, counted as defined: the other bits of a bit-field's word */ \
+    X(LIBRARY)         /* result = library function `immediate` of a, b, c */                     \
+    X(CLOCK)           /* result = the number of moves that the launch has made */                \
+    X(PRINTF)          /* prints the format at pointer a with the arguments at pointer b */       \
+    X(FENCE)           /* orders the thread's memory accesses */                                  \
+    X(COLLECTIVE)      /* the lanes in mask a meet; result = `variant`(b, selector c, width d) */ \
+    X(BARRIER)         /* the block meets, goes to `target`; result = count of a, if `size` */    \
+    X(GRID_BARRIER)    /* the grid meets, goes to `target` */                                     \
+    X(JUMP)            /* goes to `target` */                                                     \
+    X(BRANCH)          /* lanes where a is not 0 go to `target`, the rest to `other_target` */    \
+    X(CALL)            /* calls the function at pointer a with the rows from b */                 \
+    X(RETURN)          /* gives `size` rows from a to the CALL's result */                        \
+    X(EXIT)            /* the lanes are done */                                                   \
+    X(ASSERT_FAILED)   /* ends the launch; a points at the condition's text */                    \
+    X(TRAP)            /* ends the launch */
+// clang-format on
+
+typedef enum {
+#define X(name, ...) OP_##name,
+    ARITHMETIC_OPCODES(X)
+#undef X
+#define X(name) OP_##name,
+        OTHER_OPCODES(X)
+#undef X
+} Opcode;
+
+enum { ARITHMETIC_OPCODE_COUNT = OP_ADDRESS };
+
+#endif

@@ -1,0 +1,47 @@
+// A thread block: warps, the memory that they share, and their barrier.
+#ifndef SIM_VM_BLOCK_H
+#define SIM_VM_BLOCK_H
+
+#include "sim/vm/warp.h"
+
+struct Block {
+    Launch *launch;
+    uint64_t index; // in the grid, x fastest
+    unsigned thread_count, warp_count;
+    Warp *warps;
+
+    uint8_t *shared, *shared_definedness;
+    uint8_t *local, *local_definedness; // [thread][kernel's local_bytes]
+
+    uint32_t barriers_passed;
+    uint64_t moves;
+    unsigned turn;      // the warp that the schedule looks at first
+    unsigned turn_lane; // and the lane, if it runs single threads
+    bool at_grid_barrier;
+
+    void *storage; // one allocation holds the warps, their registers and the memory
+    size_t storage_size;
+};
+
+// Where an object's bytes are. `size` is 0 if this block or thread has no such object.
+typedef struct {
+    uint8_t *bytes, *definedness;
+    uint64_t size;
+} Storage;
+
+// For any object, as this thread sees it: its block's instance if shared, and if local, that of
+// the call at `depth` (0 for the kernel itself; the thread is at arrlen(warp->frames[lane])).
+Storage block_storage(const Block *block, const Object *object, unsigned thread, unsigned depth);
+
+// NULL if there is not enough memory.
+Block *block_create(Launch *launch);
+// Puts every thread at the kernel's entry.
+void block_start(Block *block, uint64_t index);
+Block *block_clone(const Block *block, Launch *launch);
+void block_free(Block *block);
+
+bool block_is_done(const Block *block);
+// The barrier at which every live thread waits (that of the lowest, if they differ), or NULL.
+const Instruction *block_full_barrier(const Block *block);
+
+#endif

@@ -1,0 +1,37 @@
+// Lanes, sets of lanes, and loops over them that a CPU can do several at a time.
+#ifndef SIM_VM_LANES_H
+#define SIM_VM_LANES_H
+
+#include "sim/base.h"
+
+enum { MAX_LANES = 64, MAX_BLOCK_THREADS = 1024 };
+
+typedef uint64_t LaneMask;
+
+#define LANE_BIT(lane) ((LaneMask)1 << (lane))
+
+static inline unsigned lowest_lane(LaneMask lanes) { return (unsigned)__builtin_ctzll(lanes); }
+static inline unsigned highest_lane(LaneMask lanes) { return 63 - __builtin_clzll(lanes); }
+static inline unsigned count_lanes(LaneMask lanes) { return (unsigned)__builtin_popcountll(lanes); }
+static inline bool has_lane(LaneMask lanes, unsigned lane) { return lanes >> lane & 1; }
+static inline LaneMask first_lanes(unsigned count) {
+    return count >= MAX_LANES ? ~(LaneMask)0 : LANE_BIT(count) - 1;
+}
+
+#define FOR_EACH_LANE(lane, lanes)                                                                 \
+    for (LaneMask lane##_rest = (lanes), lane = 0;                                                 \
+         lane##_rest && (lane = lowest_lane(lane##_rest), true); lane##_rest &= lane##_rest - 1)
+
+// Compiles a function for AVX2 as well as for any CPU; the loader picks one at start-up.
+// Only for static functions. What they call in their loops must be INLINED.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(WARPSTEP_PORTABLE)
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#else
+#define VECTORISED
+#endif
+#define INLINED static inline __attribute__((always_inline))
+
+// Loops take 32 lanes at a time: a count that the compiler knows is one that it vectorises.
+enum { CHUNK = 32 };
+
+#endif

@@ -1,0 +1,71 @@
+// The simulated GPU: what lasts from one launch to the next.
+#ifndef SIM_VM_MACHINE_H
+#define SIM_VM_MACHINE_H
+
+#include "sim/vm/memory.h"
+#include "sim/vm/observer.h"
+#include "sim/vm/undefined.h"
+
+#include <signal.h>
+
+// Who moves next within a block. Each is repeatable.
+typedef enum {
+    SCHEDULE_LOCKSTEP, // the warps take turns, one source line each
+    SCHEDULE_WARP,     // a warp runs until it must wait
+    SCHEDULE_THREAD,   // a thread runs until it must wait
+    SCHEDULE_RANDOM,   // some lanes of some warp run one line
+    SCHEDULE_COUNT,
+} Schedule;
+
+extern const char *const SCHEDULE_NAMES[SCHEDULE_COUNT];
+
+enum {
+    MULTIPROCESSORS = 8,
+    THREADS_PER_MULTIPROCESSOR = 2048,
+    BLOCKS_PER_MULTIPROCESSOR = 32,
+    MAX_CALL_DEPTH = 1000,
+    MAX_LOCAL_BYTES = 512 * 1024,
+    MAX_PENDING_OUTPUT = 16 << 20,
+    DEFAULT_MAX_STEPS = 50 * 1000 * 1000,
+};
+
+typedef struct {
+    unsigned warp_size; // 32 or 64
+    Schedule schedule;
+    uint64_t seed;
+    uint64_t max_steps; // moves that one block may make
+} MachineOptions;
+
+struct Machine {
+    const Module *module;
+    MachineOptions options;
+    Memory memory;
+    Origins origins;
+    Observer *observers; // stb_ds array
+
+    char *output;            // what kernels printed and nobody has taken yet; see append_bytes
+    uint64_t output_dropped; // bytes that did not fit in MAX_PENDING_OUTPUT
+
+    const volatile sig_atomic_t *interrupt; // if set and not 0, launch_run returns soon
+
+    // Sites past the module's own are in host code, which only the runtime can look up.
+    Place (*find_host_place)(void *context, Site site);
+    void *host_context;
+};
+
+// NULL if the module's variables do not fit in memory.
+Machine *machine_create(const Module *module, MachineOptions options);
+void machine_free(Machine *machine);
+void machine_observe(Machine *machine, Observer observer);
+Place machine_place(const Machine *machine, Site site);
+
+// How many blocks of this size are resident at once. Later ones start as earlier ones end.
+unsigned resident_block_limit(unsigned threads_per_block);
+
+// Tells every observer that cares: NOTIFY(machine, barrier, block).
+#define NOTIFY(machine, event, ...)                                                                \
+    for (const Observer *each = (machine)->observers, *end = each ? each + arrlen(each) : each;    \
+         each != end; each++)                                                                      \
+        if (each->event) each->event(each->context, __VA_ARGS__)
+
+#endif
