@@ -1,0 +1,74 @@
+#include "sim/finding.h"
+
+const char *const FINDING_KIND_NAMES[FINDING_KIND_COUNT] = {
+#define X(name, text) text,
+    FINDING_KINDS(X)
+#undef X
+};
+
+const char *const SEVERITY_NAMES[2] = {"error", "warning"};
+
+bool finding_kind_named(const char *name, FindingKind *kind) {
+    for (*kind = 0; *kind < FINDING_KIND_COUNT; ++*kind)
+        if (strcmp(name, FINDING_KIND_NAMES[*kind]) == 0) return true;
+    return false;
+}
+
+Finding *findings_add(Findings *findings, Cause cause, Severity severity, uint64_t count) {
+    ptrdiff_t known = hmgeti(findings->by_cause, cause);
+    if (known >= 0) {
+        findings->list[findings->by_cause[known].value].count += count;
+        return NULL;
+    }
+    size_t index = arrlenu(findings->list);
+    if (index == MAX_FINDINGS) {
+        findings->overflowed = true;
+        findings->lost_error |= severity == SEVERITY_ERROR;
+        return NULL;
+    }
+    hmput(findings->by_cause, cause, index);
+    Finding finding = {
+        .kind = cause.kind, .severity = severity, .count = count, .counted = "accesses"};
+    arrput(findings->list, finding);
+    return &findings->list[index];
+}
+
+void finding_locate(Finding *finding, Place place, const char *label, ...) {
+    if (!place.file || place.line <= 0) return;
+    va_list arguments;
+    va_start(arguments, label);
+    Location location = {format_text("%s", place.file), place.line, place.column,
+                         format_text_list(label, arguments)};
+    va_end(arguments);
+    arrput(finding->locations, location);
+}
+
+size_t findings_count(const Findings *findings, Severity severity) {
+    size_t count = 0;
+    for (size_t i = 0; i < arrlenu(findings->list); i++)
+        count += findings->list[i].severity == severity;
+    return count;
+}
+
+bool findings_have_error(const Findings *findings) {
+    return findings->lost_error || findings_count(findings, SEVERITY_ERROR) > 0;
+}
+
+static void finding_free(Finding *finding) {
+    for (size_t i = 0; i < arrlenu(finding->locations); i++) {
+        free(finding->locations[i].file);
+        free(finding->locations[i].label);
+    }
+    arrfree(finding->locations);
+    free(finding->message);
+    free(finding->context);
+    free(finding->note);
+    free(finding->help);
+}
+
+void findings_free(Findings *findings) {
+    for (size_t i = 0; i < arrlenu(findings->list); i++) finding_free(&findings->list[i]);
+    arrfree(findings->list);
+    hmfree(findings->by_cause);
+    *findings = (Findings){0};
+}
