@@ -1,4 +1,4 @@
-# Builds the warpstep program and the unit tests. Sources are found by folder.
+# Builds the warpstep program and the test programs. Sources are found by folder.
 
 LLVM_CONFIG ?= llvm-config-19
 CFLAGS ?= -O2 -g
@@ -15,7 +15,15 @@ LIBRARY_SOURCES := $(filter-out cli/main.c,$(wildcard sim/*.c sim/front/*.c sim/
     tui/*.c tui/*/*.c lessons/course/*.c cli/*.c))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+SYSTEM_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/system/*.c))
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+
+# What the program reads when it runs; see sim/resources.h.
+RESOURCES := $(BUILD)/lib/warpstep
+RESOURCE_LINKS := $(addprefix $(RESOURCES)/,sim lessons gpu docs)
+# Linked into each simulated program, so it is never built with our sanitizers.
+HOST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard sim/runtime/host/*.c))
+RESOURCE_FILES := $(RESOURCE_LINKS) $(RESOURCES)/libhost.a
 
 .PHONY: all clean
 all: $(BUILD)/warpstep
@@ -25,22 +33,28 @@ $(BUILD)/%.o: %.c
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/sim/front/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
+$(HOST_OBJECTS): override CFLAGS := -O2 -fPIC -fno-omit-frame-pointer $(filter -W%,$(CFLAGS))
 
 $(BUILD)/libwarpstep.a: $(LIBRARY_OBJECTS)
-	$(RM) $@
-	$(AR) rcs $@ $^
-
 $(BUILD)/libsupport.a: $(TEST_SUPPORT)
-	$(RM) $@
-	$(AR) rcs $@ $^
+$(RESOURCES)/libhost.a: $(HOST_OBJECTS)
+$(BUILD)/libwarpstep.a $(BUILD)/libsupport.a $(RESOURCES)/libhost.a:
+	@mkdir -p $(@D)
+	@$(RM) $@
+	@$(AR) rcs $@ $^
 
-$(BUILD)/warpstep: $(BUILD)/cli/main.o $(BUILD)/libwarpstep.a
+$(RESOURCE_LINKS):
+	@mkdir -p $(@D)
+	@ln -sfnr $(@F) $@
+
+$(BUILD)/warpstep: $(BUILD)/cli/main.o $(BUILD)/libwarpstep.a | $(RESOURCE_FILES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
-$(UNIT_TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libwarpstep.a
+$(UNIT_TESTS) $(SYSTEM_TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libwarpstep.a | $(RESOURCE_FILES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
 
 clean:
 	$(RM) -r $(BUILD)
 
--include $(LIBRARY_OBJECTS:.o=.d) $(TEST_SUPPORT:.o=.d) $(UNIT_TESTS:=.d) $(BUILD)/cli/main.d
+-include $(LIBRARY_OBJECTS:.o=.d) $(TEST_SUPPORT:.o=.d) $(HOST_OBJECTS:.o=.d) $(UNIT_TESTS:=.d) \
+    $(SYSTEM_TESTS:=.d) $(BUILD)/cli/main.d

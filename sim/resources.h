@@ -1,0 +1,16 @@
+// The files that come with the program. They lie in the nearest lib/warpstep beside or above the
+// executable (build/lib/warpstep, or PREFIX/lib/warpstep), so an installed tree can be moved.
+// $WARPSTEP_RESOURCES names another folder.
+#ifndef SIM_RESOURCES_H
+#define SIM_RESOURCES_H
+
+#define WARPSTEP_VERSION "1.0.0"
+
+// Names are those of the source tree ("sim/include", "lessons", "gpu/compat", "docs"), and
+// "libhost.a". Returns an absolute path without links, which the caller frees; NULL if missing.
+char *resource_path(const char *name);
+
+// The running executable, which the caller frees; NULL if unknown.
+char *own_executable(void);
+
+#endif
