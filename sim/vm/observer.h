@@ -119,6 +119,38 @@ typedef struct {
     uint64_t offset, size;
 } RangeAccess;
 
+typedef enum {
+    // `call` failed with `error`, and the program never looked. Sent when the program ends.
+    HOST_UNCHECKED_ERROR,
+    // Host code uses `size` bytes at `offset` in `object`, and may not. It is stopped if real
+    // hardware would crash it.
+    HOST_DEVICE_POINTER, // also a __device__ variable, by its name
+    HOST_USE_AFTER_FREE,
+    HOST_OUT_OF_BOUNDS,
+    // It loads a value that is undefined in `object`, from `origin` (or NEVER_WRITTEN): directly,
+    // or after the copy at `other_site` brought it to the host.
+    HOST_UNDEFINED_LOAD,
+    // It polls `object` (if NULL, a stream or event) and nobody is left who could change that.
+    HOST_DEADLOCK,
+    // A launch of kernel `call` is refused: its `size` threads are more than `limit`.
+    HOST_TOO_MANY_THREADS,
+} HostFaultKind;
+
+typedef struct {
+    HostFaultKind kind;
+    Site site, other_site;
+    uint64_t count;    // at least 1
+    AccessKind access; // ACCESS_READ if it is not known
+    const Object *object;
+    int64_t offset; // of the first time
+    uint64_t size, limit;
+    uint8_t origin;
+    const char *call;   // "cudaMemcpy", or a kernel's name
+    bool is_launch;     // then only cudaGetLastError could have told
+    const char *error;  // "cudaErrorInvalidValue"
+    const char *reason; // of that error: "a block of 2048 threads is over the limit of 1024"
+} HostFault;
+
 // Any callback may be NULL.
 typedef struct {
     void *context;
@@ -128,6 +160,7 @@ typedef struct {
     void (*operation_begin)(void *context, const Operation *operation);
     void (*range_access)(void *context, const RangeAccess *access);
     void (*object_freed)(void *context, const Object *object);
+    void (*host_fault)(void *context, const HostFault *fault);
 
     void (*launch_begin)(void *context, const Launch *launch);
     void (*launch_end)(void *context, const Launch *launch);
