@@ -3,6 +3,7 @@
 #ifndef SIM_RUNTIME_SESSION_H
 #define SIM_RUNTIME_SESSION_H
 
+#include "sim/front/compile.h"
 #include "sim/vm/launch.h"
 
 typedef struct Session Session;
@@ -30,7 +31,7 @@ enum { DEFAULT_MAX_THREADS = 1 << 28, DEFAULT_MAX_OUTPUT = 1 << 20, DEFAULT_PATI
 
 // A limit of 0 stands for its default, if it has one above, and otherwise for none.
 typedef struct {
-    const char *executable;
+    const Program *program;       // the machine was made from its module
     const char *const *arguments; // argv, from the program's name to a NULL; may be NULL
     bool no_input;                // standard input is empty instead of ours
     bool capture_output;          // standard output and error go to the outcome instead of ours
@@ -45,9 +46,6 @@ typedef struct {
 
     // Report the host's use of managed and pinned memory even when it has waited for all work.
     bool report_all_accesses;
-    // Whether the source does anything with the result of the call there. If NULL, it does.
-    bool (*result_is_used)(void *context, Place call);
-    void *result_context;
     SessionHooks hooks;
 } SessionOptions;
 
@@ -73,7 +71,7 @@ typedef struct {
 } SessionOutcome;
 
 // Runs the program to its end and leaves no process behind. The session owns the operations, the
-// host's sites and the storage of managed memory: keep it, and the executable, for as long as the
+// host's sites and the storage of managed memory: keep it, and the program, for as long as the
 // machine or an observer is in use. It may be freed before or after the machine.
 Session *session_run(Machine *machine, const SessionOptions *options);
 const SessionOutcome *session_outcome(const Session *session);
