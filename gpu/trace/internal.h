@@ -10,8 +10,6 @@ unsigned trace_line_check(const char *line, size_t length);
 enum { TRACE_CHECK_LENGTH = 6, TRACE_SOURCE_LINE = 3 };
 
 bool trace_parse_number(const char *text, uint64_t *number);
-// The array's index, adding it to the list if it is new. SIZE_MAX if there is no memory.
-size_t trace_declare_array(struct trace *trace, struct trace_array array);
 uint64_t trace_grid_blocks(const struct trace_launch *launch);
 bool trace_same_shape(const struct trace_launch *launch, const struct trace_launch *other);
 

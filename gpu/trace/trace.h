@@ -126,6 +126,8 @@ struct trace_row *trace_add_shared(struct trace *trace, uint64_t launch, uint64_
                                    uint64_t total_cells);
 struct trace_row *trace_add_buffer(struct trace *trace, uint64_t launch, uint64_t allocation,
                                    const char *name, enum trace_type type, uint64_t total_cells);
+// Lists an array, if it is new, and returns its index. SIZE_MAX if there is no memory.
+size_t trace_declare_array(struct trace *trace, struct trace_array array);
 // Gives every recorded cell its value from the array's memory, and marks it defined.
 void trace_fill_row(struct trace_row *row, const void *bytes);
 
