@@ -10,9 +10,9 @@ LLVM_FLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
 LLVM_LIBRARIES = $(shell $(LLVM_CONFIG) --ldflags --libs)
 LIBRARIES = $(LLVM_LIBRARIES) -lncursesw -ljansson -lmd4c -lm
 
-LIBRARY_SOURCES := $(filter-out cli/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
+LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
     sim/vm/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
-    tui/*.c tui/*/*.c lessons/course/*.c cli/*.c))
+    gpu/recorder/*.c gpu/tool/*.c tui/*.c tui/*/*.c lessons/course/*.c cli/*.c))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 SYSTEM_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/system/*.c))
