@@ -1,0 +1,83 @@
+// The runtime's error codes. Names, numbers and texts are CUDA's, since programs print them.
+#pragma once
+
+// X(CUDA's name, HIP's name, number, text). A few of the second names are not in HIP itself.
+#define WARPSTEP_ERRORS(X)                                                                         \
+    X(cudaSuccess, hipSuccess, 0, "no error")                                                      \
+    X(cudaErrorInvalidValue, hipErrorInvalidValue, 1, "invalid argument")                          \
+    X(cudaErrorMemoryAllocation, hipErrorOutOfMemory, 2, "out of memory")                          \
+    X(cudaErrorInitializationError, hipErrorNotInitialized, 3, "initialization error")             \
+    X(cudaErrorCudartUnloading, hipErrorDeinitialized, 4, "driver shutting down")                  \
+    X(cudaErrorInvalidConfiguration, hipErrorInvalidConfiguration, 9,                              \
+      "invalid configuration argument")                                                            \
+    X(cudaErrorInvalidPitchValue, hipErrorInvalidPitchValue, 12, "invalid pitch argument")         \
+    X(cudaErrorInvalidSymbol, hipErrorInvalidSymbol, 13, "invalid device symbol")                  \
+    X(cudaErrorInvalidHostPointer, hipErrorInvalidHostPointer, 16, "invalid host pointer")         \
+    X(cudaErrorInvalidDevicePointer, hipErrorInvalidDevicePointer, 17, "invalid device pointer")   \
+    X(cudaErrorInvalidMemcpyDirection, hipErrorInvalidMemcpyDirection, 21,                         \
+      "invalid copy direction for memcpy")                                                         \
+    X(cudaErrorInsufficientDriver, hipErrorInsufficientDriver, 35,                                 \
+      "CUDA driver version is insufficient for CUDA runtime version")                              \
+    X(cudaErrorDevicesUnavailable, hipErrorDevicesUnavailable, 46,                                 \
+      "CUDA-capable device(s) is/are busy or unavailable")                                         \
+    X(cudaErrorMissingConfiguration, hipErrorMissingConfiguration, 52,                             \
+      "__global__ function call is not configured")                                                \
+    X(cudaErrorInvalidDeviceFunction, hipErrorInvalidDeviceFunction, 98,                           \
+      "invalid device function")                                                                   \
+    X(cudaErrorNoDevice, hipErrorNoDevice, 100, "no CUDA-capable device is detected")              \
+    X(cudaErrorInvalidDevice, hipErrorInvalidDevice, 101, "invalid device ordinal")                \
+    X(cudaErrorInvalidKernelImage, hipErrorInvalidImage, 200, "device kernel image is invalid")    \
+    X(cudaErrorDeviceUninitialized, hipErrorInvalidContext, 201, "invalid device context")         \
+    X(cudaErrorNoKernelImageForDevice, hipErrorNoBinaryForGpu, 209,                                \
+      "no kernel image is available for execution on the device")                                  \
+    X(cudaErrorECCUncorrectable, hipErrorECCNotCorrectable, 214,                                   \
+      "uncorrectable ECC error encountered")                                                       \
+    X(cudaErrorUnsupportedLimit, hipErrorUnsupportedLimit, 215,                                    \
+      "limit is not supported on this architecture")                                               \
+    X(cudaErrorPeerAccessUnsupported, hipErrorPeerAccessUnsupported, 217,                          \
+      "peer access is not supported between these two devices")                                    \
+    X(cudaErrorInvalidPtx, hipErrorInvalidKernelFile, 218, "a PTX JIT compilation failed")         \
+    X(cudaErrorOperatingSystem, hipErrorOperatingSystem, 304,                                      \
+      "OS call failed or operation not supported on this OS")                                      \
+    X(cudaErrorInvalidResourceHandle, hipErrorInvalidHandle, 400, "invalid resource handle")       \
+    X(cudaErrorIllegalState, hipErrorIllegalState, 401,                                            \
+      "the operation cannot be performed in the present state")                                    \
+    X(cudaErrorSymbolNotFound, hipErrorNotFound, 500, "named symbol not found")                    \
+    X(cudaErrorNotReady, hipErrorNotReady, 600, "device not ready")                                \
+    X(cudaErrorIllegalAddress, hipErrorIllegalAddress, 700,                                        \
+      "an illegal memory access was encountered")                                                  \
+    X(cudaErrorLaunchOutOfResources, hipErrorLaunchOutOfResources, 701,                            \
+      "too many resources requested for launch")                                                   \
+    X(cudaErrorLaunchTimeout, hipErrorLaunchTimeOut, 702,                                          \
+      "the launch timed out and was terminated")                                                   \
+    X(cudaErrorPeerAccessAlreadyEnabled, hipErrorPeerAccessAlreadyEnabled, 704,                    \
+      "peer access is already enabled")                                                            \
+    X(cudaErrorPeerAccessNotEnabled, hipErrorPeerAccessNotEnabled, 705,                            \
+      "peer access has not been enabled")                                                          \
+    X(cudaErrorSetOnActiveProcess, hipErrorSetOnActiveProcess, 708,                                \
+      "cannot set while device is active in this process")                                         \
+    X(cudaErrorContextIsDestroyed, hipErrorContextIsDestroyed, 709, "context is destroyed")        \
+    X(cudaErrorAssert, hipErrorAssert, 710, "device-side assert triggered")                        \
+    X(cudaErrorHostMemoryAlreadyRegistered, hipErrorHostMemoryAlreadyRegistered, 712,              \
+      "part or all of the requested memory range is already mapped")                               \
+    X(cudaErrorHostMemoryNotRegistered, hipErrorHostMemoryNotRegistered, 713,                      \
+      "pointer does not correspond to a registered memory region")                                 \
+    X(cudaErrorHardwareStackError, hipErrorHardwareStackError, 714, "hardware stack error")        \
+    X(cudaErrorIllegalInstruction, hipErrorIllegalInstruction, 715,                                \
+      "an illegal instruction was encountered")                                                    \
+    X(cudaErrorMisalignedAddress, hipErrorMisalignedAddress, 716, "misaligned address")            \
+    X(cudaErrorInvalidAddressSpace, hipErrorInvalidAddressSpace, 717,                              \
+      "operation not supported on global/shared address space")                                    \
+    X(cudaErrorInvalidPc, hipErrorInvalidPc, 718, "invalid program counter")                       \
+    X(cudaErrorLaunchFailure, hipErrorLaunchFailure, 719, "unspecified launch failure")            \
+    X(cudaErrorCooperativeLaunchTooLarge, hipErrorCooperativeLaunchTooLarge, 720,                  \
+      "too many blocks in cooperative launch")                                                     \
+    X(cudaErrorNotPermitted, hipErrorNotPermitted, 800, "operation not permitted")                 \
+    X(cudaErrorNotSupported, hipErrorNotSupported, 801, "operation not supported")                 \
+    X(cudaErrorUnknown, hipErrorUnknown, 999, "unknown error")
+
+typedef enum cudaError {
+#define WARPSTEP_ERROR(name, hip_name, number, text) name = number,
+    WARPSTEP_ERRORS(WARPSTEP_ERROR)
+#undef WARPSTEP_ERROR
+} cudaError_t;
