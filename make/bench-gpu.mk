@@ -1,12 +1,5 @@
-# Times the kernels in gpu/bench on this machine's GPU. BENCH_SIZES are powers of two.
-
-BENCH_SIZES ?= 20 24 28
-BENCH_GPU_COMPILE ?= nvcc -O3 -std=c++17 -arch=native
+# Times the kernels in gpu/bench on this machine's GPU. SIZES="16 20" picks 2^16 and 2^20 values.
 
 .PHONY: bench-gpu
-bench-gpu: $(BUILD)/gpu/bench/bench-gpu
-	$< $(BENCH_SIZES)
-
-$(BUILD)/gpu/bench/bench-gpu: gpu/bench/main.cu $(wildcard gpu/bench/*.cuh gpu/bench/kernels/*.cuh)
-	@mkdir -p $(@D)
-	$(BENCH_GPU_COMPILE) $< -o $@
+bench-gpu:
+	@bash gpu/bench/run.sh $(BUILD)/bench-gpu $$SIZES
