@@ -5,7 +5,7 @@
 source gpu/scripts/lessons.sh
 select_lessons "$2"
 kernels=()
-[[ -n $2 ]] || kernels=(gpu/bench/kernels/*.cuh)
+[[ -n $2 ]] || kernels=(gpu/bench/*.cu)
 
 # shellcheck disable=SC2317 # called through in_parallel
 build_kernel() {
