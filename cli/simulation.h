@@ -3,8 +3,9 @@
 #define CLI_SIMULATION_H
 
 #include "cli/command.h"
-#include "sim/front/compile.h"
-#include "sim/vm/machine.h"
+#include "sim/check/checks.h"
+#include "sim/check/costs.h"
+#include "sim/runtime/session.h"
 
 // -D, -I, --warp-size
 extern const Option SOURCE_OPTIONS[];
@@ -15,5 +16,31 @@ extern const Option SIMULATION_OPTIONS[];
 Program *compile_invocation(const Invocation *invocation, bool keep_all_variables);
 
 MachineOptions machine_options(const Invocation *invocation);
+
+// One run of the program that a command line names. It must not be moved once it is open.
+typedef struct {
+    const Invocation *invocation;
+    Program *program;
+    Machine *machine;
+    Findings findings;
+    Checks *checks;
+    Costs *costs; // NULL without --costs
+    const char **arguments;
+    SessionOptions options;
+    Session *session;
+} Simulation;
+
+// Compiles, and sets up a machine with what the options ask for. Until it runs, the caller may add
+// observers and change `options`. False, after a complaint, means exit with EXIT_USAGE.
+bool simulation_open(Simulation *simulation, const Invocation *invocation, bool keep_all_variables);
+void simulation_run(Simulation *simulation);
+// Prints findings, costs and how the program ended to standard error, and writes --json and
+// --trace. Returns the exit status.
+int simulation_report(Simulation *simulation);
+// Also after a failure to open.
+void simulation_close(Simulation *simulation);
+
+// A line on how the program ended, which the caller frees; NULL if there is nothing to say.
+char *describe_ending(const Machine *machine, const SessionOutcome *outcome);
 
 #endif

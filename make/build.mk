@@ -33,6 +33,7 @@ $(BUILD)/%.o: %.c
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/sim/front/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
+$(HOST_OBJECTS): PROJECT_FLAGS += -D_GNU_SOURCE
 $(HOST_OBJECTS): override CFLAGS := -O2 -fPIC -fno-omit-frame-pointer $(filter -W%,$(CFLAGS))
 
 $(BUILD)/libwarpstep.a: $(LIBRARY_OBJECTS)

@@ -39,6 +39,10 @@ bool write_file(const char *path, const void *bytes, size_t size);
 // The next number of a repeatable sequence (SplitMix64).
 uint64_t next_random(uint64_t *state);
 
+static inline bool starts_with(const char *text, const char *start) {
+    return !strncmp(text, start, strlen(start));
+}
+
 static inline uint64_t round_up(uint64_t value, uint64_t step) {
     return (value + step - 1) / step * step;
 }

@@ -36,12 +36,29 @@ pid_t process_start(const char *const *arguments, Streams streams) {
     return spawn(arguments, &actions);
 }
 
-int process_wait(pid_t process) {
+int process_wait_unless(pid_t process, const volatile sig_atomic_t *interrupt) {
     if (process < 0) return -1;
-    int status;
-    while (waitpid(process, &status, 0) < 0)
+    for (int status;;) {
+        if (interrupt && *interrupt) kill(process, SIGTERM);
+        if (waitpid(process, &status, 0) >= 0)
+            return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
         if (errno != EINTR) return -1;
-    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+    }
+}
+
+int process_wait(pid_t process) { return process_wait_unless(process, NULL); }
+
+char *find_program(const char *command) {
+    if (strchr(command, '/')) return access(command, X_OK) ? NULL : format_text("%s", command);
+    const char *folders = getenv("PATH");
+    for (folders = folders ? folders : "/usr/bin:/bin"; *folders; folders += *folders == ':') {
+        int length = (int)strcspn(folders, ":");
+        char *path = format_text("%.*s/%s", length, folders, command);
+        if (!access(path, X_OK)) return path;
+        free(path);
+        folders += length;
+    }
+    return NULL;
 }
 
 int process_capture(const char *const *arguments, char **output) {

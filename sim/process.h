@@ -4,6 +4,7 @@
 
 #include "sim/base.h"
 
+#include <signal.h>
 #include <sys/types.h>
 
 // A stream that is NULL is the caller's own. `errors` may be the same pointer as `output`.
@@ -16,6 +17,11 @@ pid_t process_start(const char *const *arguments, Streams streams);
 
 // Its exit status, or 128 plus the signal that killed it. -1 if `process` is -1.
 int process_wait(pid_t process);
+// The same, but the process is killed once a signal handler has set the flag, which may be NULL.
+int process_wait_unless(pid_t process, const volatile sig_atomic_t *interrupt);
+
+// Where PATH leads for a command, which the caller frees; NULL if it is not installed.
+char *find_program(const char *command);
 
 // Runs a program with no input, and gives what it wrote to both streams, which the caller frees.
 // Returns as process_wait does; if it could not start, *output is the reason.

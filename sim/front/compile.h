@@ -28,7 +28,7 @@ typedef struct Cache Cache;
 // It can be run any number of times. Its files stay until it is freed.
 typedef struct {
     Module *module;
-    char *executable; // not position-independent, with debug information
+    char *executable; // with line tables
     char *warnings;   // the compiler's, about the user's files; "" if there are none
 
     char **host_objects; // stb_ds array; each also holds its LLVM IR
@@ -45,9 +45,14 @@ void program_free(Program *program);
 // some milliseconds: ask only once a call has failed.
 bool program_ignores_result(const Program *program, Place call);
 
+// Whether it ends in .cu or another extension that we compile.
+bool is_source_name(const char *path);
+
 // The command that runs clang: $WARPSTEP_CLANG, or else clang-19.
 const char *clang_command(void);
 // How to install it.
 extern const char CLANG_INSTALL_COMMAND[];
+// The command that links the host side.
+extern const char LINKER_COMMAND[];
 
 #endif

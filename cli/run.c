@@ -1,0 +1,27 @@
+#include "cli/simulation.h"
+
+static int run(const Invocation *invocation) {
+    Simulation simulation;
+    int status = EXIT_USAGE;
+    if (simulation_open(&simulation, invocation, false)) {
+        simulation_run(&simulation);
+        status = simulation_report(&simulation);
+    }
+    simulation_close(&simulation);
+    return status;
+}
+
+const Command RUN_COMMAND = {
+    .name = "run",
+    .operands = "FILE... [-- ARGS]",
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .passes_arguments = true,
+    .summary = "run a CUDA or HIP program and report its mistakes",
+    .details = "Standard output is the program's alone; findings go to standard error.\n"
+               "The exit status is the program's own if that is not 0; otherwise 1 if there is\n"
+               "an error finding, and 2 for bad usage or a program that does not compile.\n",
+    .example = "warpstep run scan.cu --schedule thread",
+    .options = {SOURCE_OPTIONS, SIMULATION_OPTIONS},
+    .main = run,
+};

@@ -1,0 +1,37 @@
+// Keeps what the compiler and the linker made, so that an unchanged file starts at once.
+//
+// A *recipe* is text that says how to make something. Following it reads files, its *inputs*. The
+// cache remembers each recipe's inputs, and keeps the result in a folder, an *entry*, that is named
+// after the recipe and the contents of those inputs. An entry appears whole, by a rename, and never
+// changes. Whoever uses one holds a lock that stops others from removing it.
+#ifndef SIM_FRONT_COMPILE_CACHE_H
+#define SIM_FRONT_COMPILE_CACHE_H
+
+#include "sim/base.h"
+
+typedef struct Cache Cache;
+
+typedef struct {
+    char *text;
+    // stb_ds array of folders where a new file could hide an input of the same name.
+    char **search_folders;
+} Recipe;
+
+// NULL for the user's own folder. It need not be writable, or even exist.
+Cache *cache_open(const char *folder);
+// Lets go of every folder below, and removes the entries used longest ago if there are too many.
+void cache_close(Cache *cache);
+
+// $WARPSTEP_CACHE, or warpstep in the user's cache folder. The caller frees it. May be NULL.
+char *cache_default_folder(void);
+// Whether what is added will be there next time.
+bool cache_is_lasting(const Cache *cache);
+
+// The entry's folder, or NULL.
+const char *cache_find(Cache *cache, const Recipe *recipe);
+// An empty folder to work in; NULL, with errno set, if none can be made.
+const char *cache_draft(Cache *cache);
+// Turns a draft into an entry. Returns the folder that now has its files.
+const char *cache_keep(Cache *cache, const char *draft, const Recipe *recipe, char **inputs);
+
+#endif

@@ -1,0 +1,22 @@
+// What can be told about a source file before clang sees it.
+#ifndef SIM_FRONT_COMPILE_SOURCE_H
+#define SIM_FRONT_COMPILE_SOURCE_H
+
+#include "sim/base.h"
+
+enum { MAX_SOURCE_MIB = 64 };
+
+typedef enum { LANGUAGE_CUDA, LANGUAGE_HIP, LANGUAGE_C } Language;
+
+typedef struct {
+    char *path; // as the user gave it, unless clang would take that for an option
+    Language language;
+    // #include lines for the slow headers with which it starts, in a fixed order; see append_text.
+    char *preamble;
+} Source;
+
+// NULL if it is worth compiling; otherwise a line that says why not, which the caller frees.
+char *source_open(Source *source, const char *path);
+void source_free(Source *source);
+
+#endif
