@@ -26,6 +26,14 @@ Site thread_site(const Block *block, unsigned thread) {
     return block->launch->config.kernel->code[thread_pc(block, thread)].site;
 }
 
+unsigned first_live_thread(const Block *block) {
+    for (unsigned i = 0; i < block->warp_count; i++) {
+        const Warp *warp = &block->warps[i];
+        if (warp->live) return warp->first_thread + lowest_lane(warp->live);
+    }
+    return 0;
+}
+
 static Label coordinates_label(Extent extent, Extent at) {
     if (extent.z > 1) return label_format("(%u,%u,%u)", at.x, at.y, at.z);
     if (extent.y > 1) return label_format("(%u,%u)", at.x, at.y);

@@ -21,6 +21,8 @@ ThreadState thread_state(const Block *block, unsigned thread);
 // What it will carry out next or waits at; for an exited thread, its last line.
 uint32_t thread_pc(const Block *block, unsigned thread);
 Site thread_site(const Block *block, unsigned thread);
+// The lowest thread that has not exited; 0 if all have.
+unsigned first_live_thread(const Block *block);
 
 // "5" if the extent has one dimension, else "(1,2)" or "(1,2,0)". For threads and for blocks.
 Label position_label(Extent extent, uint64_t index);

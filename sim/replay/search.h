@@ -1,0 +1,49 @@
+// Finds moments by replaying: the next breakpoint, or whoever wrote a cell. Both spoil any Scene.
+#ifndef SIM_REPLAY_SEARCH_H
+#define SIM_REPLAY_SEARCH_H
+
+#include "sim/replay/position.h"
+
+// Some bytes of memory. If they are shared, those of one block of one launch.
+typedef struct {
+    uint32_t object;
+    uint64_t offset, size;
+    bool is_shared;
+    size_t launch;
+    uint64_t block;
+} Watch;
+
+// The array's cell, as seen from a position.
+Watch watch_cell(const Array *array, uint64_t index, Position position);
+
+typedef struct {
+    Place *breakpoints; // stb_ds arrays
+    Watch *watches;
+} Triggers;
+
+typedef enum {
+    STOP_NOTHING, // the end of the recording, or its start
+    STOP_INTERRUPTED,
+    STOP_BREAKPOINT,
+    STOP_WRITE,
+    STOP_HOST_WRITE,
+    STOP_FINDING,
+} StopKind;
+
+typedef struct {
+    StopKind kind;
+    Position position;
+    size_t index;    // of the breakpoint, watch, host write or finding
+    unsigned thread; // that wrote
+    Site site;       // of the write
+} Stop;
+
+// The nearest breakpoint, write to a watched cell or finding, other than at `from`.
+Stop search_stop(Recording *recording, Position from, Direction direction, const Triggers *triggers,
+                 Progress progress);
+
+// The last write to the cell, at `from` or before: STOP_WRITE, STOP_HOST_WRITE (whose position is
+// the start of the launch that came next), STOP_NOTHING or STOP_INTERRUPTED.
+Stop search_writer(Recording *recording, Position from, Watch cell, Progress progress);
+
+#endif
