@@ -1,0 +1,3 @@
+#include "sim/front/ptx.h"
+
+void ptx_expand(LLVMModuleRef module) { (void)module; }

@@ -1,0 +1,63 @@
+// The little of the C library that a kernel may call, and loads and stores with cache hints.
+#pragma once
+#include "bits.h"
+#include "builtins.h"
+
+extern "C" {
+// clang turns a call into one of vprintf, with the arguments packed in a buffer.
+__device__ int printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+static WARPSTEP_DEVICE void __assert_fail(const char *condition, const char *, unsigned,
+                                          const char *) {
+    __warpstep_assert_failed(condition);
+}
+static WARPSTEP_DEVICE void *memcpy(void *to, const void *from, size_t size) {
+    return __builtin_memcpy(to, from, size);
+}
+static WARPSTEP_DEVICE void *memset(void *to, int byte, size_t size) {
+    return __builtin_memset(to, byte, size);
+}
+static WARPSTEP_DEVICE long clock() { return (long)__warpstep_clock(); }
+static WARPSTEP_DEVICE void *malloc(size_t) {
+    __warpstep_unsupported("malloc or new in a kernel");
+    return nullptr;
+}
+static WARPSTEP_DEVICE void free(void *) { __warpstep_unsupported("free or delete in a kernel"); }
+}
+
+WARPSTEP_DEVICE long long clock64() { return (long long)__warpstep_clock(); }
+
+// The simulator has no caches, so a hint changes nothing.
+#define WARPSTEP_HINTED_LOAD(name)                                                                 \
+    template <class T> WARPSTEP_DEVICE T name(const T *address) { return *address; }
+#define WARPSTEP_HINTED_STORE(name)                                                                \
+    template <class T> WARPSTEP_DEVICE void name(T *address, __warpstep::same<T> value) {          \
+        *address = value;                                                                          \
+    }
+WARPSTEP_HINTED_LOAD(__ldg)
+WARPSTEP_HINTED_LOAD(__ldca)
+WARPSTEP_HINTED_LOAD(__ldcg)
+WARPSTEP_HINTED_LOAD(__ldcs)
+WARPSTEP_HINTED_LOAD(__ldlu)
+WARPSTEP_HINTED_LOAD(__ldcv)
+WARPSTEP_HINTED_STORE(__stwb)
+WARPSTEP_HINTED_STORE(__stcg)
+WARPSTEP_HINTED_STORE(__stcs)
+WARPSTEP_HINTED_STORE(__stwt)
+
+// Programs keep a shared address in 32 bits, so the machine packs the pointer for them.
+#define WARPSTEP_ADDRESS_SPACE(space)                                                              \
+    WARPSTEP_DEVICE size_t __cvta_generic_to_##space(const void *pointer) {                        \
+        size_t address;                                                                            \
+        asm("cvta.to." #space ".u64 %0, %1;" : "=l"(address) : "l"(pointer));                      \
+        return address;                                                                            \
+    }                                                                                              \
+    WARPSTEP_DEVICE void *__cvta_##space##_to_generic(size_t address) {                            \
+        void *pointer;                                                                             \
+        asm("cvta." #space ".u64 %0, %1;" : "=l"(pointer) : "l"(address));                         \
+        return pointer;                                                                            \
+    }
+WARPSTEP_ADDRESS_SPACE(global)
+WARPSTEP_ADDRESS_SPACE(shared)
+WARPSTEP_ADDRESS_SPACE(constant)
+WARPSTEP_ADDRESS_SPACE(local)
