@@ -191,8 +191,8 @@ WARPSTEP_DEVICE coalesced_group tiled_partition(const thread_group &parent, unsi
 
 template <class Label>
 WARPSTEP_DEVICE coalesced_group labeled_partition(const coalesced_group &parent, Label label) {
-    lanes members = (lanes)__warpstep::meet<WARPSTEP_MATCH_ANY>(parent.__members,
-                                                                __warpstep::to_bits(label));
+    lanes members =
+        (lanes)__warpstep::meet<WARPSTEP_MATCH_ANY>(parent.__members, __warpstep::to_bits(label));
     lanes first = members & -members;
     lanes leaders = __ballot_sync(parent.__members, first >> __warpstep::lane() == 1);
     return coalesced_group(members, __popcll(leaders & (first - 1)), __popcll(leaders));

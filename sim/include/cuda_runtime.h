@@ -28,8 +28,6 @@
 #include "warpstep/atomics.h"
 #include "warpstep/host_math.h"
 #include "warpstep/maca.h"
+#include "warpstep/runtime_api.h"
 #include "warpstep/threads.h"
 #include "warpstep/warp.h"
-#if __has_include("warpstep/runtime_api.h")
-#include "warpstep/runtime_api.h"
-#endif

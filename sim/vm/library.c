@@ -31,7 +31,8 @@ static uint64_t word_bits(uint32_t value) { return value; }
 static uint64_t long_bits(uint64_t value) { return value; }
 
 #define UNUSED __attribute__((unused))
-#define FUNCTION(name) static uint64_t call_##name(uint64_t first, UNUSED uint64_t second, UNUSED uint64_t third)
+#define FUNCTION(name)                                                                             \
+    static uint64_t call_##name(uint64_t first, UNUSED uint64_t second, UNUSED uint64_t third)
 #define ARGUMENTS(qualifier, A, B, C)                                                              \
     qualifier A a = FROM_BITS(A, first);                                                           \
     UNUSED qualifier B b = FROM_BITS(B, second);                                                   \

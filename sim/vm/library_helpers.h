@@ -68,7 +68,9 @@ static inline int64_t sign_extend(uint64_t value, unsigned width) {
     return (int64_t)(value << (64 - width)) >> (64 - width);
 }
 
-static inline uint64_t join_words(uint32_t high, uint32_t low) { return (uint64_t)high << 32 | low; }
+static inline uint64_t join_words(uint32_t high, uint32_t low) {
+    return (uint64_t)high << 32 | low;
+}
 
 static inline int leading_zeros(uint64_t value, int width) {
     return value ? __builtin_clzll(value) - (64 - width) : width;

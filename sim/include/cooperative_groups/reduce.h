@@ -5,7 +5,8 @@
 namespace cooperative_groups {
 
 template <unsigned Size, class Parent, class T, class Operation>
-WARPSTEP_DEVICE T reduce(const thread_block_tile<Size, Parent> &tile, T value, Operation operation) {
+WARPSTEP_DEVICE T reduce(const thread_block_tile<Size, Parent> &tile, T value,
+                         Operation operation) {
     for (unsigned distance = Size / 2; distance > 0; distance /= 2)
         value = operation(value, tile.shfl_xor(value, distance));
     return value;

@@ -11,9 +11,7 @@
 #endif
 
 #include "../cuda_runtime.h"
-#if __has_include("hip_runtime_api.h")
 #include "hip_runtime_api.h"
-#endif
 #include "hip_vector_types.h"
 
 #include <stdint.h>

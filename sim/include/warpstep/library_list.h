@@ -189,4 +189,4 @@ PACKED_TEST(ne, UNSIGNED, a != b)
 #undef ROUNDED_THREE
 #undef PACKED
 #undef PACKED_ONE
-// clang-format on
+    // clang-format on

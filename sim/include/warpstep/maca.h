@@ -13,5 +13,6 @@ enum {
 };
 
 // The machine has no scope for a warp, and uses the block's.
-#define WARPSTEP_MACA_SCOPE(scope) (WARPSTEP_SCOPE_SYSTEM - (scope) + ((scope) >= memory_scope_warp))
+#define WARPSTEP_MACA_SCOPE(scope)                                                                 \
+    (WARPSTEP_SCOPE_SYSTEM - (scope) + ((scope) >= memory_scope_warp))
 WARPSTEP_VENDOR_ATOMICS(__maca_atomic, WARPSTEP_MACA_SCOPE)

@@ -45,7 +45,9 @@ extern "C" {
     static WARPSTEP_DEVICE T norm4d##f(T a, T b, T c, T d) {                                       \
         return (T)hypot(norm3d(a, b, c), d);                                                       \
     }                                                                                              \
-    static WARPSTEP_DEVICE T rnorm4d##f(T a, T b, T c, T d) { return (T)(1 / norm4d(a, b, c, d)); } \
+    static WARPSTEP_DEVICE T rnorm4d##f(T a, T b, T c, T d) {                                      \
+        return (T)(1 / norm4d(a, b, c, d));                                                        \
+    }                                                                                              \
     static WARPSTEP_DEVICE T norm##f(int count, const T *components) {                             \
         double length = 0;                                                                         \
         for (int i = 0; i < count; i++) length = hypot(length, components[i]);                     \
@@ -74,7 +76,9 @@ static WARPSTEP_DEVICE float remquo(float x, float y, int *low) { return remquof
 } // namespace std
 
 #define WARPSTEP_MIN_AND_MAX(R, prefix, suffix, A, B)                                              \
-    WARPSTEP_BOTH R prefix##min##suffix(A a, B b) { return __builtin_elementwise_min((R)a, (R)b); } \
+    WARPSTEP_BOTH R prefix##min##suffix(A a, B b) {                                                \
+        return __builtin_elementwise_min((R)a, (R)b);                                              \
+    }                                                                                              \
     WARPSTEP_BOTH R prefix##max##suffix(A a, B b) { return __builtin_elementwise_max((R)a, (R)b); }
 // Where two types are mixed, the second wins.
 #define WARPSTEP_MIXED_MIN_AND_MAX(A, B)                                                           \
@@ -131,4 +135,3 @@ WARPSTEP_DOT_PRODUCTS(unsigned, ushort2, uchar4, 0)
     }
 WARPSTEP_SUMS_OF_DIFFERENCES(s)
 WARPSTEP_SUMS_OF_DIFFERENCES(u)
-

@@ -21,12 +21,14 @@ template <class T> WARPSTEP_BOTH T load(const volatile T *address, int order, in
         __atomic_load_n(bits_at(address), order)));
 }
 
-template <class T> WARPSTEP_BOTH void store(volatile T *address, same<T> value, int order, int scope) {
+template <class T>
+WARPSTEP_BOTH void store(volatile T *address, same<T> value, int order, int scope) {
     WARPSTEP_BY_SIDE(atomic<WARPSTEP_ATOMIC_STORE>(address, value, WARPSTEP_ORDERING(order, scope)),
                      __atomic_store_n(bits_at(address), to_bits(value), order));
 }
 
-template <class T> WARPSTEP_BOTH T exchange(volatile T *address, same<T> value, int order, int scope) {
+template <class T>
+WARPSTEP_BOTH T exchange(volatile T *address, same<T> value, int order, int scope) {
     return WARPSTEP_BY_SIDE(
         atomic<WARPSTEP_ATOMIC_EXCHANGE>(address, value, WARPSTEP_ORDERING(order, scope)),
         from_bits<T>(__atomic_exchange_n(bits_at(address), to_bits(value), order)));
@@ -66,7 +68,8 @@ WARPSTEP_FETCH(and, WARPSTEP_ATOMIC_AND)
 WARPSTEP_FETCH(or, WARPSTEP_ATOMIC_OR)
 WARPSTEP_FETCH(xor, WARPSTEP_ATOMIC_XOR)
 
-template <class T> WARPSTEP_BOTH T fetch_sub(volatile T *address, same<T> value, int order, int scope) {
+template <class T>
+WARPSTEP_BOTH T fetch_sub(volatile T *address, same<T> value, int order, int scope) {
     return fetch_add(address, (T)-value, order, scope);
 }
 
@@ -94,7 +97,8 @@ WARPSTEP_BOTH void fence(int order, int scope) {
                                             scope_of(scope));                                      \
     }
 #define WARPSTEP_VENDOR_ATOMICS(prefix, scope_of)                                                  \
-    template <class T> WARPSTEP_BOTH T prefix##_load(const volatile T *address, int order, int scope) { \
+    template <class T>                                                                             \
+    WARPSTEP_BOTH T prefix##_load(const volatile T *address, int order, int scope) {               \
         return __warpstep::load(address, order, scope_of(scope));                                  \
     }                                                                                              \
     WARPSTEP_VENDOR_UPDATE(prefix, store, scope_of)                                                \

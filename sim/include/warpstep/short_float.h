@@ -3,7 +3,8 @@
 //   WS_NAME(before, after)        a function's name: (__float2, _rn) is __float2half_rn
 //   WS_TYPE_NAME(after)           a related type's name
 //   WS_FRACTION_BITS
-// Arithmetic is done in double, which is wide enough that rounding once more gives the exact result.
+// Arithmetic is done in double, which is wide enough that rounding once more gives the exact
+// result.
 // clang-format off
 #define WS_NARROW(value, r) \
     __warpstep::from_bits<WS_HALF>(WARPSTEP_BY_SIDE(__warpstep_narrow, __warpstep_to_16_bits)( \
