@@ -126,8 +126,7 @@ typedef struct {
     const char *name;
     const Type *type;
     uint32_t offset, size; // in the launch's argument bytes
-    Row row;               // where a scalar arrives
-    bool in_memory;        // a struct: each thread gets a copy in static object `object`
+    bool in_memory; // a struct with an array in it: each thread gets a copy in static `object`
     uint32_t object;
 } Parameter;
 
@@ -146,6 +145,12 @@ typedef struct {
     uint32_t value;
 } Constant;
 
+// A row that holds up to four of the launch's argument bytes.
+typedef struct {
+    Row row;
+    uint32_t offset, size;
+} ArgumentRow;
+
 typedef struct {
     const char *name;   // "scan", or "scan<int, 8>"
     const char *symbol; // the name by which the host registers it
@@ -160,6 +165,7 @@ typedef struct {
     Function *functions;
     uint32_t row_count; // the first WARPSTEP_SPECIAL_COUNT rows hold threadIdx and its like
     Constant *constants;
+    ArgumentRow *argument_rows;
     Variable *variables;
     Loop *loops; // an outer loop precedes those within it
 
@@ -173,6 +179,7 @@ typedef struct {
     bool syncs_warps;   // it has __syncwarp
     bool orders_memory; // it has a fence, an atomic that is not plainly relaxed, or a polling load
     bool syncs_grid;
+    bool needs_lockstep; // it has a shuffle or vote without a mask, so no lane may run ahead
 } Kernel;
 
 typedef struct {

@@ -94,11 +94,11 @@
     X(LOAD)            /* result = `size` bytes at the address */                                 \
     X(STORE)           /* `size` bytes at the address = c */                                      \
     X(ATOMIC)          /* lane by lane: result = old bytes; new = `variant`(old, c, d) */         \
-    X(COPY)            /* c bytes at pointer a = those at pointer b */                            \
+    X(COPY)            /* c bytes at pointer a = those at pointer b, aligned to `variant` */      \
     X(FILL)            /* c bytes at pointer a = b */                                             \
     X(LOCAL_ADDRESS)   /* result = this call's instance of static object `immediate` */           \
-    X(UNDEFINE)        /* `size` rows from result are undefined: a declaration with no value */   \
-    X(UNDEFINE_MEMORY) /* the same for the `immediate` bytes of the local object at pointer a */  \
+    X(UNDEFINE)        /* result is undefined: variable `immediate` is declared with no value */  \
+    X(UNDEFINE_MEMORY) /* the same for the local object at pointer a */                           \
     X(DEFINE)          /* result = a, counted as defined: the other bits of a bit-field's word */ \
     X(LIBRARY)         /* result = library function `immediate` of a, b, c */                     \
     X(CLOCK)           /* result = the number of moves that the launch has made */                \
@@ -109,7 +109,7 @@
     X(GRID_BARRIER)    /* the grid meets, goes to `target` */                                     \
     X(JUMP)            /* goes to `target` */                                                     \
     X(BRANCH)          /* lanes where a is not 0 go to `target`, the rest to `other_target` */    \
-    X(CALL)            /* calls the function at pointer a with the rows from b */                 \
+    X(CALL)            /* calls the function at pointer a with `scale` rows from b */             \
     X(RETURN)          /* gives `size` rows from a to the CALL's result */                        \
     X(EXIT)            /* the lanes are done */                                                   \
     X(ASSERT_FAILED)   /* ends the launch; a points at the condition's text */                    \

@@ -14,7 +14,6 @@ struct Block {
     uint8_t *local, *local_definedness; // [thread][kernel's local_bytes]
 
     uint32_t barriers_passed;
-    uint64_t moves;
     unsigned turn;      // the warp that the schedule looks at first
     unsigned turn_lane; // and the lane, if it runs single threads
     bool at_grid_barrier;

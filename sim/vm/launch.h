@@ -54,8 +54,11 @@ struct Launch {
 
     Block **resident; // stb_ds array, in order of starting
     Block *current;   // the one of them that has the turn; may be NULL
+    size_t turn;      // the place in `resident` of that block, or of the next
     Block *spare;     // a finished block, kept for its memory
     uint64_t blocks_started;
+    uint64_t step_limit; // the move by which another block must have ended
+    bool is_traced;      // an observer listens to every instruction
     uint64_t random_state;
 
     // For telling waiting from working; kept only if the kernel polls.

@@ -33,7 +33,7 @@ typedef struct {
     unsigned warp_size; // 32 or 64
     Schedule schedule;
     uint64_t seed;
-    uint64_t max_steps; // moves that one block may make
+    uint64_t max_steps; // moves that a launch may make without a block ending
 } MachineOptions;
 
 struct Machine {

@@ -62,6 +62,8 @@ void warp_add_path(Warp *warp, uint32_t pc, LaneMask lanes);
 // Takes lanes out of the path that they are in.
 void warp_take_lanes(Warp *warp, LaneMask lanes);
 void warp_park(Warp *warp, uint32_t pc, LaneMask lanes);
+// Those of these parked lanes that are at the same instruction as the lowest.
+LaneMask warp_parked_with(const Warp *warp, LaneMask lanes);
 void warp_wake(Warp *warp);
 
 #endif

@@ -1,0 +1,247 @@
+// Loads and stores. Nearly always, all lanes use one array and stay inside it: then one pass over
+// the warp checks them all, and if they use neighbouring words, one more moves the data. Anything
+// else goes lane by lane through address.c.
+#include "sim/vm/address.h"
+
+enum { WORD = 4, ALL_DEFINED = -1 };
+
+INLINED uint32_t word_at(const uint8_t *bytes) {
+    uint32_t word;
+    memcpy(&word, bytes, WORD);
+    return word;
+}
+
+INLINED void put_word(uint8_t *bytes, uint32_t word) { memcpy(bytes, &word, WORD); }
+
+// Computes offsets in 32 bits, which is exact while the index is small. False if any lane needs a
+// closer look. Lanes that are masked off get offset 0, which is safe to read.
+INLINED bool find_offsets(const Executor *executor, Span *restrict span, size_t lanes) {
+    const Instruction *instruction = executor->instruction;
+    const uint32_t *low = warp_row(executor->warp, instruction->a), *high = low + lanes;
+    const uint32_t *index = warp_row(executor->warp, instruction->b);
+    const uint32_t size = instruction->size, scale = instruction->scale;
+    const uint32_t constant = (uint32_t)instruction->immediate;
+    const uint32_t last = (uint32_t)span->storage.size - size;
+    const uint32_t misalignment = instruction->alignment - 1;
+    // Scaled, the index must stay within 2^30 either way.
+    const uint32_t reach = scale ? 1U << __builtin_clz(scale) >> 2 : 0;
+    const uint32_t bias = instruction->flags & UNSIGNED_INDEX ? 0 : reach;
+    const uint32_t too_far = scale ? ~(reach + bias - 1) : 0;
+    const unsigned first = lowest_lane(executor->lanes);
+    const uint32_t slot = high[first];
+    const uint32_t start = low[first] + index[first] * scale + constant - first * size;
+    uint32_t doubts = 0, gaps = 0;
+    for (uint32_t lane = 0; lane < lanes; lane++) {
+        uint32_t offset = low[lane] + index[lane] * scale + constant;
+        uint32_t selected = executor->selected[lane];
+        uint32_t outside = (offset | (last - offset) | low[lane]) >> 31;
+        doubts |= selected & (outside | (offset & misalignment) | (high[lane] ^ slot) |
+                              ((index[lane] + bias) & too_far));
+        gaps |= selected & (offset ^ (start + lane * size));
+        span->offsets[lane] = offset & selected;
+    }
+    span->contiguous = !gaps;
+    return !doubts;
+}
+
+INLINED bool find_single_span(const Executor *executor, Span *span, size_t lanes) {
+    const Warp *warp = executor->warp;
+    unsigned first = lowest_lane(executor->lanes);
+    uint64_t pointer = warp_read_64(warp, executor->instruction->a, first);
+    span->object = memory_object_at(&executor->launch->machine->memory, pointer);
+    if (!span->object) return false;
+    span->lanes = executor->lanes;
+    span->depth = 0;
+    span->storage = block_storage(warp->block, span->object, warp->first_thread + first, 0);
+    return span->storage.size >= executor->instruction->size && find_offsets(executor, span, lanes);
+}
+
+// If the words of all lanes, even the masked ones, are a run inside the object: where it starts.
+INLINED bool is_run_of_words(const Span *span, size_t lanes, size_t *start) {
+    unsigned first = lowest_lane(span->lanes);
+    *start = (size_t)span->offsets[first] - first * WORD;
+    return span->contiguous && span->offsets[first] >= first * WORD &&
+           *start + lanes * WORD <= span->storage.size && span->object->space != SPACE_LOCAL;
+}
+
+// How far apart the lanes' copies of the object are.
+INLINED size_t lane_stride(const Executor *executor, const Span *span) {
+    return span->object->space == SPACE_LOCAL ? executor->launch->config.kernel->local_bytes : 0;
+}
+
+// Returns whether every word was defined.
+INLINED bool load_words(const Executor *executor, const Span *span, Row row, size_t skip,
+                        size_t lanes) {
+    uint32_t *restrict result = warp_row(executor->warp, row);
+    const uint32_t *restrict selected = executor->selected;
+    const uint8_t *restrict bytes = span->storage.bytes + skip;
+    const uint8_t *restrict definedness = span->storage.definedness + skip;
+    uint32_t missing = 0, words[MAX_LANES];
+    size_t start, stride = lane_stride(executor, span);
+    if (executor->instruction->size == WORD && is_run_of_words(span, lanes, &start)) {
+        for (size_t lane = 0; lane < lanes; lane++) {
+            words[lane] = word_at(bytes + start + lane * WORD);
+            missing |= selected[lane] & ~word_at(definedness + start + lane * WORD);
+        }
+    } else if (!stride) {
+        for (size_t lane = 0; lane < lanes; lane++) {
+            words[lane] = word_at(bytes + span->offsets[lane]);
+            missing |= selected[lane] & ~word_at(definedness + span->offsets[lane]);
+        }
+    } else {
+        FOR_EACH_LANE (lane, span->lanes) {
+            size_t place = (lane - lowest_lane(span->lanes)) * stride + span->offsets[lane];
+            result[lane] = word_at(bytes + place);
+            missing |= ~word_at(definedness + place);
+        }
+        return !missing;
+    }
+    for (size_t lane = 0; lane < lanes; lane++)
+        result[lane] = (words[lane] & selected[lane]) | (result[lane] & ~selected[lane]);
+    return !missing;
+}
+
+static void load_each_lane(const Executor *executor, const Span *span) {
+    const Instruction *instruction = executor->instruction;
+    unsigned size = instruction->size, rows = rows_for_bytes(size);
+    FOR_EACH_LANE (lane, span->lanes) {
+        const uint8_t *bytes = span_cell(executor, span, lane).bytes;
+        uint64_t value = bytes[0];
+        if (size > 1) memcpy(&value, bytes, size);
+        write_value(executor->warp, instruction->result, rows, lane, value);
+        uint8_t origin = origin_in_memory(executor, span, lane, size);
+        for (unsigned i = 0; origin && i < rows; i++)
+            mark_undefined(executor->warp, instruction->result + i, lane, origin);
+    }
+}
+
+static void define_result(const Executor *executor) {
+    LaneMask *undefined = &executor->warp->undefined[executor->instruction->result];
+    for (unsigned i = 0; i < rows_for_bytes(executor->instruction->size); i++)
+        undefined[i] &= ~executor->lanes;
+}
+
+static void load_with_care(const Executor *executor) {
+    const Instruction *instruction = executor->instruction;
+    Request request;
+    make_request(executor, ACCESS_READ, &request);
+    FOR_EACH_LANE (lane, executor->lanes)
+        write_value(executor->warp, instruction->result, rows_for_bytes(instruction->size), lane,
+                    0);
+    for (Span span; next_span(executor, &request, &span);) {
+        announce_access(executor, &span, &(Access){.kind = ACCESS_READ, .size = instruction->size});
+        load_each_lane(executor, &span);
+    }
+}
+
+INLINED void load(const Executor *executor, size_t lanes) {
+    const Instruction *instruction = executor->instruction;
+    if (executor->warp->has_undefined) define_result(executor);
+    Span span;
+    if (!find_single_span(executor, &span, lanes)) {
+        load_with_care(executor);
+        return;
+    }
+    announce_access(executor, &span, &(Access){.kind = ACCESS_READ, .size = instruction->size});
+    bool is_done = instruction->size >= WORD;
+    for (unsigned skip = 0; is_done && skip < instruction->size; skip += WORD)
+        is_done = load_words(executor, &span, instruction->result + skip / WORD, skip, lanes);
+    if (!is_done) load_each_lane(executor, &span);
+}
+
+INLINED void store_words(const Executor *executor, const Span *span, Row row, size_t skip,
+                         size_t lanes) {
+    const uint32_t *restrict values = warp_row(executor->warp, row);
+    const uint32_t *restrict selected = executor->selected;
+    uint8_t *restrict bytes = span->storage.bytes + skip;
+    uint8_t *restrict definedness = span->storage.definedness + skip;
+    size_t start, stride = lane_stride(executor, span);
+    // Writing back the words of masked lanes could undo what another host thread just wrote.
+    bool is_private = !span->object->borrows_storage || span->lanes == first_lanes(lanes);
+    if (executor->instruction->size == WORD && is_private && is_run_of_words(span, lanes, &start)) {
+        for (size_t lane = 0; lane < lanes; lane++) {
+            size_t place = start + lane * WORD;
+            put_word(bytes + place,
+                     (values[lane] & selected[lane]) | (word_at(bytes + place) & ~selected[lane]));
+            put_word(definedness + place, word_at(definedness + place) | selected[lane]);
+        }
+        return;
+    }
+    FOR_EACH_LANE (lane, span->lanes) {
+        size_t place = (lane - lowest_lane(span->lanes)) * stride + span->offsets[lane];
+        put_word(bytes + place, values[lane]);
+        put_word(definedness + place, (uint32_t)ALL_DEFINED);
+    }
+}
+
+static void store_each_lane(const Executor *executor, const Span *span) {
+    const Instruction *instruction = executor->instruction;
+    unsigned size = instruction->size, rows = rows_for_bytes(size);
+    FOR_EACH_LANE (lane, span->lanes) {
+        Storage cell = span_cell(executor, span, lane);
+        uint8_t origin = origin_of(executor->warp, instruction->c, rows, lane);
+        write_cell(executor, cell, read_value(executor->warp, instruction->c, rows, lane), size);
+        memset(cell.definedness, stored_definedness(executor, origin), size);
+    }
+}
+
+INLINED void announce_store(const Executor *executor, const Span *span) {
+    const Instruction *instruction = executor->instruction;
+    Row high = instruction->c + rows_for_bytes(instruction->size) - 1;
+    Access access = {.kind = ACCESS_WRITE, .size = instruction->size};
+    access.written[0] = warp_row(executor->warp, instruction->c);
+    access.written[1] = warp_row(executor->warp, high);
+    announce_access(executor, span, &access);
+}
+
+static void store_with_care(const Executor *executor) {
+    Request request;
+    make_request(executor, ACCESS_WRITE, &request);
+    for (Span span; next_span(executor, &request, &span);) {
+        announce_store(executor, &span);
+        store_each_lane(executor, &span);
+    }
+}
+
+INLINED void store(const Executor *executor, size_t lanes) {
+    const Instruction *instruction = executor->instruction;
+    Span span;
+    if (!find_single_span(executor, &span, lanes) || span.object->space == SPACE_CONSTANT) {
+        store_with_care(executor);
+        return;
+    }
+    announce_store(executor, &span);
+    const LaneMask *undefined = &executor->warp->undefined[instruction->c];
+    bool is_plain = instruction->size >= WORD && !executor->launch->config.kernel->polls &&
+                    !(executor->warp->has_undefined &&
+                      (undefined[0] | undefined[instruction->size > WORD]) & span.lanes);
+    if (!is_plain) store_each_lane(executor, &span);
+    for (unsigned skip = 0; is_plain && skip < instruction->size; skip += WORD)
+        store_words(executor, &span, instruction->c + skip / WORD, skip, lanes);
+}
+
+VECTORISED static void load_32(const Executor *executor) { load(executor, 32); }
+VECTORISED static void load_64(const Executor *executor) { load(executor, 64); }
+VECTORISED static void store_32(const Executor *executor) { store(executor, 32); }
+VECTORISED static void store_64(const Executor *executor) { store(executor, 64); }
+
+VECTORISED static bool single_span(const Executor *executor, Span *span) {
+    return executor->warp->size == 32 ? find_single_span(executor, span, 32)
+                                      : find_single_span(executor, span, 64);
+}
+
+bool try_single_span(const Executor *executor, Span *span) { return single_span(executor, span); }
+
+void execute_load(Executor *executor) {
+    if (executor->warp->size == 32)
+        load_32(executor);
+    else
+        load_64(executor);
+}
+
+void execute_store(Executor *executor) {
+    if (executor->warp->size == 32)
+        store_32(executor);
+    else
+        store_64(executor);
+}

@@ -1,0 +1,154 @@
+#include "sim/vm/address.h"
+
+// A process's own memory lies between these slots, whether heap, stack or program.
+enum { FIRST_HOST_SLOT = 0x5500, END_HOST_SLOT = 0x8000 };
+
+static uint64_t lane_address(const Warp *warp, const Instruction *instruction, unsigned lane) {
+    uint64_t address = warp_read_64(warp, instruction->a, lane) + (uint64_t)instruction->immediate;
+    if (!(instruction->flags & HAS_INDEX)) return address;
+    uint32_t index = warp_row(warp, instruction->b)[lane];
+    uint64_t wide = instruction->flags & UNSIGNED_INDEX ? index : (uint64_t)(int64_t)(int32_t)index;
+    return address + wide * instruction->scale;
+}
+
+void execute_address(Executor *executor) {
+    Warp *warp = executor->warp;
+    const Instruction *instruction = executor->instruction;
+    FOR_EACH_LANE (lane, executor->lanes)
+        write_value(warp, instruction->result, 2, lane, lane_address(warp, instruction, lane));
+}
+
+void execute_local_address(Executor *executor) {
+    Warp *warp = executor->warp;
+    const Instruction *instruction = executor->instruction;
+    uint64_t address = executor->launch->machine->module->objects[instruction->immediate].address;
+    FOR_EACH_LANE (lane, executor->lanes) {
+        uint64_t depth = arrlenu(warp->frames[lane]);
+        write_value(warp, instruction->result, 2, lane, address + (depth << CALL_DEPTH_SHIFT));
+    }
+}
+
+void make_request(const Executor *executor, AccessKind kind, Request *request) {
+    request->lanes = executor->lanes;
+    request->kind = kind;
+    request->size = executor->instruction->size;
+    request->alignment = executor->instruction->alignment;
+    FOR_EACH_LANE (lane, executor->lanes)
+        request->addresses[lane] = lane_address(executor->warp, executor->instruction, lane);
+}
+
+typedef struct {
+    Object *object;
+    unsigned depth;
+    int64_t offset;
+    Storage storage;
+} Target;
+
+static Target find_target(const Executor *executor, unsigned lane, uint64_t address) {
+    const Memory *memory = &executor->launch->machine->memory;
+    Target target = {.object = memory_object_at(memory, address)};
+    if (!target.object) target.object = memory_object_near(memory, address);
+    if (!target.object) return target;
+    target.offset = (int64_t)(address - target.object->address);
+    if (target.object->space == SPACE_LOCAL && target.offset > 0) {
+        uint64_t depth = ((uint64_t)target.offset + MAX_LOCAL_BYTES) >> CALL_DEPTH_SHIFT;
+        if (depth <= arrlenu(executor->warp->frames[lane])) target.depth = (unsigned)depth;
+        target.offset -= (int64_t)target.depth << CALL_DEPTH_SHIFT;
+    }
+    target.storage = block_storage(executor->warp->block, target.object,
+                                   executor->warp->first_thread + lane, target.depth);
+    return target;
+}
+
+Storage peek_memory(const Executor *executor, unsigned lane, uint64_t address) {
+    Target target = find_target(executor, lane, address);
+    if ((uint64_t)target.offset >= target.storage.size) return (Storage){0};
+    return (Storage){target.storage.bytes + target.offset,
+                     target.storage.definedness + target.offset,
+                     target.storage.size - target.offset};
+}
+
+enum { NO_FAULT = -1 };
+
+static int judge(const Request *request, uint64_t address, const Target *target) {
+    if (!target->object) {
+        bool is_host = address >> 32 >= FIRST_HOST_SLOT && address >> 32 < END_HOST_SLOT;
+        return is_host ? FAULT_HOST_POINTER : FAULT_WILD_POINTER;
+    }
+    if (target->object->is_freed) return FAULT_USE_AFTER_FREE;
+    if (request->alignment && address % request->alignment) return FAULT_MISALIGNED;
+    if (target->offset < 0 || (uint64_t)target->offset + request->size > target->storage.size)
+        return FAULT_OUT_OF_BOUNDS;
+    bool writes = request->kind != ACCESS_READ && request->kind != ACCESS_ATOMIC_READ;
+    return writes && target->object->space == SPACE_CONSTANT ? FAULT_WRITE_TO_CONSTANT : NO_FAULT;
+}
+
+// Gathers the lanes that fare as the lowest does, and returns how that is.
+static int gather_alike(const Executor *executor, const Request *request, Span *span,
+                        Target *first) {
+    unsigned lowest = lowest_lane(request->lanes);
+    *first = find_target(executor, lowest, request->addresses[lowest]);
+    int verdict = judge(request, request->addresses[lowest], first);
+    *span = (Span){.object = first->object,
+                   .depth = first->depth,
+                   .storage = first->storage,
+                   .contiguous = true};
+    FOR_EACH_LANE (lane, request->lanes) {
+        Target target = find_target(executor, lane, request->addresses[lane]);
+        if (target.object != first->object || target.depth != first->depth ||
+            judge(request, request->addresses[lane], &target) != verdict)
+            continue;
+        span->lanes |= LANE_BIT(lane);
+        span->offsets[lane] = (uint32_t)target.offset;
+        span->contiguous &=
+            target.offset == first->offset + (int64_t)(lane - lowest) * request->size;
+    }
+    return verdict;
+}
+
+bool next_span(const Executor *executor, Request *request, Span *span) {
+    while (request->lanes && executor->launch->state != LAUNCH_FAILED) {
+        Target first;
+        int verdict = gather_alike(executor, request, span, &first);
+        request->lanes &= ~span->lanes;
+        if (verdict == NO_FAULT) return true;
+        raise_fault(executor->launch,
+                    (Fault){.kind = verdict,
+                            .actor = actor_of(executor, span->lanes),
+                            .access = request->kind,
+                            .object = first.object,
+                            .address = request->addresses[lowest_lane(span->lanes)],
+                            .offset = first.offset,
+                            .size = request->size});
+    }
+    return false;
+}
+
+void announce_access(const Executor *executor, const Span *span, Access *access) {
+    if (access->kind != ACCESS_READ && access->kind != ACCESS_ATOMIC_READ) span->object->version++;
+    access->actor = actor_of(executor, span->lanes);
+    access->object = span->object;
+    access->offsets = span->offsets;
+    access->contiguous = span->contiguous;
+    access->bytes = span->storage.bytes;
+    access->definedness = span->storage.definedness;
+    const Observer *observers = executor->launch->machine->observers;
+    bool is_local = span->object->space == SPACE_LOCAL;
+    for (ptrdiff_t i = 0, count = arrlen(observers); i < count; i++)
+        if (observers[i].access && (!is_local || observers[i].wants_local_accesses))
+            observers[i].access(observers[i].context, access);
+}
+
+uint8_t origin_in_memory(const Executor *executor, const Span *span, unsigned lane, unsigned size) {
+    const uint8_t *definedness = span_cell(executor, span, lane).definedness;
+    if (definedness[0] == DEFINED || memchr(definedness, DEFINED, size)) return 0;
+    if (definedness[0] != NEVER_WRITTEN) return definedness[0];
+    Origin origin = {
+        .kind = ORIGIN_MEMORY, .object = span->object->id, .offset = span->offsets[lane]};
+    return new_origin(executor, lane, origin);
+}
+
+uint8_t stored_definedness(const Executor *executor, uint8_t origin) {
+    if (!origin) return DEFINED;
+    return origins_stored(&executor->launch->machine->origins, origin, executor->instruction->site);
+}

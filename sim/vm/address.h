@@ -1,0 +1,66 @@
+// From the addresses that lanes give to the bytes that they may touch.
+#ifndef SIM_VM_ADDRESS_H
+#define SIM_VM_ADDRESS_H
+
+#include "sim/vm/execute.h"
+
+// A pointer to a local object also says which call it belongs to, in its offset's high bits.
+enum { CALL_DEPTH_SHIFT = 20 };
+
+// Lanes whose accesses all fall inside one object.
+typedef struct {
+    _Alignas(64) uint32_t offsets[MAX_LANES];
+    Object *object;
+    LaneMask lanes;
+    unsigned depth;
+    bool contiguous;
+    Storage storage; // that of the lowest lane
+} Span;
+
+// What all lanes of an instruction want to do. next_span takes `lanes` away as it goes.
+typedef struct {
+    uint64_t addresses[MAX_LANES];
+    LaneMask lanes;
+    AccessKind kind;
+    unsigned size, alignment;
+} Request;
+
+// The quick case: whether all lanes of a LOAD, STORE or ATOMIC make one span.
+bool try_single_span(const Executor *executor, Span *span);
+
+// The request of a LOAD, STORE or ATOMIC.
+void make_request(const Executor *executor, AccessKind kind, Request *request);
+// Finds more lanes that may go ahead, and raises faults for those that may not.
+bool next_span(const Executor *executor, Request *request, Span *span);
+
+// The bytes of one lane of a span. Only local memory differs from lane to lane.
+static inline Storage span_cell(const Executor *executor, const Span *span, unsigned lane) {
+    Storage storage = span->storage;
+    if (span->object->space == SPACE_LOCAL)
+        storage = block_storage(executor->warp->block, span->object,
+                                executor->warp->first_thread + lane, span->depth);
+    uint32_t offset = span->offsets[lane];
+    return (Storage){storage.bytes + offset, storage.definedness + offset, storage.size - offset};
+}
+
+// From an address to the end of its object, with no fault and no event. Empty if it is not valid.
+Storage peek_memory(const Executor *executor, unsigned lane, uint64_t address);
+
+// Tells the observers. The caller has filled in what the span does not say.
+void announce_access(const Executor *executor, const Span *span, Access *access);
+
+// The origin of a value read from memory, or 0 if any byte of it is defined: a word that is partly
+// padding, or partly past the end of a string, is not a mistake.
+uint8_t origin_in_memory(const Executor *executor, const Span *span, unsigned lane, unsigned size);
+// What to put beside the bytes that hold a value with this origin (or 0).
+uint8_t stored_definedness(const Executor *executor, uint8_t origin);
+
+// Writes a lane's bytes, and notes if that changed anything that another thread may be polling.
+static inline void write_cell(const Executor *executor, Storage cell, uint64_t value,
+                              unsigned size) {
+    Launch *launch = executor->launch;
+    if (launch->config.kernel->polls) launch->changes += memcmp(cell.bytes, &value, size) != 0;
+    memcpy(cell.bytes, &value, size);
+}
+
+#endif

@@ -1,0 +1,148 @@
+// Atomics. The lanes of a warp take their turns in order, and each sees what the last one left.
+#include "sim/vm/address.h"
+#include "sim/vm/arithmetic.h"
+
+INLINED int64_t as_signed(uint64_t value, unsigned size) {
+    return (int64_t)(value << (64 - 8 * size)) >> (64 - 8 * size);
+}
+
+// Single-precision atomic addition in global memory treats subnormal numbers as zero.
+static float flushed(float value, bool flushes) {
+    return flushes && fpclassify(value) == FP_SUBNORMAL ? copysignf(0, value) : value;
+}
+
+static uint64_t combine_floats(WarpstepAtomic operation, unsigned size, bool is_shared,
+                               uint64_t old, uint64_t value) {
+    if (size == sizeof(float) && operation == WARPSTEP_ATOMIC_ADD_FLOAT) {
+        float sum =
+            flushed(float_of_bits(old), !is_shared) + flushed(float_of_bits(value), !is_shared);
+        return bits_of_float_result(flushed(sum, !is_shared));
+    }
+    double a = size == sizeof(float) ? float_of_bits(old) : double_of_bits(old);
+    double b = size == sizeof(float) ? float_of_bits(value) : double_of_bits(value);
+    if (operation == WARPSTEP_ATOMIC_ADD_FLOAT) return bits_of_double(a + b);
+    return isnan(a) || (operation == WARPSTEP_ATOMIC_MIN_FLOAT ? b < a : b > a) ? value : old;
+}
+
+INLINED uint64_t combine(WarpstepAtomic operation, unsigned size, bool is_shared, uint64_t old,
+                         uint64_t value) {
+    switch (operation) {
+    case WARPSTEP_ATOMIC_LOAD: return old;
+    case WARPSTEP_ATOMIC_STORE:
+    case WARPSTEP_ATOMIC_EXCHANGE:
+    case WARPSTEP_ATOMIC_COMPARE_EXCHANGE: return value;
+    case WARPSTEP_ATOMIC_ADD: return old + value;
+    case WARPSTEP_ATOMIC_SUBTRACT: return old - value;
+    case WARPSTEP_ATOMIC_AND: return old & value;
+    case WARPSTEP_ATOMIC_OR: return old | value;
+    case WARPSTEP_ATOMIC_XOR: return old ^ value;
+    case WARPSTEP_ATOMIC_MIN_SIGNED:
+        return as_signed(value, size) < as_signed(old, size) ? value : old;
+    case WARPSTEP_ATOMIC_MAX_SIGNED:
+        return as_signed(value, size) > as_signed(old, size) ? value : old;
+    case WARPSTEP_ATOMIC_MIN_UNSIGNED: return SMALLER(old, value);
+    case WARPSTEP_ATOMIC_MAX_UNSIGNED: return LARGER(old, value);
+    case WARPSTEP_ATOMIC_INCREMENT: return old >= value ? 0 : old + 1;
+    case WARPSTEP_ATOMIC_DECREMENT: return old == 0 || old > value ? value : old - 1;
+    default: return combine_floats(operation, size, is_shared, old, value);
+    }
+}
+
+static AccessKind access_kind(WarpstepAtomic operation) {
+    if (operation == WARPSTEP_ATOMIC_LOAD) return ACCESS_ATOMIC_READ;
+    return operation == WARPSTEP_ATOMIC_STORE ? ACCESS_ATOMIC_WRITE : ACCESS_ATOMIC_UPDATE;
+}
+
+static void flow_through_atomic(const Executor *executor, const Span *span, unsigned lane,
+                                bool writes) {
+    const Instruction *instruction = executor->instruction;
+    unsigned size = instruction->size, rows = rows_for_bytes(size);
+    uint8_t old = origin_in_memory(executor, span, lane, size);
+    uint8_t given = origin_of(executor->warp, instruction->c, rows, lane);
+    for (unsigned i = 0; i < rows; i++)
+        mark_undefined(executor->warp, instruction->result + i, lane, old);
+    bool replaces = instruction->variant == WARPSTEP_ATOMIC_STORE ||
+                    instruction->variant == WARPSTEP_ATOMIC_EXCHANGE;
+    if (writes)
+        memset(span_cell(executor, span, lane).definedness,
+               stored_definedness(executor, replaces || !old ? given : old), size);
+}
+
+typedef struct {
+    uint32_t found[2][MAX_LANES], written[2][MAX_LANES];
+} Outcome;
+
+// Returns the lanes whose comparison failed.
+INLINED LaneMask apply(const Executor *executor, const Span *span, Outcome *outcome,
+                       WarpstepAtomic operation, unsigned size) {
+    const Instruction instruction = *executor->instruction;
+    Warp *warp = executor->warp;
+    const unsigned rows = rows_for_bytes(size);
+    const uint64_t all_bits = UINT64_MAX >> (64 - 8 * size);
+    const bool is_shared = span->object->space == SPACE_SHARED;
+    LaneMask failed = 0;
+    FOR_EACH_LANE (lane, span->lanes) {
+        Storage cell = span_cell(executor, span, lane);
+        uint64_t old = 0, value = read_value(warp, instruction.c, rows, lane) & all_bits;
+        memcpy(&old, cell.bytes, size);
+        bool fails = operation == WARPSTEP_ATOMIC_COMPARE_EXCHANGE &&
+                     old != (read_value(warp, instruction.d, rows, lane) & all_bits);
+        bool writes = !fails && operation != WARPSTEP_ATOMIC_LOAD;
+        uint64_t next = writes ? combine(operation, size, is_shared, old, value) & all_bits : old;
+        if (UNLIKELY(warp->has_undefined || memcmp(cell.definedness, &all_bits, size)))
+            flow_through_atomic(executor, span, lane, writes);
+        if (writes) write_cell(executor, cell, next, size);
+        write_value(warp, instruction.result, rows, lane, old);
+        outcome->found[0][lane] = (uint32_t)old;
+        outcome->found[1][lane] = (uint32_t)(old >> 32);
+        outcome->written[0][lane] = (uint32_t)next;
+        outcome->written[1][lane] = (uint32_t)(next >> 32);
+        failed |= (LaneMask)fails << lane;
+    }
+    return failed;
+}
+
+static void apply_to_span(const Executor *executor, Span *span) {
+    const Instruction *instruction = executor->instruction;
+    Outcome outcome;
+    // Counting is by far the commonest use, so it gets a copy of the loop to itself.
+    LaneMask failed =
+        instruction->variant == WARPSTEP_ATOMIC_ADD && instruction->size == 4
+            ? apply(executor, span, &outcome, WARPSTEP_ATOMIC_ADD, 4)
+            : apply(executor, span, &outcome, instruction->variant, instruction->size);
+    uint32_t ordering = warp_row(executor->warp, instruction->ordering)[lowest_lane(span->lanes)];
+    Access access = {.size = instruction->size,
+                     .written = {outcome.written[0], outcome.written[1]},
+                     .found = {outcome.found[0], outcome.found[1]},
+                     .order = WARPSTEP_ORDER_OF(ordering),
+                     .scope = WARPSTEP_SCOPE_OF(ordering)};
+    // Lanes that only read and lanes that wrote are reported apart, but still in lane order.
+    for (LaneMask rest = span->lanes; rest; rest &= ~span->lanes) {
+        bool has_failed = has_lane(failed, lowest_lane(rest));
+        LaneMask unlike = rest & (has_failed ? ~failed : failed);
+        span->lanes = unlike ? rest & first_lanes(lowest_lane(unlike)) : rest;
+        access.kind = has_failed ? ACCESS_ATOMIC_READ : access_kind(instruction->variant);
+        announce_access(executor, span, &access);
+    }
+}
+
+void execute_atomic(Executor *executor) {
+    Span span;
+    if (try_single_span(executor, &span) && span.object->space != SPACE_CONSTANT) {
+        apply_to_span(executor, &span);
+        return;
+    }
+    const Instruction *instruction = executor->instruction;
+    Request request;
+    make_request(executor, access_kind(instruction->variant), &request);
+    LaneMask skipped = executor->lanes;
+    while (next_span(executor, &request, &span)) {
+        skipped &= ~span.lanes;
+        apply_to_span(executor, &span);
+    }
+    FOR_EACH_LANE (lane, skipped)
+        for (unsigned i = 0; i < rows_for_bytes(instruction->size); i++) {
+            warp_row(executor->warp, instruction->result + i)[lane] = 0;
+            mark_undefined(executor->warp, instruction->result + i, lane, 0);
+        }
+}

@@ -1,0 +1,218 @@
+#include "sim/vm/launch.h"
+
+enum { CACHE_LINE = 64 };
+
+static size_t shared_bytes(const Launch *launch) {
+    return (size_t)launch->config.kernel->shared_span + launch->config.dynamic_shared_bytes;
+}
+
+static void *carve(void *storage, size_t *used, size_t bytes) {
+    void *piece = storage ? (uint8_t *)storage + *used : NULL;
+    *used += round_up(bytes, CACHE_LINE);
+    return piece;
+}
+
+// Points the block and its warps into its storage, and returns the size that this takes.
+// With no storage yet, it only measures.
+static size_t lay_out(Block *block) {
+    const Kernel *kernel = block->launch->config.kernel;
+    unsigned lanes = block->launch->machine->options.warp_size;
+    size_t used = 0, cells = (size_t)kernel->row_count * lanes;
+    size_t local_bytes = (size_t)kernel->local_bytes * block->thread_count;
+    block->warps = carve(block->storage, &used, block->warp_count * sizeof(Warp));
+    for (unsigned i = 0; i < block->warp_count; i++) {
+        Warp unused, *warp = block->warps ? &block->warps[i] : &unused;
+        warp->block = block;
+        warp->registers = carve(block->storage, &used, cells * sizeof(uint32_t));
+        warp->undefined = carve(block->storage, &used, kernel->row_count * sizeof(LaneMask));
+        warp->origins = carve(block->storage, &used, cells);
+    }
+    block->shared = carve(block->storage, &used, shared_bytes(block->launch));
+    block->shared_definedness = carve(block->storage, &used, shared_bytes(block->launch));
+    block->local = carve(block->storage, &used, local_bytes);
+    block->local_definedness = carve(block->storage, &used, local_bytes);
+    return used;
+}
+
+static void fill_row(Warp *warp, Row row, uint32_t value) {
+    for (unsigned base = 0; base < warp->size; base += CHUNK) {
+        uint32_t *cells = warp_row(warp, row) + base;
+        for (unsigned lane = 0; lane < CHUNK; lane++) cells[lane] = value;
+    }
+}
+
+static void fill_extent(Warp *warp, Row x_row, Extent extent) {
+    fill_row(warp, x_row, extent.x);
+    fill_row(warp, x_row + 1, extent.y);
+    fill_row(warp, x_row + 2, extent.z);
+}
+
+// These rows are the same for every block, so they outlive the first that uses this storage.
+static void fill_lasting_rows(Warp *warp, const LaunchConfig *config) {
+    for (unsigned lane = 0; lane < warp->size; lane++) {
+        Extent thread = extent_position(config->block, warp->first_thread + lane);
+        warp_row(warp, WARPSTEP_THREAD_X)[lane] = thread.x;
+        warp_row(warp, WARPSTEP_THREAD_Y)[lane] = thread.y;
+        warp_row(warp, WARPSTEP_THREAD_Z)[lane] = thread.z;
+        warp_row(warp, WARPSTEP_LANE)[lane] = lane;
+    }
+    fill_extent(warp, WARPSTEP_BLOCK_SIZE_X, config->block);
+    fill_extent(warp, WARPSTEP_GRID_SIZE_X, config->grid);
+    fill_row(warp, WARPSTEP_WARP, warp->index);
+    fill_row(warp, WARPSTEP_WARP_SIZE, warp->size);
+    fill_row(warp, WARPSTEP_DYNAMIC_SHARED_BYTES, config->dynamic_shared_bytes);
+    const Kernel *kernel = config->kernel;
+    for (ptrdiff_t i = 0; i < arrlen(kernel->constants); i++)
+        fill_row(warp, kernel->constants[i].row, kernel->constants[i].value);
+    for (ptrdiff_t i = 0; i < arrlen(kernel->argument_rows); i++) {
+        uint32_t value = 0;
+        ArgumentRow argument = kernel->argument_rows[i];
+        memcpy(&value, config->arguments + argument.offset, argument.size);
+        fill_row(warp, argument.row, value);
+    }
+}
+
+Block *block_create(Launch *launch) {
+    unsigned lanes = launch->machine->options.warp_size;
+    Block *block = allocate(1, sizeof *block);
+    block->launch = launch;
+    block->thread_count = (unsigned)extent_volume(launch->config.block);
+    block->warp_count = (block->thread_count + lanes - 1) / lanes;
+    block->storage_size = lay_out(block);
+    block->storage = aligned_alloc(CACHE_LINE, block->storage_size);
+    if (!block->storage) {
+        free(block);
+        return NULL;
+    }
+    memset(block->storage, 0, block->storage_size);
+    lay_out(block);
+    for (unsigned i = 0; i < block->warp_count; i++) {
+        Warp *warp = &block->warps[i];
+        warp->index = i;
+        warp->size = lanes;
+        warp->first_thread = i * lanes;
+        warp->present = first_lanes(SMALLER(lanes, block->thread_count - warp->first_thread));
+        fill_lasting_rows(warp, &launch->config);
+    }
+    return block;
+}
+
+static void start_warp(Warp *warp, const Kernel *kernel) {
+    if (warp->has_undefined) memset(warp->undefined, 0, kernel->row_count * sizeof(LaneMask));
+    warp->has_undefined = false;
+    warp->live = warp->present;
+    warp->idle_since = warp->idle_polls = warp->polls = 0;
+    warp->path_count = 1;
+    warp->paths[0] = (Path){kernel->entry, warp->present};
+}
+
+static void copy_struct_arguments(Block *block) {
+    const Launch *launch = block->launch;
+    const Parameter *parameters = launch->config.kernel->parameters;
+    for (ptrdiff_t i = 0; i < arrlen(parameters); i++) {
+        if (!parameters[i].in_memory) continue;
+        const Object *object = launch->machine->memory.objects[parameters[i].object];
+        for (unsigned thread = 0; thread < block->thread_count; thread++) {
+            Storage copy = block_storage(block, object, thread, 0);
+            if (!copy.size) return;
+            memcpy(copy.bytes, launch->config.arguments + parameters[i].offset, copy.size);
+            memset(copy.definedness, DEFINED, copy.size);
+        }
+    }
+}
+
+void block_start(Block *block, uint64_t index) {
+    const Launch *launch = block->launch;
+    block->index = index;
+    block->barriers_passed = block->turn = block->turn_lane = 0;
+    Extent position = extent_position(launch->config.grid, index);
+    for (unsigned i = 0; i < block->warp_count; i++) {
+        start_warp(&block->warps[i], launch->config.kernel);
+        fill_extent(&block->warps[i], WARPSTEP_BLOCK_X, position);
+        fill_row(&block->warps[i], WARPSTEP_MULTIPROCESSOR, index % MULTIPROCESSORS);
+    }
+    memset(block->shared, 0, shared_bytes(launch));
+    memset(block->shared_definedness, NEVER_WRITTEN, shared_bytes(launch));
+    copy_struct_arguments(block);
+}
+
+static Frame *clone_frames(const Frame *frames) {
+    Frame *copies = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(frames); i++) {
+        arrput(copies, frames[i]);
+        copies[i].storage = duplicate(frames[i].storage, frames[i].storage_size);
+    }
+    return copies;
+}
+
+Block *block_clone(const Block *block, Launch *launch) {
+    Block *copy = duplicate(block, sizeof *block);
+    copy->launch = launch;
+    copy->storage = aligned_alloc(CACHE_LINE, block->storage_size);
+    if (!copy->storage) abort();
+    memcpy(copy->storage, block->storage, block->storage_size);
+    lay_out(copy);
+    for (unsigned i = 0; i < copy->warp_count; i++)
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            copy->warps[i].frames[lane] = clone_frames(block->warps[i].frames[lane]);
+    return copy;
+}
+
+void block_free(Block *block) {
+    if (!block) return;
+    for (unsigned i = 0; i < block->warp_count; i++)
+        for (unsigned lane = 0; lane < MAX_LANES; lane++) {
+            Frame *frames = block->warps[i].frames[lane];
+            for (ptrdiff_t depth = 0; depth < arrlen(frames); depth++) free(frames[depth].storage);
+            arrfree(frames);
+        }
+    free(block->storage);
+    free(block);
+}
+
+static Storage part_of(Storage whole, uint64_t offset, uint64_t size) {
+    if (offset + size > whole.size) return (Storage){0};
+    return (Storage){whole.bytes + offset, whole.definedness + offset, size};
+}
+
+static Storage local_memory(const Block *block, unsigned thread, unsigned depth) {
+    size_t size = block->launch->config.kernel->local_bytes;
+    if (!depth)
+        return (Storage){block->local + thread * size, block->local_definedness + thread * size,
+                         size};
+    unsigned lanes = block->warps[0].size;
+    const Frame *frames = block->warps[thread / lanes].frames[thread % lanes];
+    if (depth > arrlenu(frames)) return (Storage){0};
+    const Frame *frame = &frames[depth - 1];
+    size = frame->function->local_bytes;
+    return (Storage){frame->storage, frame->storage + size, size};
+}
+
+Storage block_storage(const Block *block, const Object *object, unsigned thread, unsigned depth) {
+    const StaticObject *declaration = object->declaration;
+    if (object->space == SPACE_LOCAL)
+        return part_of(local_memory(block, thread, depth), declaration->offset, object->size);
+    if (object->space != SPACE_SHARED)
+        return (Storage){object->bytes, object->definedness, object->is_freed ? 0 : object->size};
+    const LaunchConfig *config = &block->launch->config;
+    Storage shared = {block->shared, block->shared_definedness, shared_bytes(block->launch)};
+    if (declaration->is_dynamic)
+        return part_of(shared, config->kernel->shared_span, config->dynamic_shared_bytes);
+    return part_of(shared, declaration->offset, object->size);
+}
+
+bool block_is_done(const Block *block) {
+    for (unsigned i = 0; i < block->warp_count; i++)
+        if (block->warps[i].live) return false;
+    return true;
+}
+
+const Instruction *block_full_barrier(const Block *block) {
+    const Instruction *barrier = NULL, *code = block->launch->config.kernel->code;
+    for (unsigned i = 0; i < block->warp_count; i++) {
+        const Warp *warp = &block->warps[i];
+        if (warp->at_barrier != warp->live) return NULL;
+        if (warp->live && !barrier) barrier = &code[warp->parked_at[lowest_lane(warp->live)]];
+    }
+    return barrier;
+}

@@ -1,0 +1,186 @@
+// Shuffles, votes and __syncwarp. Lanes wait at one until all the live lanes in its mask have come
+// to one of the same kind with the same mask, even if that is on another line.
+#include "sim/vm/execute.h"
+
+typedef struct {
+    Warp *warp;
+    WarpstepCollective kind;
+    LaneMask lanes;
+    uint64_t values[MAX_LANES], results[MAX_LANES];
+    uint8_t sources[MAX_LANES];
+    uint8_t value_origins[MAX_LANES], result_origins[MAX_LANES];
+} Meeting;
+
+static bool is_shuffle(WarpstepCollective kind) {
+    return kind >= WARPSTEP_SHUFFLE_INDEX && kind <= WARPSTEP_SHUFFLE_XOR;
+}
+
+// `width` cuts the warp into segments. A lane whose source would lie past its segment keeps its own
+// value; only an XOR may reach back into an earlier segment.
+static unsigned source_lane(WarpstepCollective kind, unsigned lane, uint32_t selector,
+                            uint32_t width, unsigned warp_size) {
+    unsigned segment_bits = (warp_size - width) & (warp_size - 1);
+    unsigned first = lane & segment_bits, last = first | ((warp_size - 1) & ~segment_bits);
+    selector &= warp_size - 1;
+    switch (kind) {
+    case WARPSTEP_SHUFFLE_INDEX: return first | (selector & ~segment_bits);
+    case WARPSTEP_SHUFFLE_UP: return lane >= first + selector ? lane - selector : lane;
+    case WARPSTEP_SHUFFLE_DOWN: return lane + selector <= last ? lane + selector : lane;
+    default: return (lane ^ selector) <= last ? lane ^ selector : lane;
+    }
+}
+
+static void shuffle(Meeting *meeting) {
+    Warp *warp = meeting->warp;
+    FOR_EACH_LANE (lane, meeting->lanes) {
+        const Instruction *instruction = parked_instruction(warp, lane);
+        unsigned source = source_lane(meeting->kind, lane, warp_row(warp, instruction->c)[lane],
+                                      warp_row(warp, instruction->d)[lane], warp->size);
+        meeting->sources[lane] = (uint8_t)source;
+        if (has_lane(meeting->lanes, source)) {
+            meeting->results[lane] = meeting->values[source];
+            meeting->result_origins[lane] = meeting->value_origins[source];
+            continue;
+        }
+        Executor executor = {
+            .instruction = instruction, .warp = warp, .launch = warp->block->launch};
+        Origin absent = {.kind = ORIGIN_ABSENT_LANE, .offset = source};
+        meeting->results[lane] = 0;
+        meeting->result_origins[lane] = new_origin(&executor, lane, absent);
+    }
+}
+
+static uint32_t reduce(WarpstepCollective kind, uint32_t a, uint32_t b) {
+    switch (kind) {
+    case WARPSTEP_REDUCE_ADD: return a + b;
+    case WARPSTEP_REDUCE_MIN_SIGNED: return (int32_t)a < (int32_t)b ? a : b;
+    case WARPSTEP_REDUCE_MAX_SIGNED: return (int32_t)a > (int32_t)b ? a : b;
+    case WARPSTEP_REDUCE_MIN_UNSIGNED: return SMALLER(a, b);
+    case WARPSTEP_REDUCE_MAX_UNSIGNED: return LARGER(a, b);
+    case WARPSTEP_REDUCE_AND: return a & b;
+    case WARPSTEP_REDUCE_OR: return a | b;
+    default: return a ^ b;
+    }
+}
+
+static LaneMask lanes_holding(const Meeting *meeting, uint64_t value) {
+    LaneMask lanes = 0;
+    FOR_EACH_LANE (lane, meeting->lanes)
+        lanes |= (LaneMask)(meeting->values[lane] == value) << lane;
+    return lanes;
+}
+
+// The result of a collective that gives every lane the same one.
+static uint64_t common_result(const Meeting *meeting) {
+    uint64_t result = meeting->values[lowest_lane(meeting->lanes)];
+    switch (meeting->kind) {
+    case WARPSTEP_SYNC_WARP:
+    case WARPSTEP_MATCH_ANY:
+    case WARPSTEP_ACTIVE_MASK: return meeting->lanes;
+    case WARPSTEP_BALLOT: return meeting->lanes & ~lanes_holding(meeting, 0);
+    case WARPSTEP_MATCH_ALL:
+        return lanes_holding(meeting, result) == meeting->lanes ? meeting->lanes : 0;
+    default:
+        FOR_EACH_LANE (lane, meeting->lanes & (meeting->lanes - 1))
+            result = reduce(meeting->kind, (uint32_t)result, (uint32_t)meeting->values[lane]);
+        return result;
+    }
+}
+
+static void vote(Meeting *meeting) {
+    uint64_t result = common_result(meeting);
+    uint8_t origin = 0;
+    FOR_EACH_LANE (lane, meeting->lanes) origin = origin ? origin : meeting->value_origins[lane];
+    FOR_EACH_LANE (lane, meeting->lanes) {
+        bool matches = meeting->kind == WARPSTEP_MATCH_ANY;
+        meeting->results[lane] = matches ? lanes_holding(meeting, meeting->values[lane]) : result;
+        meeting->result_origins[lane] = origin;
+    }
+}
+
+static void deliver_results(const Meeting *meeting) {
+    Warp *warp = meeting->warp;
+    for (LaneMask rest = meeting->lanes, lanes; rest; rest &= ~lanes) {
+        lanes = warp_parked_with(warp, rest);
+        const Instruction *instruction = parked_instruction(warp, lowest_lane(lanes));
+        FOR_EACH_LANE (lane, lanes) {
+            write_value(warp, instruction->result, instruction->size, lane, meeting->results[lane]);
+            if (!warp->has_undefined && !meeting->result_origins[lane]) continue;
+            for (unsigned i = 0; i < instruction->size; i++)
+                mark_undefined(warp, instruction->result + i, lane, meeting->result_origins[lane]);
+        }
+        warp_add_path(warp, warp->parked_at[lowest_lane(lanes)] + 1, lanes);
+    }
+    warp->at_collective &= ~meeting->lanes;
+}
+
+static void meet(Warp *warp, LaneMask lanes, LaneMask mask) {
+    Launch *launch = warp->block->launch;
+    Actor actor = {warp, parked_instruction(warp, lowest_lane(lanes)), lanes};
+    if (lanes & ~mask) {
+        Actor outsiders = {warp, parked_instruction(warp, lowest_lane(lanes & ~mask)),
+                           lanes & ~mask};
+        raise_fault(launch,
+                    (Fault){.kind = FAULT_MASK_LACKS_CALLER, .actor = outsiders, .mask = mask});
+    }
+    Meeting meeting = {.warp = warp, .kind = actor.instruction->variant, .lanes = lanes};
+    FOR_EACH_LANE (lane, lanes) {
+        Row value = parked_instruction(warp, lane)->b;
+        meeting.values[lane] = warp_read_64(warp, value, lane);
+        if (warp->has_undefined) meeting.value_origins[lane] = origin_of(warp, value, 2, lane);
+    }
+    if (is_shuffle(meeting.kind))
+        shuffle(&meeting);
+    else
+        vote(&meeting);
+    deliver_results(&meeting);
+    Exchange exchange = {actor,          meeting.kind,    mask,
+                         meeting.values, meeting.results, meeting.sources};
+    NOTIFY(launch->machine, exchange, &exchange);
+}
+
+static LaneMask mask_of(const Warp *warp, unsigned lane) {
+    return warp_read_64(warp, parked_instruction(warp, lane)->a, lane) & first_lanes(warp->size);
+}
+
+// Those of the waiting lanes that ask for the same thing as the lowest.
+static LaneMask same_party(const Warp *warp, LaneMask waiting) {
+    unsigned first = lowest_lane(waiting), kind = parked_instruction(warp, first)->variant;
+    LaneMask mask = mask_of(warp, first), party = 0;
+    FOR_EACH_LANE (lane, waiting)
+        if (parked_instruction(warp, lane)->variant == kind && mask_of(warp, lane) == mask)
+            party |= LANE_BIT(lane);
+    return party;
+}
+
+void complete_collectives(Warp *warp) {
+    for (LaneMask rest = warp->at_collective, party; rest; rest &= ~party) {
+        party = same_party(warp, rest);
+        LaneMask mask = mask_of(warp, lowest_lane(party));
+        if (!(mask & warp->live & ~party)) meet(warp, party, mask);
+    }
+}
+
+void abandon_collective(Warp *warp) {
+    LaneMask party = same_party(warp, warp->at_collective);
+    LaneMask mask = mask_of(warp, lowest_lane(party)), absent = mask & warp->live & ~party;
+    raise_fault(warp->block->launch,
+                (Fault){.kind = FAULT_MASK_LANE_ABSENT,
+                        .actor = {warp, parked_instruction(warp, lowest_lane(party)), party},
+                        .mask = mask,
+                        .other_thread = warp->first_thread + lowest_lane(absent),
+                        .other_count = count_lanes(absent),
+                        .other_site = parked_instruction(warp, lowest_lane(absent))->site});
+    meet(warp, party, mask);
+}
+
+void execute_collective(Executor *executor) {
+    Warp *warp = executor->warp;
+    warp_park(warp, pc_of(executor), executor->lanes);
+    if (executor->instruction->flags & AMONG_ACTIVE) {
+        meet(warp, executor->lanes, executor->lanes);
+        return;
+    }
+    warp->at_collective |= executor->lanes;
+    complete_collectives(warp);
+}

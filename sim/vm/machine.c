@@ -1,0 +1,34 @@
+#include "sim/vm/machine.h"
+
+const char *const SCHEDULE_NAMES[SCHEDULE_COUNT] = {"lockstep", "warp", "thread", "random"};
+
+Machine *machine_create(const Module *module, MachineOptions options) {
+    Machine *machine = allocate(1, sizeof *machine);
+    machine->module = module;
+    machine->options = options;
+    if (!options.max_steps) machine->options.max_steps = DEFAULT_MAX_STEPS;
+    if (memory_init(&machine->memory, module)) return machine;
+    machine_free(machine);
+    return NULL;
+}
+
+void machine_free(Machine *machine) {
+    if (!machine) return;
+    memory_free(&machine->memory);
+    arrfree(machine->observers);
+    arrfree(machine->output);
+    free(machine);
+}
+
+void machine_observe(Machine *machine, Observer observer) { arrput(machine->observers, observer); }
+
+Place machine_place(const Machine *machine, Site site) {
+    if (site < arrlenu(machine->module->sites)) return machine->module->sites[site];
+    if (!machine->find_host_place) return (Place){0};
+    return machine->find_host_place(machine->host_context, site);
+}
+
+unsigned resident_block_limit(unsigned threads_per_block) {
+    unsigned fitting = THREADS_PER_MULTIPROCESSOR / round_up(threads_per_block, 32);
+    return MULTIPROCESSORS * SMALLER(fitting, BLOCKS_PER_MULTIPROCESSOR);
+}

@@ -1,0 +1,112 @@
+#include "sim/vm/memory.h"
+
+enum { HEAP_SLOTS = END_HEAP_SLOT - FIRST_HEAP_SLOT };
+
+static Object *add_object(Memory *memory, Object object) {
+    object.id = (uint32_t)arrlen(memory->objects);
+    Object *added = duplicate(&object, sizeof object);
+    arrput(memory->objects, added);
+    memory->slots[object.address >> 32] = added;
+    return added;
+}
+
+static void free_storage(Object *object) {
+    if (!object->borrows_storage) {
+        free(object->bytes);
+        free(object->definedness);
+    }
+    object->bytes = object->definedness = NULL;
+}
+
+static bool allocate_storage(Object *object) {
+    if (object->size > MAX_OBJECT_BYTES) return false;
+    object->bytes = calloc(LARGER(object->size, 1), 1);
+    object->definedness = calloc(LARGER(object->size, 1), 1);
+    if (object->bytes && object->definedness) return true;
+    free_storage(object);
+    return false;
+}
+
+static bool add_static_object(Memory *memory, const StaticObject *declaration) {
+    Object *object = add_object(memory, (Object){.space = declaration->space,
+                                                 .address = declaration->address,
+                                                 .size = declaration->size,
+                                                 .declaration = declaration,
+                                                 .allocated = declaration->declared});
+    if (object->space == SPACE_SHARED || object->space == SPACE_LOCAL) return true;
+    if (!allocate_storage(object)) return false;
+    if (declaration->initial) memcpy(object->bytes, declaration->initial, object->size);
+    memset(object->definedness, DEFINED, object->size);
+    return true;
+}
+
+bool memory_init(Memory *memory, const Module *module) {
+    *memory = (Memory){.slot_count = FIRST_STATIC_SLOT + arrlen(module->objects) * SLOT_SPACING};
+    memory->slots = allocate(memory->slot_count, sizeof(Object *));
+    for (ptrdiff_t i = 0; i < arrlen(module->objects); i++)
+        if (!add_static_object(memory, &module->objects[i])) return false;
+    return true;
+}
+
+void memory_free(Memory *memory) {
+    for (ptrdiff_t i = 0; i < arrlen(memory->objects); i++) {
+        free_storage(memory->objects[i]);
+        free(memory->objects[i]);
+    }
+    arrfree(memory->objects);
+    free(memory->slots);
+}
+
+// Slots are handed out far apart at first, so that even an index of 2^32 - 1 stays nearest to its
+// own array; and in a cycle, so that a freed object is remembered for as long as possible.
+static uint32_t find_free_slot(Memory *memory) {
+    const uint32_t per_pass = HEAP_SLOTS / SLOT_SPACING;
+    for (uint32_t tries = 0; tries < HEAP_SLOTS; tries++) {
+        uint32_t turn = memory->allocations++ % HEAP_SLOTS;
+        uint32_t slot = FIRST_HEAP_SLOT + turn % per_pass * SLOT_SPACING + turn / per_pass;
+        if (!memory->slots[slot] || memory->slots[slot]->is_freed) return slot;
+    }
+    return 0;
+}
+
+Object *memory_allocate(Memory *memory, Space space, uint64_t size, Site site) {
+    Object object = {.space = space, .size = size, .allocated = site};
+    if (!allocate_storage(&object)) return NULL;
+    object.address = (uint64_t)find_free_slot(memory) << 32;
+    if (!object.address) {
+        free_storage(&object);
+        return NULL;
+    }
+    memory->used_bytes += size;
+    return add_object(memory, object);
+}
+
+void memory_rehouse(Object *object, uint8_t *bytes, uint8_t *definedness) {
+    if (object->declaration) {
+        memcpy(bytes, object->bytes, object->size);
+        memcpy(definedness, object->definedness, object->size);
+    }
+    free_storage(object);
+    object->bytes = bytes;
+    object->definedness = definedness;
+    object->borrows_storage = true;
+}
+
+void memory_release(Memory *memory, Object *object, Site site) {
+    free_storage(object);
+    object->is_freed = true;
+    object->freed = site;
+    object->version++;
+    memory->used_bytes -= object->size;
+}
+
+Object *memory_object_near(const Memory *memory, uint64_t address) {
+    // A small negative offset borrows from the slot number, so round to the nearest.
+    uint64_t middle = address + ((uint64_t)1 << 31);
+    for (uint64_t distance = 0; distance <= SLOT_SPACING / 2; distance++) {
+        Object *below = memory_object_at(memory, middle - (distance << 32));
+        Object *above = memory_object_at(memory, middle + (distance << 32));
+        if (below || above) return below ? below : above;
+    }
+    return NULL;
+}

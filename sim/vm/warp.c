@@ -1,0 +1,59 @@
+#include "sim/vm/warp.h"
+
+uint32_t warp_lane_pc(const Warp *warp, unsigned lane) {
+    for (unsigned i = 0; i < warp->path_count; i++)
+        if (has_lane(warp->paths[i].lanes, lane)) return warp->paths[i].pc;
+    return warp->parked_at[lane];
+}
+
+void warp_add_path(Warp *warp, uint32_t pc, LaneMask lanes) {
+    unsigned place = warp->path_count;
+    while (place && warp->paths[place - 1].pc < pc) place--;
+    if (place && warp->paths[place - 1].pc == pc) {
+        warp->paths[place - 1].lanes |= lanes;
+        return;
+    }
+    // Each displaced path takes the place of the next; there are seldom more than two.
+    Path carried = {pc, lanes};
+    for (; place < warp->path_count; place++) {
+        Path displaced = warp->paths[place];
+        warp->paths[place] = carried;
+        carried = displaced;
+    }
+    warp->paths[warp->path_count++] = carried;
+}
+
+void warp_take_lanes(Warp *warp, LaneMask lanes) {
+    unsigned kept = 0;
+    for (unsigned i = 0; i < warp->path_count; i++) {
+        Path path = {warp->paths[i].pc, warp->paths[i].lanes & ~lanes};
+        if (path.lanes) warp->paths[kept++] = path;
+    }
+    warp->path_count = kept;
+}
+
+void warp_park(Warp *warp, uint32_t pc, LaneMask lanes) {
+    if (lanes == first_lanes(CHUNK))
+        for (unsigned lane = 0; lane < CHUNK; lane++) warp->parked_at[lane] = pc;
+    else
+        FOR_EACH_LANE (lane, lanes) warp->parked_at[lane] = pc;
+}
+
+LaneMask warp_parked_with(const Warp *warp, LaneMask lanes) {
+    uint32_t pc = warp->parked_at[lowest_lane(lanes)], differences = 0;
+    if (lanes == first_lanes(CHUNK)) {
+        for (unsigned lane = 0; lane < CHUNK; lane++) differences |= warp->parked_at[lane] ^ pc;
+        if (!differences) return lanes;
+    }
+    LaneMask together = 0;
+    FOR_EACH_LANE (lane, lanes) together |= (LaneMask)(warp->parked_at[lane] == pc) << lane;
+    return together;
+}
+
+void warp_wake(Warp *warp) {
+    while (warp->resting) {
+        LaneMask lanes = warp_parked_with(warp, warp->resting);
+        warp_add_path(warp, warp->parked_at[lowest_lane(lanes)], lanes);
+        warp->resting &= ~lanes;
+    }
+}
