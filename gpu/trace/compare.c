@@ -140,8 +140,9 @@ static void compare_block(struct walk *walk, uint64_t launch, uint64_t block, bo
     }
     if (expected->barrier_count == actual->barrier_count || barriers_vary) return;
     stand_at_launch(walk, launch);
-    differ(walk, "block %" PRIu64 ": %s %" PRIu64 " barriers, %s %" PRIu64, block,
-           walk->expected_name, expected->barrier_count, walk->actual_name, actual->barrier_count);
+    differ(walk, "block %" PRIu64 ": %s %" PRIu64 " barrier%s, %s %" PRIu64, block,
+           walk->expected_name, expected->barrier_count, expected->barrier_count == 1 ? "" : "s",
+           walk->actual_name, actual->barrier_count);
 }
 
 static void shape_text(const struct trace_launch *launch, char *text, size_t size) {

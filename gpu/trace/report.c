@@ -121,25 +121,28 @@ static struct left_out count_left_out(const struct trace *trace) {
     return left;
 }
 
-static void print_left_out(FILE *out, const char *what, uint64_t count, const char *limit,
-                           uint64_t value) {
+static void print_left_out(FILE *out, const char *part, uint64_t count, const char *one,
+                           const char *limit, uint64_t value) {
+    const char *plural = count == 1 ? "" : strcmp(one, "launch") == 0 ? "es" : "s";
     if (count)
-        fprintf(out, "left out: %" PRIu64 " %s (limit %s=%" PRIu64 ")\n", count, what, limit,
-                value);
+        fprintf(out, "left out: %s%" PRIu64 " later %s%s (limit %s=%" PRIu64 ")\n", part, count,
+                one, plural, limit, value);
 }
 
 static void print_notes(const struct report *report) {
     const struct trace *expected = report->expected, *actual = report->actual;
     FILE *out = report->out;
     if (report->rows_not_shown)
-        fprintf(out, "%" PRIu64 " more rows were compared; --all shows them\n",
+        fprintf(out,
+                "compared but not shown: %" PRIu64
+                " of the rows (see --all, or ALL_ROWS=1 for make)\n",
                 report->rows_not_shown);
     struct left_out left = count_left_out(expected);
     const struct trace_limits *limits = &expected->limits;
-    print_left_out(out, "later launches", left.launches, "launches", limits->launches);
-    print_left_out(out, "later blocks' shared memory", left.blocks, "blocks", limits->blocks);
-    print_left_out(out, "later barriers", left.barriers, "history", limits->history);
-    print_left_out(out, "cells at the ends of rows", left.cells, "cells", limits->cells);
+    print_left_out(out, "", left.launches, "launch", "launches", limits->launches);
+    print_left_out(out, "the shared memory of ", left.blocks, "block", "blocks", limits->blocks);
+    print_left_out(out, "", left.barriers, "barrier", "history", limits->history);
+    print_left_out(out, "", left.cells, "cell", "cells", limits->cells);
     if (memcmp(limits, &actual->limits, sizeof *limits) != 0)
         fputs("note: the traces have different limits; only what both hold is compared\n", out);
     if (expected->source_hash != actual->source_hash)
@@ -158,12 +161,12 @@ static enum trace_diff_status print_comparison(struct report *report) {
     fputc('\n', report->out);
     print_notes(report);
     if (result.differences) fprintf(report->out, "first difference: %s\n", result.first_difference);
-    fprintf(report->out, "%s: %" PRIu64 " cells equal", result.differences ? "DIFFERENT" : "match",
-            result.cells[TRACE_CELL_EQUAL]);
+    fprintf(report->out, "%s: %" PRIu64 " cell%s equal", result.differences ? "DIFFERENT" : "match",
+            result.cells[TRACE_CELL_EQUAL], result.cells[TRACE_CELL_EQUAL] == 1 ? "" : "s");
     static const char *const counted[TRACE_VERDICT_COUNT] = {
         [TRACE_CELL_DIFFERENT] = "different",
         [TRACE_CELL_SKIPPED] = "without a value (?)",
-        [TRACE_CELL_UNORDERED] = "depend on order (~)"};
+        [TRACE_CELL_UNORDERED] = "order-dependent (~)"};
     for (int verdict = TRACE_CELL_DIFFERENT; verdict < TRACE_VERDICT_COUNT; verdict++)
         if (result.cells[verdict])
             fprintf(report->out, ", %" PRIu64 " %s", result.cells[verdict], counted[verdict]);
