@@ -16,6 +16,8 @@ LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/fr
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 SYSTEM_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/system/*.c))
+FUZZ_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
+TEST_PROGRAMS := $(UNIT_TESTS) $(SYSTEM_TESTS) $(FUZZ_TESTS)
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 # What the program reads when it runs; see sim/resources.h.
@@ -25,14 +27,19 @@ RESOURCE_LINKS := $(addprefix $(RESOURCES)/,sim lessons gpu docs)
 HOST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard sim/runtime/host/*.c))
 RESOURCE_FILES := $(RESOURCE_LINKS) $(RESOURCES)/libhost.a
 
-.PHONY: all clean
+.PHONY: all clean toolchain
 all: $(BUILD)/warpstep
 
-$(BUILD)/%.o: %.c
+toolchain:
+	@command -v $(LLVM_CONFIG) >/dev/null || \
+	    { echo "LLVM 19 is not installed. On Debian or Ubuntu, run: make setup" >&2; exit 1; }
+
+$(BUILD)/%.o: %.c | toolchain
 	@mkdir -p $(@D)
 	$(CC) $(PROJECT_FLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 $(BUILD)/sim/front/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
+$(BUILD)/tests/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
 $(HOST_OBJECTS): PROJECT_FLAGS += -D_GNU_SOURCE
 $(HOST_OBJECTS): override CFLAGS := -O2 -fPIC -fno-omit-frame-pointer $(filter -W%,$(CFLAGS))
 
@@ -51,11 +58,11 @@ $(RESOURCE_LINKS):
 $(BUILD)/warpstep: $(BUILD)/cli/main.o $(BUILD)/libwarpstep.a | $(RESOURCE_FILES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -o $@
 
-$(UNIT_TESTS) $(SYSTEM_TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libwarpstep.a | $(RESOURCE_FILES)
+$(TEST_PROGRAMS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libwarpstep.a | $(RESOURCE_FILES)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
 
 clean:
 	$(RM) -r $(BUILD)
 
--include $(LIBRARY_OBJECTS:.o=.d) $(TEST_SUPPORT:.o=.d) $(HOST_OBJECTS:.o=.d) $(UNIT_TESTS:=.d) \
-    $(SYSTEM_TESTS:=.d) $(BUILD)/cli/main.d
+-include $(LIBRARY_OBJECTS:.o=.d) $(TEST_SUPPORT:.o=.d) $(HOST_OBJECTS:.o=.d) \
+    $(TEST_PROGRAMS:=.d) $(BUILD)/cli/main.d
