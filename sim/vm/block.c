@@ -59,7 +59,7 @@ static void fill_lasting_rows(Warp *warp, const LaunchConfig *config) {
     fill_extent(warp, WARPSTEP_BLOCK_SIZE_X, config->block);
     fill_extent(warp, WARPSTEP_GRID_SIZE_X, config->grid);
     fill_row(warp, WARPSTEP_WARP, warp->index);
-    fill_row(warp, WARPSTEP_WARP_SIZE, warp->size);
+    fill_row(warp, WARPSTEP_LANE_COUNT, warp->size);
     fill_row(warp, WARPSTEP_DYNAMIC_SHARED_BYTES, config->dynamic_shared_bytes);
     const Kernel *kernel = config->kernel;
     for (ptrdiff_t i = 0; i < arrlen(kernel->constants); i++)
