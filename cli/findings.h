@@ -11,7 +11,7 @@
 // Is this a terminal that shows colour, for a user who has not set NO_COLOR?
 bool stream_wants_colour(FILE *stream);
 
-// One finding with its source lines, read from the files that it names. Call setlocale first.
+// One finding with its source lines, read from the files that it names.
 void print_finding(FILE *stream, const Finding *finding, bool colour);
 // All of them, and a line that sums them up. Prints nothing if there are none.
 void print_findings(FILE *stream, const Findings *findings, bool colour);
@@ -20,8 +20,5 @@ void print_costs(FILE *stream, const KernelCosts *kernels);
 
 // {"version", "findings": [...]}, and "costs" unless `kernels` is NULL. The caller may add keys.
 json_t *report_as_json(const Findings *findings, const KernelCosts *kernels);
-
-// `warpstep explain [KIND]`; argv[0] is "explain". Returns the exit status.
-int explain_command(int argc, char **argv);
 
 #endif

@@ -1,0 +1,114 @@
+// Accesses that miss their object, by kernels and by the host: out-of-bounds and use-after-free.
+#include "sim/check/reporter.h"
+
+// "tile has 64 elements: tile[0] to tile[63]"
+static char *describe_bounds(const Array *array, uint64_t bytes) {
+    uint64_t size = array->element->size;
+    if (!array->count || array->is_single)
+        return format_text("%s has %s", array->name.text, amount(bytes, "byte").text);
+    return format_text(
+        "%s holds %s (%s): %s to %s", array->name.text, amount(array->count, "element").text,
+        amount(bytes, "byte").text, array_part_name(array, array->offset, size).text,
+        array_part_name(array, array->offset + (array->count - 1) * size, size).text);
+}
+
+static void locate_object(const Reporter *reporter, Finding *finding, const Object *object) {
+    if (object->declaration)
+        LOCATE(reporter, finding, object->declaration->declared, "declared here");
+    else
+        LOCATE(reporter, finding, object->allocated, "allocated here");
+}
+
+static const char *cure_for_overrun(const Object *object, const Array *array, int64_t offset) {
+    if (offset < 0) return "the index is negative: guard the first threads, or clamp it";
+    if (object->declaration && object->declaration->is_dynamic)
+        return "the third value in <<< >>> is the size of extern __shared__ memory, in bytes";
+    if (object->declaration)
+        return "make the array large enough for the highest index, or guard the index";
+    if (object->size % array->element->size)
+        return "sizes are in bytes: allocate n * sizeof(element), not n";
+    return "guard the access, as in if (i < n), and check that the allocation has n * "
+           "sizeof(element) bytes";
+}
+
+static void report_overrun(Reporter *reporter, const Fault *fault) {
+    Finding *finding = report_fault(reporter, FINDING_OUT_OF_BOUNDS, fault);
+    if (!finding) return;
+    const Launch *launch = actor_launch(&fault->actor);
+    const Object *object = fault->object;
+    Array array = named_array(reporter, launch, object, fault->offset);
+    Label thread = actor_name(&fault->actor);
+    Label cell = array_part_name(&array, fault->offset, fault->size);
+    bool is_dynamic = object->declaration && object->declaration->is_dynamic;
+    finding->message =
+        format_text("%s %s %s, %s of %s", thread.text, access_verb(fault->access), cell.text,
+                    fault->offset < 0 ? "before the start" : "past the end", array.name.text);
+    LOCATE(reporter, finding, fault->actor.instruction->site, "%s %s %s", thread.text,
+           access_verb(fault->access), cell.text);
+    if (is_dynamic)
+        locate_launch(reporter, finding, launch);
+    else
+        locate_object(reporter, finding, object);
+    finding->note =
+        describe_bounds(&array, is_dynamic ? launch->config.dynamic_shared_bytes : object->size);
+    finding->help = format_text("%s", cure_for_overrun(object, &array, fault->offset));
+    involve_cell(finding, object, fault->offset);
+}
+
+static void describe_use_after_free(const Reporter *reporter, Finding *finding, const char *who,
+                                    AccessKind access, Label cell, Site site,
+                                    const Object *object) {
+    finding->message =
+        format_text("%s %s %s after it was freed", who, access_verb(access), cell.text);
+    LOCATE(reporter, finding, site, "used here");
+    LOCATE(reporter, finding, object->freed, "freed here");
+    locate_object(reporter, finding, object);
+    finding->help = format_text("free a buffer only after its last use");
+}
+
+static void report_use_after_free(Reporter *reporter, const Fault *fault) {
+    const Actor *actor = &fault->actor;
+    Cause cause = cause_at(reporter, FINDING_USE_AFTER_FREE, 0, fault->object->freed, 0);
+    Finding *finding =
+        report_in_kernel(reporter, cause, SEVERITY_ERROR, actor, count_lanes(actor->lanes));
+    if (!finding) return;
+    Label cell =
+        cell_name(reporter, actor_launch(actor), fault->object, fault->offset, fault->size);
+    describe_use_after_free(reporter, finding, actor_name(actor).text, fault->access, cell,
+                            actor->instruction->site, fault->object);
+    locate_launch(reporter, finding, actor_launch(actor));
+}
+
+static void on_fault(void *context, const Fault *fault) {
+    if (fault->kind == FAULT_OUT_OF_BOUNDS) report_overrun(context, fault);
+    if (fault->kind == FAULT_USE_AFTER_FREE) report_use_after_free(context, fault);
+}
+
+static void on_host_fault(void *context, const HostFault *fault) {
+    Reporter *reporter = context;
+    if (fault->kind != HOST_OUT_OF_BOUNDS && fault->kind != HOST_USE_AFTER_FREE) return;
+    FindingKind kind =
+        fault->kind == HOST_OUT_OF_BOUNDS ? FINDING_OUT_OF_BOUNDS : FINDING_USE_AFTER_FREE;
+    Finding *finding = findings_add(reporter->findings, cause_at(reporter, kind, 0, fault->site, 0),
+                                    SEVERITY_ERROR, fault->count);
+    if (!finding) return;
+    const char *who = fault->call ? fault->call : "the host";
+    Array array = named_array(reporter, NULL, fault->object, fault->offset);
+    Label cell = array_part_name(&array, fault->offset, SMALLER(fault->size, array.element->size));
+    if (kind == FINDING_USE_AFTER_FREE) {
+        describe_use_after_free(reporter, finding, who, fault->access, cell, fault->site,
+                                fault->object);
+        return;
+    }
+    finding->message =
+        format_text("%s %s %s from %s, which is not all inside %s", who, access_verb(fault->access),
+                    amount(fault->size, "byte").text, cell.text, array.name.text);
+    LOCATE(reporter, finding, fault->site, "out of bounds");
+    locate_object(reporter, finding, fault->object);
+    finding->note = describe_bounds(&array, fault->object->size);
+    finding->help = format_text("check the index against the allocation, whose size is in bytes");
+}
+
+Observer memory_observer(Reporter *reporter) {
+    return (Observer){.context = reporter, .fault = on_fault, .host_fault = on_host_fault};
+}

@@ -1,0 +1,98 @@
+#include "sim/check/reporter.h"
+
+#include <inttypes.h>
+
+static uint32_t line_hash(const Reporter *reporter, Site site) {
+    Place place = machine_place(reporter->machine, site);
+    return place.file ? (uint32_t)stbds_hash_string((char *)place.file, 0) + place.line : 0;
+}
+
+Cause cause_at(const Reporter *reporter, FindingKind kind, uint32_t detail, Site site, Site other) {
+    uint32_t a = line_hash(reporter, site), b = line_hash(reporter, other);
+    return (Cause){kind, detail, SMALLER(a, b), LARGER(a, b)};
+}
+
+void involve_thread(Finding *finding, uint64_t block, unsigned thread) {
+    finding->threads[finding->thread_count++] = (FindingThread){block, thread};
+}
+
+void involve_cell(Finding *finding, const Object *object, int64_t offset) {
+    finding->has_cell = true;
+    finding->object = object->id;
+    finding->offset = offset;
+}
+
+Finding *report_in_kernel(Reporter *reporter, Cause cause, Severity severity, const Actor *actor,
+                          uint64_t count) {
+    Finding *finding = findings_add(reporter->findings, cause, severity, count);
+    if (!finding) return NULL;
+    const Block *block = actor->warp->block;
+    const LaunchConfig *config = &block->launch->config;
+    Label loops =
+        loop_variables_label(block, actor_thread(actor), actor->instruction - config->kernel->code);
+    finding->context = format_text("block %s%s%s", position_label(config->grid, block->index).text,
+                                   *loops.text ? ", " : "", loops.text);
+    finding->operation = config->operation ? config->operation->sequence : 0;
+    finding->move = block->launch->moves;
+    involve_thread(finding, block->index, actor_thread(actor));
+    return finding;
+}
+
+Finding *report_fault(Reporter *reporter, FindingKind kind, const Fault *fault) {
+    const Actor *actor = &fault->actor;
+    Cause cause = cause_at(reporter, kind, fault->kind, actor->instruction->site, 0);
+    return report_in_kernel(reporter, cause, SEVERITY_ERROR, actor, count_lanes(actor->lanes));
+}
+
+void locate_launch(const Reporter *reporter, Finding *finding, const Launch *launch) {
+    const LaunchConfig *config = &launch->config;
+    if (!config->operation) return;
+    LOCATE(reporter, finding, config->operation->site, "launched as %s<<<%s, %s>>>",
+           config->kernel->name, extent_label(config->grid).text, extent_label(config->block).text);
+}
+
+Label thread_name(const Launch *launch, unsigned thread) {
+    return label_format("thread %s", position_label(launch->config.block, thread).text);
+}
+
+Label actor_name(const Actor *actor) {
+    return thread_name(actor_launch(actor), actor_thread(actor));
+}
+
+Label amount(uint64_t count, const char *noun) {
+    return label_format("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *access_verb(AccessKind kind) {
+    if (kind == ACCESS_ATOMIC_UPDATE) return "updates";
+    return kind == ACCESS_READ || kind == ACCESS_ATOMIC_READ ? "reads" : "writes";
+}
+
+Array named_array(const Reporter *reporter, const Launch *launch, const Object *object,
+                  int64_t offset) {
+    if (!launch && object->id < arrlenu(reporter->buffers) && reporter->buffers[object->id].count)
+        return reporter->buffers[object->id];
+    return array_at(reporter->machine, launch, object, offset);
+}
+
+Label cell_name(const Reporter *reporter, const Launch *launch, const Object *object,
+                int64_t offset, uint64_t size) {
+    Array array = named_array(reporter, launch, object, offset);
+    return array_part_name(&array, offset, size);
+}
+
+static void remember_names(void *context, const Launch *launch) {
+    Reporter *reporter = context;
+    Array *arrays = parameter_arrays(launch);
+    for (size_t i = 0; i < arrlenu(arrays); i++) {
+        if (arrays[i].offset) continue; // it has only a part of the buffer
+        while (arrlenu(reporter->buffers) <= arrays[i].object)
+            arrput(reporter->buffers, (Array){0});
+        reporter->buffers[arrays[i].object] = arrays[i];
+    }
+    arrfree(arrays);
+}
+
+Observer names_observer(Reporter *reporter) {
+    return (Observer){.context = reporter, .launch_begin = remember_names};
+}

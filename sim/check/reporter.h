@@ -1,0 +1,60 @@
+// What the checkers have in common when they put a mistake into words.
+#ifndef SIM_CHECK_REPORTER_H
+#define SIM_CHECK_REPORTER_H
+
+#include "sim/check/race/race.h"
+#include "sim/finding.h"
+#include "sim/vm/inspect.h"
+
+typedef struct {
+    const Machine *machine;
+    Findings *findings;
+    Array *buffers; // stb_ds array by Object.id: as the last kernel to be given each one knew it
+} Reporter;
+
+// Events on the same lines have the same cause, whatever their columns.
+Cause cause_at(const Reporter *reporter, FindingKind kind, uint32_t detail, Site site, Site other);
+
+// findings_add for something that a kernel's threads do. A new finding has its context, and what
+// the stepper needs.
+Finding *report_in_kernel(Reporter *reporter, Cause cause, Severity severity, const Actor *actor,
+                          uint64_t count);
+// The same for a fault whose cause is its kind and its line. It counts threads.
+Finding *report_fault(Reporter *reporter, FindingKind kind, const Fault *fault);
+// Adds another thread of the same launch, for the stepper.
+void involve_thread(Finding *finding, uint64_t block, unsigned thread);
+void involve_cell(Finding *finding, const Object *object, int64_t offset);
+
+#define LOCATE(reporter, finding, site, ...)                                                       \
+    finding_locate(finding, machine_place((reporter)->machine, site), __VA_ARGS__)
+void locate_launch(const Reporter *reporter, Finding *finding, const Launch *launch);
+
+static inline const Launch *actor_launch(const Actor *actor) { return actor->warp->block->launch; }
+static inline unsigned actor_thread(const Actor *actor) {
+    return actor->warp->first_thread + lowest_lane(actor->lanes);
+}
+
+// "thread 5", "thread (1,2)"
+Label thread_name(const Launch *launch, unsigned thread);
+Label actor_name(const Actor *actor);
+// "1 thread", "3 threads"
+Label amount(uint64_t count, const char *noun);
+const char *access_verb(AccessKind kind); // "reads"
+
+// With no launch, a buffer goes by the name that the last kernel had for it.
+Array named_array(const Reporter *reporter, const Launch *launch, const Object *object,
+                  int64_t offset);
+Label cell_name(const Reporter *reporter, const Launch *launch, const Object *object,
+                int64_t offset, uint64_t size);
+
+// The checkers. Each watches the machine with the reporter as its context.
+Observer names_observer(Reporter *reporter);
+Observer memory_observer(Reporter *reporter);
+Observer pointer_observer(Reporter *reporter);
+Observer undefined_observer(Reporter *reporter);
+Observer convergence_observer(Reporter *reporter);
+Observer progress_observer(Reporter *reporter);
+Observer api_observer(Reporter *reporter);
+RaceListener race_listener(Reporter *reporter);
+
+#endif
