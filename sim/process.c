@@ -88,3 +88,15 @@ int process_capture(const char *const *arguments, char **output) {
     arrfree(text);
     return process_wait(process);
 }
+
+void append_shell_word(char **text, const char *word) {
+    static const char PLAIN[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
+    const char *quote = *word && !word[strspn(word, PLAIN)] ? "" : "'";
+    append_text(text, "%s", quote);
+    for (; *word; word++) {
+        if (*word == '\'') append_text(text, "'\\''");
+        else append_bytes(text, word, 1);
+    }
+    append_text(text, "%s", quote);
+}

@@ -27,4 +27,7 @@ char *find_program(const char *command);
 // Returns as process_wait does; if it could not start, *output is the reason.
 int process_capture(const char *const *arguments, char **output);
 
+// Appends a word, in quotes if a shell needs them.
+void append_shell_word(char **text, const char *word);
+
 #endif

@@ -1,6 +1,8 @@
 #include "sim/resources.h"
 
-#include "sim/base.h"
+#include "sim/files.h"
+
+#include <errno.h>
 
 char *own_executable(void) { return realpath("/proc/self/exe", NULL); }
 
@@ -21,4 +23,32 @@ char *resource_path(const char *name) {
     }
     free(folder);
     return path;
+}
+
+static bool copy_tree(const char *from, const char *folder, const char *name) {
+    size_t size;
+    char *bytes = read_file(from, &size), *to = format_text("%s/%s", folder, name);
+    bool copied = bytes || errno == EISDIR;
+    if (bytes) {
+        char *parent = format_text("%.*s", (int)(path_name(to) - to), to);
+        copied = make_folders(parent) && write_file(to, bytes, size);
+        free(parent);
+    }
+    char **names = bytes ? NULL : list_folder(from);
+    for (size_t i = 0; i < arrlenu(names) && copied; i++) {
+        char *inner = format_text("%s/%s", from, names[i]);
+        copied = copy_tree(inner, to, names[i]);
+        free(inner);
+    }
+    free_texts(names);
+    free(to);
+    free(bytes);
+    return copied;
+}
+
+bool copy_resource(const char *resource, const char *folder, const char *name) {
+    char *from = resource_path(resource);
+    bool copied = from && copy_tree(from, folder, name);
+    free(from);
+    return copied;
 }

@@ -4,11 +4,16 @@
 #ifndef SIM_RESOURCES_H
 #define SIM_RESOURCES_H
 
+#include <stdbool.h>
+
 #define WARPSTEP_VERSION "1.0.0"
 
 // Names are those of the source tree ("sim/include", "lessons", "gpu/compat", "docs"), and
 // "libhost.a". Returns an absolute path without links, which the caller frees; NULL if missing.
 char *resource_path(const char *name);
+
+// Copies a resource, with all that is in it, to FOLDER/NAME. False, with errno set, on failure.
+bool copy_resource(const char *resource, const char *folder, const char *name);
 
 // The running executable, which the caller frees; NULL if unknown.
 char *own_executable(void);

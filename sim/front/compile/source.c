@@ -25,7 +25,7 @@ static const char *skip_blanks_and_comments(const char *text) {
         const char *end = !strncmp(text, "/*", 2) ? strstr(text + 2, "*/") : NULL;
         if (end)
             text = end + 2;
-        else if (!strncmp(text, "//", 2))
+        else if (!strncmp(text, "//", 2) || !strncmp(text, "#line ", 6))
             text += strcspn(text, "\r\n");
         else
             return text;

@@ -1,0 +1,36 @@
+// Holds lessons and exercises to what real runs give.
+#ifndef LESSONS_COURSE_AUDIT_H
+#define LESSONS_COURSE_AUDIT_H
+
+#include "lessons/course/catalog.h"
+#include "lessons/course/exercise.h"
+#include "lessons/course/lesson.h"
+
+#include <signal.h>
+#include <stdio.h>
+
+typedef struct {
+    unsigned at_once; // 0 for one on each processor
+    const volatile sig_atomic_t *interrupt;
+    // If set, only the solutions run, and each is written there for a GPU.
+    const char *export_folder;
+    // Hears of each entry, in order: its problems as whole lines, or NULL and what was checked.
+    void (*report)(void *context, const CourseEntry *entry, const char *problems,
+                   const char *summary);
+    void *context;
+} AuditOptions;
+
+// False if it was interrupted.
+bool audit_entries(const CourseEntry *entries, const AuditOptions *options);
+
+// ---- The parts. Each writes a line for each problem.
+
+void audit_program(FILE *problems, Lesson *lesson, size_t program);
+void export_solution(FILE *problems, Exercise *exercise, const SourceText *solution,
+                     const char *folder);
+
+// Copies the scripts and headers that the exported solutions share. False, with errno set, on
+// failure.
+bool export_support(const char *folder);
+
+#endif

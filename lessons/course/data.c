@@ -1,0 +1,200 @@
+#include "lessons/course/data.h"
+
+#include "lessons/course/harness.h"
+#include "lessons/course/pool.h"
+#include "sim/process.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <math.h>
+#include <unistd.h>
+
+enum { REFERENCE_SECONDS = 60 };
+
+// ---- The reference
+
+typedef void ReferenceCall(uint8_t **arrays, const int64_t *numbers);
+
+static void append_entry(char **text, const Exercise *exercise, const char *entry,
+                         const char *function) {
+    append_text(text, "extern \"C\" void %s(void **arrays, const long long *numbers) {", entry);
+    if (function) append_text(text, " %s(", function);
+    for (ptrdiff_t i = 0; function && i < arrlen(exercise->arguments); i++) {
+        const Argument *argument = &exercise->arguments[i];
+        append_text(text, "(%s%s[%td]%s", argument->type.name,
+                    argument->is_array ? " *)arrays" : ")numbers", i,
+                    i + 1 < arrlen(exercise->arguments) ? ", " : ");");
+    }
+    append_text(text, "}\n");
+}
+
+static bool compile_library(Loader *loader, const char *source, const char *library) {
+    const char *draft = loader_keep(loader, format_text("%s.%ld", library, (long)getpid()));
+    const char *command[] = {clang_command(),
+                             "--driver-mode=g++",
+                             "-std=c++17",
+                             "-O1",
+                             "-fwrapv",
+                             "-ffp-contract=off",
+                             "-shared",
+                             "-fPIC",
+                             "-o",
+                             draft,
+                             source,
+                             NULL};
+    char *output;
+    int status = process_capture(command, &output);
+    loader_keep(loader, output);
+    if (status < 0)
+        return loader_fail(loader, "cannot run %s; install it with: %s", command[0],
+                           CLANG_INSTALL_COMMAND);
+    return (!status && !rename(draft, library)) ||
+           loader_fail(loader, "it does not compile:\n%s", output);
+}
+
+const char *reference_compile(Exercise *exercise) {
+    Loader *loader = &exercise->loader;
+    const char *library =
+        loader_keep(loader, format_text("%s/" COMPILED_REFERENCE, exercise->folder));
+    if (!access(library, F_OK)) return library;
+    const char *reference = loader_read_in(loader, exercise->folder, "reference.cpp");
+    if (!reference) return NULL;
+    char *text = NULL;
+    append_line_marker(&text, "reference.cpp");
+    append_text(&text, "%s\n", reference);
+    append_entry(&text, exercise, "warpstep_prepare",
+                 source_has_name(reference, "prepare") ? "prepare" : NULL);
+    append_entry(&text, exercise, "warpstep_solve", exercise->function);
+    const char *source = stage_file(loader, "reference.cpp", text, arrlenu(text));
+    arrfree(text);
+    if (!source) return NULL;
+    library = loader_keep(loader, format_text("%s.so", source));
+    return !access(library, F_OK) || compile_library(loader, source, library) ? library : NULL;
+}
+
+// ---- One case
+
+static size_t size_of(const Exercise *exercise, const CaseData *data, size_t index) {
+    const Argument *argument = &exercise->arguments[index];
+    return argument->is_array ? data->lengths[index] * argument->type.size : 0;
+}
+
+static void fill_cells(const Argument *array, uint8_t *bytes, int64_t count, uint64_t state) {
+    uint64_t choices = (uint64_t)(int64_t)array->high - (uint64_t)(int64_t)array->low + 1;
+    for (int64_t i = 0; i < count; i++, bytes += array->type.size) {
+        uint64_t random = next_random(&state);
+        int64_t whole = (int64_t)array->low + (int64_t)(random % choices);
+        double real = array->low + (array->high - array->low) * (double)(random >> 11) * 0x1p-53;
+        float single = (float)real;
+        const void *cell = array->type.size == sizeof single ? (void *)&single : &real;
+        memcpy(bytes, array->type.kind == TYPE_FLOAT ? cell : &whole, array->type.size);
+    }
+}
+
+typedef struct {
+    const Exercise *exercise;
+    const char *reference;
+    CaseData *data;
+    uint64_t seed;
+} Request;
+
+static bool call_reference(const Request *request, void *library, const char *entry, FILE *report) {
+    ReferenceCall *call;
+    void *symbol = dlsym(library, entry);
+    memcpy(&call, &symbol, sizeof call);
+    if (!call) return false;
+    call(request->data->given, request->data->lengths);
+    for (size_t i = 0; i < arrlenu(request->exercise->arguments); i++)
+        (void)fwrite(request->data->given[i], 1, size_of(request->exercise, request->data, i),
+                     report);
+    return true;
+}
+
+// Reports every array as it is given, and then every array as the reference leaves it.
+static bool run_reference(void *context, size_t index, FILE *report) {
+    (void)index;
+    Request *request = context;
+    CaseData *data = request->data;
+    for (size_t i = 0; i < arrlenu(request->exercise->arguments); i++) {
+        const Argument *argument = &request->exercise->arguments[i];
+        uint64_t stream = next_random(&request->seed);
+        data->given[i] = allocate(size_of(request->exercise, data, i), 1);
+        if (argument->is_filled) fill_cells(argument, data->given[i], data->lengths[i], stream);
+    }
+    void *library = dlopen(request->reference, RTLD_NOW);
+    return library && call_reference(request, library, "warpstep_prepare", report) &&
+           call_reference(request, library, "warpstep_solve", report);
+}
+
+static bool fail_case(Exercise *exercise, const char *file, const char *message) {
+    Loader *loader = &exercise->loader;
+    loader->path = loader_keep(loader, format_text("%s/%s", exercise->folder, file));
+    loader->line = 0;
+    return loader_fail(loader, "%s", message);
+}
+
+bool case_data_make(CaseData *data, Exercise *exercise, const char *reference, const Sizes *sizes,
+                    uint64_t seed) {
+    *data = (CaseData){.sizes = *sizes};
+    size_t count = arrlenu(exercise->arguments), total = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *length = exercise->arguments[i].length;
+        data->lengths[i] = length ? exercise_evaluate(exercise, sizes, length) : sizes->values[i];
+        if (!length) continue;
+        if (data->lengths[i] < 0 || data->lengths[i] > MAX_CASE_CELLS)
+            return fail_case(exercise, "checks.txt", "an array needs from 0 to 16777216 cells");
+        data->cell_count += data->lengths[i];
+        total += size_of(exercise, data, i);
+    }
+    Request request = {exercise, reference, data, seed};
+    WorkResult result = pool_run_one(
+        &(Pool){.context = &request, .work = run_reference, .seconds = REFERENCE_SECONDS});
+    data->storage = result.report;
+    if (!result.succeeded || arrlenu(result.report) != 2 * total)
+        return fail_case(exercise, "reference.cpp",
+                         "it crashed, or did not end, on one of the cases");
+    uint8_t *at = (uint8_t *)data->storage;
+    for (size_t i = 0; i < count; at += size_of(exercise, data, i++)) {
+        data->given[i] = at;
+        data->expected[i] = at + total;
+        if (exercise->arguments[i].is_unordered)
+            sort_cells(&exercise->arguments[i].type, data->expected[i], data->lengths[i]);
+    }
+    return true;
+}
+
+void case_data_free(CaseData *data) { arrfree(data->storage); }
+
+void case_data_append(char **bytes, const Exercise *exercise, const CaseData *data) {
+    for (size_t i = 0; i < arrlenu(exercise->arguments); i++) {
+        append_bytes(bytes, &data->lengths[i], sizeof data->lengths[i]);
+        if (exercise->arguments[i].is_filled)
+            append_bytes(bytes, data->given[i], size_of(exercise, data, i));
+    }
+}
+
+// ---- Comparing
+
+static int compare_values(const void *one, const void *other) {
+    Value a = *(const Value *)one, b = *(const Value *)other;
+    double first = value_number(a), second = value_number(b);
+    if (isnan(first) || isnan(second)) return !!isnan(first) - !!isnan(second);
+    if (first != second) return first < second ? -1 : 1;
+    return (a.bits > b.bits) - (a.bits < b.bits); // too wide for a double to tell apart
+}
+
+void sort_cells(const Type *type, uint8_t *bytes, size_t count) {
+    Value *values = allocate(count, sizeof *values);
+    for (size_t i = 0; i < count; i++) values[i] = value_load(type, bytes + i * type->size, NULL);
+    qsort(values, count, sizeof *values, compare_values);
+    for (size_t i = 0; i < count; i++) memcpy(bytes + i * type->size, &values[i].bits, type->size);
+    free(values);
+}
+
+bool cell_is_right(Value found, Value expected, double tolerance) {
+    if (!found.defined) return false;
+    if (found.type->kind != TYPE_FLOAT) return found.bits == expected.bits;
+    double number = value_number(found), wanted = value_number(expected);
+    if (!isfinite(wanted)) return number == wanted;
+    return fabs(number - wanted) <= tolerance * fmax(1, fabs(wanted));
+}

@@ -1,0 +1,203 @@
+// Words a failure so that it teaches: what went wrong, who did it, and where to look.
+#include "lessons/course/harness.h"
+#include "lessons/course/judge.h"
+#include "sim/process.h"
+
+#include <inttypes.h>
+#include <libgen.h>
+
+enum { SHOWN_CELLS = 10, SHOWN_AFTER_WRONG = 2 };
+
+static void describe_input(Verdict *verdict, const Judge *judge, const CaseData *data) {
+    const Argument *arguments = judge->exercise->arguments;
+    for (ptrdiff_t i = 0; i < arrlen(arguments); i++)
+        if (!arguments[i].is_array)
+            append_text(&verdict->input, "%s%s = %" PRId64, verdict->input ? ", " : "",
+                        arguments[i].name, data->lengths[i]);
+    if (*judge->run->text)
+        append_text(&verdict->input, "%swith %s", verdict->input ? ", " : "", judge->run->text);
+}
+
+// ---- A wrong cell, among its neighbours
+
+typedef struct {
+    Label title;
+    Label cells[SHOWN_CELLS];
+} TableRow;
+
+typedef struct {
+    TableRow *rows; // stb_ds array
+    int64_t first, end;
+} Table;
+
+static void add_row(Table *table, Label title, const Type *type, const uint8_t *bytes,
+                    const uint8_t *definedness, int64_t length) {
+    TableRow row = {.title = title};
+    for (int64_t i = table->first; i < SMALLER(table->end, length); i++) {
+        size_t at = i * type->size;
+        row.cells[i - table->first] =
+            value_label(value_load(type, bytes + at, definedness ? definedness + at : NULL));
+    }
+    arrput(table->rows, row);
+}
+
+static void append_table(char **text, const Table *table) {
+    int title_width = 0, widths[SHOWN_CELLS] = {0};
+    for (ptrdiff_t row = 0; row < arrlen(table->rows); row++) {
+        title_width = LARGER(title_width, (int)strlen(table->rows[row].title.text));
+        for (int i = 0; i < SHOWN_CELLS; i++)
+            widths[i] = LARGER(widths[i], (int)strlen(table->rows[row].cells[i].text));
+    }
+    for (ptrdiff_t row = 0; row < arrlen(table->rows); row++) {
+        append_text(text, "  %-*s", title_width, table->rows[row].title.text);
+        for (int i = 0; i < SHOWN_CELLS && *table->rows[row].cells[i].text; i++)
+            append_text(text, "  %*s", widths[i], table->rows[row].cells[i].text);
+        append_text(text, "\n");
+    }
+}
+
+static void append_neighbours(char **text, const Exercise *exercise, const Attempt *attempt) {
+    const CaseData *data = &attempt->data;
+    CellPlace wrong = attempt->trial.wrong;
+    const Argument *output = &exercise->arguments[wrong.argument];
+    int64_t length = data->lengths[wrong.argument];
+    int64_t shown = output->type.kind == TYPE_FLOAT ? SHOWN_CELLS / 2 : SHOWN_CELLS;
+    Table table = {.end = SMALLER(length, LARGER(shown, wrong.index + 1 + SHOWN_AFTER_WRONG))};
+    table.first = LARGER(0, table.end - shown);
+    TableRow head = {.title = label_format("cell")};
+    for (int64_t i = table.first; i < table.end; i++)
+        head.cells[i - table.first] = label_format("[%" PRId64 "]", i);
+    arrput(table.rows, head);
+    for (ptrdiff_t i = 0; i < arrlen(exercise->arguments); i++) {
+        const Argument *input = &exercise->arguments[i];
+        if (input->is_filled && data->lengths[i] > table.first)
+            add_row(&table, label_format("given %s", input->name), &input->type, data->given[i],
+                    NULL, data->lengths[i]);
+    }
+    add_row(&table, label_format("expected %s", output->name), &output->type,
+            data->expected[wrong.argument], NULL, length);
+    add_row(&table, label_format("your %s", output->name), &output->type,
+            attempt->trial.outputs[wrong.argument].bytes,
+            attempt->trial.outputs[wrong.argument].definedness, length);
+    append_table(text, &table);
+    arrfree(table.rows);
+}
+
+static void describe_wrong_cell(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
+    const Trial *trial = &attempt->trial;
+    const Argument *array = &judge->exercise->arguments[trial->wrong.argument];
+    verdict_fail(
+        verdict, attempt->reason,
+        "%s%s[%" PRId64 "] is %s and should be %s (%" PRIu64 " of %" PRId64 " cells wrong).",
+        array->is_unordered ? "After sorting, " : "", array->name, trial->wrong.index,
+        strcmp(trial->found.text, "?") ? trial->found.text : "undefined", trial->expected.text,
+        trial->wrong_count, attempt->data.lengths[trial->wrong.argument]);
+    if (!judge->options->print_finding) return;
+    append_neighbours(&verdict->details, judge->exercise, attempt);
+    if (array->is_unordered) return;
+    const char *writer = trial->writer.description;
+    append_text(&verdict->details, "\n%s[%" PRId64 "] was %s", array->name, trial->wrong.index,
+                writer ? "last written by " : "never written");
+    if (writer) append_printable(&verdict->details, writer, strlen(writer));
+    append_text(&verdict->details, ".\n");
+    if (writer && !strcmp(trial->found.text, "?"))
+        append_text(&verdict->details, "Its value was made from memory or a variable that nobody "
+                                       "had written.\n");
+}
+
+// ---- The other reasons
+
+static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
+    const Finding *finding = trial_first_error(&attempt->trial);
+    bool looks_right = attempt->trial.returned && !attempt->trial.wrong_count;
+    verdict_fail(verdict, attempt->reason, "%s: %s.",
+                 looks_right ? "The output is right this time, but there is an error"
+                             : "There is an error",
+                 finding->message);
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = judge->options->print_finding ? open_memstream(&text, &size) : NULL;
+    if (!stream) return;
+    judge->options->print_finding(stream, finding, false);
+    if (!fclose(stream)) append_printable(&verdict->details, text, size);
+    free(text);
+}
+
+static void describe_limit(Verdict *verdict, const Exercise *exercise, const Attempt *attempt) {
+    const Limit *limit = attempt->broken_limit;
+    verdict_fail(verdict, attempt->reason,
+                 "The output is right, but it takes %" PRIu64 " %s, and must take %s %" PRId64 ".",
+                 attempt->trial.tally.of[limit->counter], COUNTER_NAMES[limit->counter].meaning,
+                 limit->is_floor ? "at least" : "at most",
+                 exercise_evaluate(exercise, &attempt->data.sizes, limit->bound));
+    append_text(&verdict->details, "The budget is %s %s %s.\n", attempt->reason,
+                limit->is_floor ? ">=" : "<=", limit->bound);
+    if (limit->counter == COUNTER_DEPTH && !limit->is_floor)
+        append_text(&verdict->details, "Too much runs in one thread, or in one launch after "
+                                       "another. Share it among more threads.\n");
+}
+
+static void describe_end(Verdict *verdict, const Exercise *exercise, const Attempt *attempt) {
+    const Trial *trial = &attempt->trial;
+    if (trial->end == SESSION_TIMED_OUT)
+        verdict_fail(verdict, attempt->reason, "%s did not return in time.", exercise->function);
+    else if (trial->end == SESSION_CRASHED)
+        verdict_fail(verdict, attempt->reason, "Host code crashed: %s.", strsignal(trial->signal));
+    else if (trial->end == SESSION_NOT_STARTED)
+        verdict_fail(verdict, attempt->reason, "It could not start: %s.", strerror(trial->status));
+    else
+        verdict_fail(verdict, attempt->reason,
+                     "The program ended with status %d before %s returned.", trial->status,
+                     exercise->function);
+}
+
+// ---- The command that opens the stepper
+
+static void write_command(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
+    char *inputs = NULL, *command = NULL;
+    case_data_append(&inputs, judge->exercise, &attempt->data);
+    const char *file = stage_file(&judge->exercise->loader, "inputs", inputs, arrlenu(inputs));
+    arrfree(inputs);
+    if (!file || judge->exercise->loader.scratch) return;
+    append_text(&command, "warpstep step ");
+    append_shell_word(&command, judge->harness);
+    if (*judge->run->text) append_text(&command, " %s", judge->run->text);
+    if (strstr(judge->answer->text, "#include \"")) {
+        char *path = format_text("%s", judge->answer->path);
+        append_text(&command, " -I ");
+        append_shell_word(&command, dirname(path));
+        free(path);
+    }
+    const Writer *writer = &attempt->trial.writer;
+    if (trial_first_error(&attempt->trial))
+        append_text(&command, " --at finding");
+    else if (writer->launch)
+        append_text(&command, " --at 'launch=%" PRIu64 ",writer=%s'", writer->launch,
+                    writer->cell.text);
+    append_text(&command, " -- ");
+    append_shell_word(&command, file);
+    append_printable(&verdict->command, command, arrlenu(command));
+    arrfree(command);
+}
+
+void feedback_write(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
+    const Trial *trial = &attempt->trial;
+    describe_input(verdict, judge, &attempt->data);
+    if (trial->host_read)
+        verdict_fail(verdict, attempt->reason,
+                     "Host code reads the device's data (%s). The kernels must do the computing.",
+                     trial->host_read);
+    else if (trial_first_error(trial))
+        describe_finding(verdict, judge, attempt);
+    else if (!strcmp(attempt->reason, "wrong-output"))
+        describe_wrong_cell(verdict, judge, attempt);
+    else if (attempt->broken_limit)
+        describe_limit(verdict, judge->exercise, attempt);
+    else
+        describe_end(verdict, judge->exercise, attempt);
+    if (arrlen(trial->printed))
+        append_text(&verdict->details, "%sIt printed:\n%s%s", verdict->details ? "\n" : "",
+                    trial->printed, arrlast(trial->printed) == '\n' ? "" : "\n");
+    if (judge->options->print_finding && trial->block && !trial->host_read)
+        write_command(verdict, judge, attempt);
+}

@@ -1,0 +1,110 @@
+#include "lessons/course/harness.h"
+
+#include "sim/files.h"
+#include "sim/front/compile/cache.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <sys/stat.h>
+
+static const char *stage_in(Loader *loader, const char *parent, const char *name, const void *bytes,
+                            size_t size) {
+    // Named like the cache's own entries, so that it goes with them when it has long been unused.
+    const char *folder =
+        loader_keep(loader, format_text("%s/%016zx%016zx", parent,
+                                        stbds_hash_bytes((void *)bytes, size, 0), size));
+    const char *path = loader_keep(loader, format_text("%s/%s", folder, name));
+    size_t old_size;
+    char *old = read_file(path, &old_size);
+    bool is_there = old && old_size == size && !memcmp(old, bytes, size);
+    free(old);
+    utimensat(AT_FDCWD, folder, NULL, 0);
+    return is_there || (make_folders(folder) && write_file(path, bytes, size)) ? path : NULL;
+}
+
+const char *stage_file(Loader *loader, const char *name, const void *bytes, size_t size) {
+    char *cache = cache_default_folder();
+    const char *path = cache ? stage_in(loader, cache, name, bytes, size) : NULL;
+    free(cache);
+    if (!path && !loader->scratch) loader->scratch = make_temporary_folder(NULL);
+    if (!path && loader->scratch) path = stage_in(loader, loader->scratch, name, bytes, size);
+    if (path) return path;
+    loader->path = name;
+    loader->line = 0;
+    loader_fail(loader, "cannot write it in the cache or in TMPDIR: %s", strerror(errno));
+    return NULL;
+}
+
+const char *source_text_file(Loader *loader, const SourceText *source) {
+    if (!source->is_edited) return source->path;
+    return stage_file(loader, path_name(source->path), source->text, strlen(source->text));
+}
+
+CompileOptions compile_options_for(Loader *loader, const char *file, const SourceText *source,
+                                   const RunOptions *options) {
+    const char *paths[] = {file, dirname(loader_keep(loader, format_text("%s", source->path)))};
+    const char *const *kept = (void *)loader_keep(loader, duplicate(paths, sizeof paths));
+    return (CompileOptions){.sources = &kept[0],
+                            .source_count = 1,
+                            .defines = (const char *const *)options->defines,
+                            .define_count = arrlenu(options->defines),
+                            .include_folders = &kept[1],
+                            .include_folder_count = 1,
+                            .warp_size = options->machine.warp_size};
+}
+
+void append_line_marker(char **text, const char *path) {
+    append_text(text, "\n#line 1 \"");
+    for (const unsigned char *byte = (const unsigned char *)path; *byte; byte++) {
+        if (*byte < ' ' || *byte == '"' || *byte == '\\')
+            append_text(text, "\\%03o", *byte);
+        else
+            append_bytes(text, byte, 1);
+    }
+    append_text(text, "\"\n");
+}
+
+// Every name starts with warpstep_, because the answer's macros are still in force.
+static void append_main(char **text, const Exercise *exercise, bool compares) {
+    const Argument *arguments = exercise->arguments;
+    append_text(text, "int main(int argc, char **argv) {\n"
+                      "    WarpstepCase warpstep_case = warpstep_open(argc, argv);\n");
+    for (ptrdiff_t i = 0; i < arrlen(arguments); i++) {
+        const char *type = arguments[i].type.name, *name = arguments[i].name;
+        if (!arguments[i].is_array)
+            append_text(text, "    %s warpstep_the_%s = warpstep_number(warpstep_case);\n", type,
+                        name);
+        else
+            append_text(text, "    %s *warpstep_the_%s = warpstep_array<%s>(warpstep_case, %d);\n",
+                        type, name, type, arguments[i].is_filled);
+    }
+    append_text(text, "    warpstep_wait(warpstep_case);\n    %s(", exercise->function);
+    for (ptrdiff_t i = 0; i < arrlen(arguments); i++)
+        append_text(text, "%swarpstep_the_%s", i ? ", " : "", arguments[i].name);
+    append_text(text, "); // %s\n    warpstep_wait(warpstep_case);\n", exercise->call);
+    for (ptrdiff_t i = 0; compares && i < arrlen(arguments); i++)
+        if (arguments[i].is_compared)
+            append_text(text, "    warpstep_compare<%s>(warpstep_case, %td, %d, %g);\n",
+                        arguments[i].type.name, i, arguments[i].is_unordered,
+                        arguments[i].type.kind == TYPE_FLOAT ? exercise->tolerance : 0);
+    append_text(text, "}\n");
+}
+
+const char *harness_text(Exercise *exercise, const char *answer, const char *path, bool compares) {
+    char *text = NULL;
+    if (!strcmp(path_extension(path), ".hip")) append_text(&text, "#include <hip/hip_runtime.h>\n");
+    append_text(&text, "#include <warpstep/exercise.h>");
+    append_line_marker(&text, path);
+    append_text(&text, "%s\n\n#undef main", answer);
+    if (exercise->driver) {
+        append_line_marker(
+            &text, loader_keep(&exercise->loader, format_text("%s/driver.cu", exercise->folder)));
+        append_text(&text, "%s\n", exercise->driver);
+    }
+    append_line_marker(&text, "the exercise's main");
+    append_main(&text, exercise, compares);
+    const char *kept = loader_keep(&exercise->loader, format_text("%s", text));
+    arrfree(text);
+    return kept;
+}

@@ -1,0 +1,254 @@
+#include "lessons/course/lesson.h"
+
+#include "sim/finding.h"
+
+#include <strings.h>
+
+typedef struct {
+    Lesson *lesson;
+    Loader *loader;
+    LessonStop stop;
+    bool awaits_answer; // inside <details>, before its first quoted value
+} Reader;
+
+static LessonProgram *find_program(const Lesson *lesson, const char *name) {
+    for (ptrdiff_t i = 0; i < arrlen(lesson->programs); i++)
+        if (!strcmp(lesson->programs[i].name, name)) return &lesson->programs[i];
+    return NULL;
+}
+
+static const char *find_value(char **words, const char *key) {
+    for (ptrdiff_t i = 1; i < arrlen(words); i++)
+        if (value_of(words[i], key)) return value_of(words[i], key);
+    return NULL;
+}
+
+// `keys` has a space on each side of every key.
+static void allow_keys(Loader *loader, char **words, ptrdiff_t first, const char *keys) {
+    for (ptrdiff_t i = first; i < arrlen(words); i++) {
+        char *key = format_text(" %.*s ", (int)strcspn(words[i], "="), words[i]);
+        if (!strchr(words[i], '=') || !strstr(keys, key))
+            loader_fail(loader, "'%s' is not KEY=VALUE with one of these keys:%s", words[i], keys);
+        free(key);
+    }
+}
+
+// ---- Stops
+
+static void read_moment(Loader *loader, char **words, LessonStop *stop) {
+    static const char *const NAMES[] = {
+        [AT_START] = "start", [AT_END] = "end", [AT_DONE] = "done", [AT_FINDING] = "finding"};
+    const char *at = find_value(words, "at"), *barrier = find_value(words, "barrier");
+    if (at && barrier) loader_fail(loader, "give either at= or barrier=");
+    if (barrier && loader_number(loader, barrier, 1, UINT32_MAX, &stop->barrier))
+        stop->kind = AT_BARRIER;
+    if (!at) return;
+    for (stop->kind = AT_START; stop->kind <= AT_FINDING; stop->kind++)
+        if (NAMES[stop->kind] && !strcmp(NAMES[stop->kind], at)) return;
+    loader_fail(loader, "at= is start, end, done or finding");
+}
+
+// Each key resets the ones that lie within it.
+static LessonStop read_stop(Reader *reader, char **words) {
+    LessonStop stop = reader->stop;
+    const char *value;
+    if ((value = find_value(words, "program"))) {
+        const LessonProgram *program = find_program(reader->lesson, value);
+        if (program)
+            stop = (LessonStop){.program = program - reader->lesson->programs, .launch = 1};
+        else
+            loader_fail(reader->loader, "no program '%s' is declared before this", value);
+    }
+    if ((value = find_value(words, "kernel")))
+        stop = (LessonStop){.program = stop.program, .kernel = value, .launch = 1};
+    if ((value = find_value(words, "launch"))) {
+        stop = (LessonStop){.program = stop.program, .kernel = stop.kernel};
+        loader_number(reader->loader, value, 1, UINT32_MAX, &stop.launch);
+    }
+    if ((value = find_value(words, "block"))) {
+        stop.kind = AT_START;
+        loader_number(reader->loader, value, 0, UINT32_MAX, &stop.block);
+    }
+    read_moment(reader->loader, words, &stop);
+    return stop;
+}
+
+// ---- Programs
+
+static uint32_t read_kinds(Loader *loader, const char *list) {
+    uint32_t kinds = 0;
+    for (char *rest = loader_keep(loader, format_text("%s", list)); rest;) {
+        const char *name = strsep(&rest, ",");
+        FindingKind kind;
+        if (finding_kind_named(name, &kind))
+            kinds |= 1U << kind;
+        else
+            loader_fail(loader, "there is no kind of finding called '%s'", name);
+    }
+    return kinds;
+}
+
+static void program_free(LessonProgram *program) {
+    arrfree(program->options.defines);
+    arrfree(program->arguments);
+}
+
+static void add_program(Lesson *lesson, const char *name, char **words, const char *diff) {
+    Loader *loader = &lesson->loader;
+    const char *file = find_value(words, "file"), *options = find_value(words, "options");
+    const char *arguments = find_value(words, "arguments"), *finds = find_value(words, "finds");
+    uint64_t status = 0;
+    if (find_value(words, "exit"))
+        loader_number(loader, find_value(words, "exit"), 0, 255, &status);
+    if (!file) file = source_name_in(loader, lesson->folder, "program");
+    LessonProgram program = {.name = name,
+                             .line = loader->line,
+                             .source = source_text_load(loader, lesson->folder, file, diff),
+                             .options = run_options_parse(loader, options ? options : ""),
+                             .arguments = loader_split(loader, arguments ? arguments : ""),
+                             .expected_kinds = finds ? read_kinds(loader, finds) : 0,
+                             .exit_status = (int)status};
+    arrins(program.arguments, 0, "program");
+    arrput(program.arguments, NULL);
+    LessonProgram *earlier = find_program(lesson, name);
+    if (!earlier) {
+        arrput(lesson->programs, program);
+        return;
+    }
+    if (earlier != lesson->programs) loader_fail(loader, "'%s' is declared twice", name);
+    program_free(earlier);
+    *earlier = program;
+}
+
+// ---- The text
+
+static void add_claim(Reader *reader, Claim claim) {
+    claim.line = reader->loader->line;
+    arrput(reader->lesson->claims, claim);
+}
+
+static void read_directive(Reader *reader, size_t index) {
+    Lesson *lesson = reader->lesson;
+    char **words = lesson->paragraphs[index].words;
+    if (!strcmp(words[0], "stop")) {
+        allow_keys(reader->loader, words, 1, " program kernel launch block barrier at ");
+        arrlast(lesson->slides).stop = reader->stop = read_stop(reader, words);
+        arrlast(lesson->slides).moves = true;
+        add_claim(reader, (Claim){.kind = CLAIM_STOP, .stop = reader->stop});
+    } else if (!strcmp(words[0], "program") && arrlen(words) > 1 && !strchr(words[1], '=')) {
+        allow_keys(reader->loader, words, 2, " file options arguments finds exit ");
+        add_program(lesson, words[1], words, document_diff_after(lesson->paragraphs, index));
+    } else {
+        loader_fail(reader->loader, "a comment must start with 'stop', 'program NAME' or 'note'");
+    }
+}
+
+static void read_quote(Reader *reader, const Span *span) {
+    reader->loader->line = span->line;
+    allow_keys(reader->loader, span->claim, 1, " program kernel launch block barrier at thread ");
+    Claim claim = {.kind = CLAIM_VALUE,
+                   .stop = read_stop(reader, span->claim),
+                   .what = span->claim[0],
+                   .text = span->text};
+    const char *thread = find_value(span->claim, "thread");
+    if (thread) loader_number(reader->loader, thread, 0, UINT32_MAX, &claim.thread);
+    add_claim(reader, claim);
+    Slide *slides = reader->lesson->slides;
+    if (reader->awaits_answer) slides[arrlen(slides) - 2].answer = span->text;
+    reader->awaits_answer = false;
+}
+
+static void read_code(Reader *reader, const Paragraph *code) {
+    bool is_output = !strcmp(code->language, "output");
+    bool is_source = !strcmp(code->language, "cuda") || !strcmp(code->language, "hip");
+    if (code->spans && (is_output || is_source))
+        add_claim(reader, (Claim){.kind = is_output ? CLAIM_OUTPUT_LINES : CLAIM_SOURCE_LINES,
+                                  .stop = reader->stop,
+                                  .text = code->spans[0].text});
+}
+
+static void begin_slide(Reader *reader, size_t first, size_t fresh) {
+    Slide slide = {.first = first, .fresh = fresh, .stop = reader->stop};
+    arrput(reader->lesson->slides, slide);
+}
+
+static void read_paragraph(Reader *reader, size_t index) {
+    Lesson *lesson = reader->lesson;
+    const Paragraph *paragraph = &lesson->paragraphs[index];
+    if (paragraph->line) reader->loader->line = paragraph->line;
+    if (paragraph->kind == PARAGRAPH_FOLD || paragraph->kind == PARAGRAPH_FOLD_END)
+        reader->awaits_answer = paragraph->kind == PARAGRAPH_FOLD;
+    if (paragraph->kind == PARAGRAPH_HEADING && paragraph->level == 2) {
+        reader->awaits_answer = false;
+        begin_slide(reader, index, index);
+    } else if (paragraph->kind == PARAGRAPH_FOLD) {
+        arrlast(lesson->slides).asks = true;
+        size_t page = arrlast(lesson->slides).first;
+        begin_slide(reader, page, index);
+    } else if (paragraph->kind == PARAGRAPH_DIRECTIVE) {
+        read_directive(reader, index);
+    } else if (paragraph->kind == PARAGRAPH_CODE) {
+        read_code(reader, paragraph);
+    }
+    for (ptrdiff_t i = 0; i < arrlen(paragraph->spans); i++)
+        if (paragraph->spans[i].claim) read_quote(reader, &paragraph->spans[i]);
+    arrlast(lesson->slides).end = index + 1;
+}
+
+static bool read_head(Lesson *lesson) {
+    Loader *loader = &lesson->loader;
+    const Paragraph *head = lesson->paragraphs;
+    loader->line = 1;
+    if (arrlen(head) < 2 || head[0].kind != PARAGRAPH_DIRECTIVE ||
+        strcmp(head[0].words[0], "lesson") != 0 || !find_value(head[0].words, "format") ||
+        head[1].kind != PARAGRAPH_HEADING || head[1].level != 1)
+        return loader_fail(loader, "a lesson starts with <!-- lesson format=1 --> and a # title");
+    if (!loader_format(loader, find_value(head[0].words, "format"))) return false;
+    allow_keys(loader, head[0].words, 1, " format part ");
+    lesson->part = find_value(head[0].words, "part");
+    if (!lesson->part) lesson->part = "";
+    lesson->title = paragraph_text(loader, &head[1]);
+    return !loader->error;
+}
+
+bool lesson_load(Lesson *lesson, const char *folder) {
+    *lesson = (Lesson){0};
+    Loader *loader = &lesson->loader;
+    lesson->folder = loader_keep(loader, format_text("%s", folder));
+    const char *markdown = loader_read_in(loader, folder, "lesson.md");
+    if (!markdown) return false;
+    lesson->paragraphs = document_parse(loader, markdown);
+    if (!read_head(lesson)) return false;
+    add_program(lesson, "main", NULL, NULL);
+    Reader reader = {.lesson = lesson, .loader = loader, .stop = {.launch = 1}};
+    begin_slide(&reader, 1, 1);
+    for (size_t i = 1; i < arrlenu(lesson->paragraphs) && !loader->error; i++)
+        read_paragraph(&reader, i);
+    return !loader->error;
+}
+
+void lesson_free(Lesson *lesson) {
+    for (ptrdiff_t i = 0; i < arrlen(lesson->programs); i++) program_free(&lesson->programs[i]);
+    arrfree(lesson->programs);
+    arrfree(lesson->claims);
+    arrfree(lesson->slides);
+    document_free(lesson->paragraphs);
+    loader_free(&lesson->loader);
+}
+
+bool prediction_is_right(const char *prediction, const char *answer) {
+    static const char SEPARATORS[] = " \t,";
+    for (;;) {
+        prediction += strspn(prediction, SEPARATORS);
+        answer += strspn(answer, SEPARATORS);
+        size_t length = strcspn(answer, SEPARATORS), typed = strcspn(prediction, SEPARATORS);
+        if (!length || !typed) return length == typed;
+        char *answer_end, *prediction_end;
+        bool same_number = strtod(answer, &answer_end) == strtod(prediction, &prediction_end) &&
+                           answer_end == answer + length && prediction_end == prediction + typed;
+        if (!same_number && (length != typed || strncasecmp(prediction, answer, length) != 0))
+            return false;
+        prediction += typed;
+        answer += length;
+    }
+}

@@ -1,0 +1,71 @@
+// A lesson folder, loaded: its text, the programs that it runs, and what it says about them.
+#ifndef LESSONS_COURSE_LESSON_H
+#define LESSONS_COURSE_LESSON_H
+
+#include "lessons/course/document.h"
+#include "lessons/course/program.h"
+
+typedef struct {
+    const char *name;
+    unsigned line;
+    SourceText source;
+    RunOptions options;
+    char **arguments;        // stb_ds array: argv, from its name to a NULL
+    uint32_t expected_kinds; // a bit for each FindingKind
+    int exit_status;
+} LessonProgram;
+
+typedef enum { AT_START, AT_BARRIER, AT_END, AT_DONE, AT_FINDING } Moment;
+
+// A moment in a run, in the lesson's terms.
+typedef struct {
+    size_t program;
+    const char *kernel; // NULL for the first one launched
+    uint64_t launch;    // of that kernel, from 1
+    uint64_t block;
+    Moment kind;
+    uint64_t barrier; // from 1
+} LessonStop;
+
+typedef enum {
+    CLAIM_STOP,         // only that the stop exists
+    CLAIM_VALUE,        // `what` is `text` at the stop
+    CLAIM_OUTPUT_LINES, // the program prints each line of `text`
+    CLAIM_SOURCE_LINES, // its source has each
+} ClaimKind;
+
+typedef struct {
+    ClaimKind kind;
+    unsigned line;
+    LessonStop stop;
+    const char *what, *text;
+    uint64_t thread;
+} Claim;
+
+// One screenful of `learn`: a page up to its next question, or to its end.
+typedef struct {
+    size_t first, fresh, end; // paragraphs: the page's first, the first not seen before, the limit
+    LessonStop stop;
+    bool moves;         // it has a stop of its own
+    bool asks;          // the next slide starts with the answer to a question
+    const char *answer; // the value to predict, or NULL
+} Slide;
+
+// Pointers to several things are stb_ds arrays.
+typedef struct {
+    Loader loader; // see its error
+    const char *folder, *title, *part;
+    Paragraph *paragraphs;
+    LessonProgram *programs; // the first is `main`
+    Claim *claims;
+    Slide *slides;
+} Lesson;
+
+// Free the lesson whether this succeeds or not.
+bool lesson_load(Lesson *lesson, const char *folder);
+void lesson_free(Lesson *lesson);
+
+// Whether a typed prediction has the answer's values, however it separates them.
+bool prediction_is_right(const char *prediction, const char *answer);
+
+#endif

@@ -1,0 +1,196 @@
+#include "lessons/course/sandbox.h"
+
+#include "lessons/course/data.h"
+#include "sim/files.h"
+#include "sim/front/compile.h"
+#include "sim/resources.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <grp.h>
+#include <inttypes.h>
+#include <sys/select.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+enum { NOBODY = 65534, SCRATCH_MEBIBYTES = 256 };
+
+// ---- The folder that every sandbox shares. It holds no secret.
+
+static char *copy_in(const Sandbox *sandbox, const char *from, const char *to, mode_t mode) {
+    size_t size;
+    char *bytes = from ? read_file(from, &size) : NULL, *error = NULL;
+    char *path = format_text("%s/%s", sandbox->folder, to);
+    if (!bytes || !write_file(path, bytes, size) || chmod(path, mode))
+        error = format_text("cannot make %s: %s", path, strerror(errno));
+    free(path);
+    free(bytes);
+    return error;
+}
+
+static char *fill_folder(const Sandbox *sandbox, Exercise *exercise, const char *reference) {
+    // Anybody may add an answer's folder, and nobody may list them.
+    static const struct {
+        const char *name;
+        mode_t mode;
+    } FOLDERS[] = {{".", 0755}, {"exercise", 0755}, {"cache", 0755}, {"answers", 01733}};
+    Loader *loader = &exercise->loader;
+    for (size_t i = 0; i < COUNT_OF(FOLDERS); i++) {
+        const char *path =
+            loader_keep(loader, format_text("%s/%s", sandbox->folder, FOLDERS[i].name));
+        bool is_handed_over = !geteuid() && !strcmp(FOLDERS[i].name, "cache");
+        if (!make_folders(path) || chmod(path, FOLDERS[i].mode) ||
+            (is_handed_over && chown(path, NOBODY, NOBODY)))
+            return format_text("cannot make %s: %s", path, strerror(errno));
+    }
+    const char *checks = loader_keep(loader, format_text("%s/checks.txt", exercise->folder));
+    const char *driver = loader_keep(loader, format_text("%s/driver.cu", exercise->folder));
+    char *error = copy_in(sandbox, loader_keep(loader, own_executable()), "warpstep", 0755);
+    if (!error) error = copy_in(sandbox, checks, "exercise/checks.txt", 0644);
+    if (!error) error = copy_in(sandbox, reference, "exercise/" COMPILED_REFERENCE, 0644);
+    if (!error && exercise->driver) error = copy_in(sandbox, driver, "exercise/driver.cu", 0644);
+    if (!error && !(copy_resource("sim/include", sandbox->folder, "lib/warpstep/sim/include") &&
+                    copy_resource("libhost.a", sandbox->folder, "lib/warpstep/libhost.a")))
+        error = format_text("cannot copy warpstep to %s: %s", sandbox->folder, strerror(errno));
+    return error;
+}
+
+char *sandbox_open(Sandbox *sandbox, Exercise *exercise, SandboxLimits limits, uint64_t seed) {
+    *sandbox = (Sandbox){.exercise = exercise, .limits = limits, .seed = seed};
+    const char *reference = reference_compile(exercise);
+    if (!reference) return format_text("%s", exercise->loader.error);
+    const char *made = loader_keep(&exercise->loader, make_temporary_folder(NULL));
+    if (!made || !(sandbox->folder = realpath(made, NULL)))
+        return format_text("cannot make a temporary folder: %s", strerror(errno));
+    sandbox_hide(sandbox, "/usr/lib/warpstep");
+    sandbox_hide(sandbox, exercise->folder);
+    mode_t mask = umask(022);
+    char *error = fill_folder(sandbox, exercise, reference);
+    umask(mask);
+    return error;
+}
+
+// Only parts of /usr are visible in the first place.
+void sandbox_hide(Sandbox *sandbox, const char *path) {
+    char *resolved = realpath(path, NULL);
+    struct stat status;
+    if (resolved && !stat(resolved, &status) && S_ISDIR(status.st_mode) &&
+        (!strncmp(resolved, "/usr/lib", 8) || !strncmp(resolved, "/usr/include/", 13)))
+        arrput(sandbox->hidden, resolved);
+    else
+        free(resolved);
+}
+
+void sandbox_close(Sandbox *sandbox) {
+    if (sandbox->folder) remove_tree(sandbox->folder);
+    free(sandbox->folder);
+    free_texts(sandbox->hidden);
+}
+
+// ---- One answer. This process is about to be replaced, so it frees nothing.
+
+typedef struct {
+    const char **words;
+    Loader loader;
+} CommandLine;
+
+static void add_words(CommandLine *line, const char *const *words) {
+    for (; *words; words++) arrput(line->words, *words);
+}
+
+#define ADD(line, ...) add_words(line, (const char *[]){__VA_ARGS__, NULL})
+#define WORD(line, ...) loader_keep(&(line)->loader, format_text(__VA_ARGS__))
+
+static void add_system(CommandLine *line) {
+    static const char *const PATHS[] = {
+        "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec",      "/usr/include",
+        "/bin",     "/lib",     "/lib64",     "/etc/alternatives", "/etc/ld.so.cache"};
+    for (size_t i = 0; i < COUNT_OF(PATHS); i++) {
+        char target[256];
+        ssize_t length = readlink(PATHS[i], target, sizeof target);
+        if (length > 0)
+            ADD(line, "--symlink", WORD(line, "%.*s", (int)length, target), PATHS[i]);
+        else
+            ADD(line, "--ro-bind-try", PATHS[i], PATHS[i]);
+    }
+}
+
+static void add_bubblewrap(CommandLine *line, const Sandbox *sandbox, const char *work,
+                           bool is_trusted) {
+    const char *scratch = WORD(line, "%d", SCRATCH_MEBIBYTES << 20);
+    ADD(line, "bwrap", "--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent",
+        "--new-session", "--as-pid-1");
+    add_system(line);
+    for (ptrdiff_t i = 0; i < arrlen(sandbox->hidden); i++)
+        ADD(line, "--size", "4096", "--tmpfs", sandbox->hidden[i]);
+    ADD(line, "--ro-bind", sandbox->folder, "/warpstep", "--ro-bind", work, "/warpstep/answers");
+    if (is_trusted) ADD(line, "--bind", WORD(line, "%s/cache", sandbox->folder), "/warpstep/cache");
+    ADD(line, "--proc", "/proc", "--dev", "/dev", "--size", scratch, "--tmpfs", "/dev/shm",
+        "--remount-ro", "/dev", "--size", scratch, "--tmpfs", "/tmp", "--remount-ro", "/",
+        "--chdir", "/warpstep/answers");
+}
+
+static bool drop_root(void) {
+    return geteuid() || (!setgroups(0, NULL) && !setgid(NOBODY) && !setuid(NOBODY));
+}
+
+// The seed goes in by a pipe, since anybody can read a command line.
+static bool connect_streams(uint64_t seed, FILE *report) {
+    int ends[2];
+    return !pipe(ends) && dprintf(ends[1], "%" PRIu64 "\n", seed) > 0 && !close(ends[1]) &&
+           dup2(ends[0], STDIN_FILENO) >= 0 && dup2(fileno(report), STDOUT_FILENO) >= 0 &&
+           dup2(fileno(report), STDERR_FILENO) >= 0;
+}
+
+// If memory runs out, the kernel should end an answer and not the grader.
+static void volunteer_for_out_of_memory(void) {
+    FILE *score = fopen("/proc/self/oom_score_adj", "w");
+    if (!score) return;
+    (void)fputs("1000", score);
+    (void)fclose(score);
+}
+
+void sandbox_become(const Sandbox *sandbox, const SourceText *answer, bool is_trusted,
+                    FILE *report) {
+    const SandboxLimits *limits = &sandbox->limits;
+    CommandLine line = {0};
+    const char *name = WORD(&line, "%s%s", sandbox->exercise->name, path_extension(answer->path));
+    volunteer_for_out_of_memory();
+    const char *work =
+        drop_root() ? make_temporary_folder(WORD(&line, "%s/answers", sandbox->folder)) : NULL;
+    if (!work || setsid() < 0 || chdir(work) ||
+        !write_file(name, answer->text, strlen(answer->text)) ||
+        !connect_streams(sandbox->seed, report)) {
+        (void)fprintf(report, "cannot prepare a folder in %s: %s\n", sandbox->folder,
+                      strerror(errno));
+        return;
+    }
+    const char *root = limits->unconfined ? sandbox->folder : "/warpstep";
+    if (!limits->unconfined) add_bubblewrap(&line, sandbox, work, is_trusted);
+    ADD(&line, "env", "-i",
+        WORD(&line, "PATH=%s",
+             limits->unconfined && getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin"),
+        "LC_ALL=C.UTF-8", WORD(&line, "WARPSTEP_CLANG=%s", clang_command()),
+        WORD(&line, "TMPDIR=%s", limits->unconfined ? work : "/tmp"));
+    if (is_trusted || !limits->unconfined) ADD(&line, WORD(&line, "WARPSTEP_CACHE=%s/cache", root));
+    // Set inside the sandbox, the limit on processes counts only its own.
+    ADD(&line, "prlimit", "--core=0",
+        WORD(&line, "--as=%" PRIu64, (uint64_t)limits->mebibytes << 20));
+    if (!limits->unconfined) ADD(&line, WORD(&line, "--nproc=%u", limits->processes));
+    ADD(&line, WORD(&line, "%s/warpstep", root), "check", "--for-grader", "--time-limit",
+        WORD(&line, "%u", limits->seconds), WORD(&line, "%s/exercise", root), name);
+    arrput(line.words, NULL);
+    // A file that the caller left open would be open in the sandbox too.
+    for (int file = STDERR_FILENO + 1; file < FD_SETSIZE; file++) fcntl(file, F_SETFD, FD_CLOEXEC);
+    execvp(line.words[0], (char *const *)line.words);
+    (void)fprintf(report, "cannot run %s: %s\n", line.words[0], strerror(errno));
+}
+
+void sandbox_seal(void) {
+#ifdef __linux__
+    prctl(PR_SET_DUMPABLE, 0);
+#endif
+}

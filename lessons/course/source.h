@@ -1,0 +1,51 @@
+// Reading the files of a lesson: their text, their words, and errors that name a line.
+#ifndef LESSONS_COURSE_SOURCE_H
+#define LESSONS_COURSE_SOURCE_H
+
+#include "sim/base.h"
+
+enum { COURSE_FORMAT = 1, MAX_SOURCE_BYTES = 1 << 20 };
+
+// Owns the strings of whatever is being loaded, and the first error in it.
+typedef struct {
+    char **strings;
+    const char *path; // where errors are, for now
+    unsigned line;    // or 0 for the file as a whole
+    const char *error;
+    char *scratch; // a temporary folder, or NULL: see stage_file
+} Loader;
+
+// Takes over a string from malloc, and returns it.
+char *loader_keep(Loader *loader, char *text);
+void loader_free(Loader *loader);
+
+// Records "path:line: message" unless there is an error already. Returns false.
+PRINTF_LIKE(2, 3) bool loader_fail(Loader *loader, const char *format, ...);
+
+// A text file, without its BOM and carriage returns; or NULL. Later errors name this file.
+char *loader_read(Loader *loader, const char *path);
+// The same for a file in a folder.
+char *loader_read_in(Loader *loader, const char *folder, const char *name);
+
+// An stb_ds array of the words in a line. Double quotes hold spaces and are dropped.
+char **loader_split(Loader *loader, const char *line);
+
+bool loader_number(Loader *loader, const char *text, uint64_t least, uint64_t most,
+                   uint64_t *number);
+bool loader_format(Loader *loader, const char *version);
+
+// What follows "key=" in the word, or NULL.
+const char *value_of(const char *word, const char *key);
+
+// An stb_ds array of the lines in a text, which it cuts up.
+char **split_lines(char *text);
+// Whether two lines are the same, apart from the blanks at their ends.
+bool lines_match(const char *one, const char *other);
+
+// Whether C++ source has this name outside its comments and strings.
+bool source_has_name(const char *source, const char *name);
+
+// The source after an edit (see docs/lesson-format.md), or NULL.
+char *loader_edit(Loader *loader, const char *source, const char *diff);
+
+#endif

@@ -1,0 +1,57 @@
+// One call of an answer in the simulator. The inputs go straight into device memory and the outputs
+// come straight out of it, so the answer's own process never holds either, nor what is expected.
+#ifndef LESSONS_COURSE_TRIAL_H
+#define LESSONS_COURSE_TRIAL_H
+
+#include "lessons/course/data.h"
+#include "sim/finding.h"
+#include "sim/runtime/session.h"
+
+// A cell of one of the call's arrays.
+typedef struct {
+    size_t argument;
+    int64_t index;
+} CellPlace;
+
+typedef struct {
+    const Exercise *exercise;
+    const Program *program;
+    MachineOptions machine;
+    const CaseData *data;
+    const CellPlace *watched; // whose writer is wanted, or NULL
+    unsigned seconds;
+    const volatile sig_atomic_t *interrupt;
+} TrialPlan;
+
+// Who wrote the watched cell last.
+typedef struct {
+    char *description; // NULL if nobody did
+    uint64_t launch;   // among the answer's, from 1; 0 for a copy or a fill
+    Label cell;        // as that launch calls it
+} Writer;
+
+typedef struct {
+    SessionEnd end;
+    int status, signal;
+    char *printed;
+    bool returned; // and the outputs were compared
+
+    Findings findings;
+    char *host_read; // where host code first read the device's data, or NULL
+    Tally tally;
+    int64_t block, span; // 0 if they could not be measured
+
+    Storage outputs[MAX_ARGUMENTS]; // of the arrays that are compared
+    uint64_t wrong_count;
+    CellPlace wrong; // the first
+    Label found, expected;
+    Writer writer;
+} Trial;
+
+void trial_run(Trial *trial, const TrialPlan *plan);
+void trial_free(Trial *trial);
+
+// NULL if there is none.
+const Finding *trial_first_error(const Trial *trial);
+
+#endif
