@@ -118,7 +118,7 @@ static bool add_group(char **out, const Message *group, size_t count) {
     size_t first = 0;
     while (first < count && !group[first].is_users) first++;
     bool is_error = !strcmp(group->severity, "error");
-    if (first == count && !is_error) return true;
+    if (first == count && (!is_error || *out)) return true;
 
     char *refusal = as_refusal(group->text);
     for (size_t i = 1; i < count && !refusal; i++)
