@@ -78,7 +78,7 @@ typedef enum {
     IS_VOLATILE = 1 << 2,      // of an access
     POLLS = 1 << 3,            // a load that decides if a loop goes on; that loop's JUMP back
     ONLY_POLLS = 1 << 4,       // a JUMP back: nothing but a change in memory can end the loop
-    UNIFORM_POINTER = 1 << 5,  // row a is the same in every lane
+    IS_FOR_SHOW = 1 << 5,      // it only keeps a variable up to date for the stepper
     HAS_INDEX = 1 << 6,        // row b is part of the address
     UNSIGNED_INDEX = 1 << 7,   // and is zero-extended, not sign-extended
     AMONG_ACTIVE = 1 << 8,     // a COLLECTIVE without a mask

@@ -40,6 +40,8 @@
     X(ADD_64,          U64, U64, U64, NO,  a + b)                                   \
     X(SUBTRACT_64,     U64, U64, U64, NO,  a - b)                                   \
     X(MULTIPLY_64,     U64, U64, U64, NO,  a * b)                                   \
+    X(OFFSET_S,        U64, U64, S32, S32, a + (uint64_t)((int64_t)b * c))          \
+    X(OFFSET_U,        U64, U64, U32, U32, a + (uint64_t)b * c)                     \
     X(DIVIDE_U64,      U64, U64, U64, NO,  b ? a / b : UINT64_MAX)                  \
     X(DIVIDE_S64,      S64, S64, S64, NO,  divide_signed_64(a, b))                  \
     X(REMAINDER_U64,   U64, U64, U64, NO,  b ? a % b : UINT64_MAX)                  \
@@ -90,14 +92,13 @@
 
 // X(name). "The address" is the pointer in a, plus row b times `scale`, plus `immediate`.
 #define OTHER_OPCODES(X)                                                                          \
-    X(ADDRESS)         /* result = the address */                                                 \
     X(LOAD)            /* result = `size` bytes at the address */                                 \
     X(STORE)           /* `size` bytes at the address = c */                                      \
     X(ATOMIC)          /* lane by lane: result = old bytes; new = `variant`(old, c, d) */         \
     X(COPY)            /* c bytes at pointer a = those at pointer b, aligned to `variant` */      \
     X(FILL)            /* c bytes at pointer a = b */                                             \
     X(LOCAL_ADDRESS)   /* result = this call's instance of static object `immediate` */           \
-    X(UNDEFINE)        /* result is undefined: variable `immediate` is declared with no value */  \
+    X(UNDEFINE)        /* result is undefined: a declaration, named by string `immediate` */      \
     X(UNDEFINE_MEMORY) /* the same for the local object at pointer a */                           \
     X(DEFINE)          /* result = a, counted as defined: the other bits of a bit-field's word */ \
     X(LIBRARY)         /* result = library function `immediate` of a, b, c */                     \
@@ -125,6 +126,6 @@ typedef enum {
 #undef X
 } Opcode;
 
-enum { ARITHMETIC_OPCODE_COUNT = OP_ADDRESS };
+enum { ARITHMETIC_OPCODE_COUNT = OP_LOAD };
 
 #endif

@@ -11,13 +11,6 @@ static uint64_t lane_address(const Warp *warp, const Instruction *instruction, u
     return address + wide * instruction->scale;
 }
 
-void execute_address(Executor *executor) {
-    Warp *warp = executor->warp;
-    const Instruction *instruction = executor->instruction;
-    FOR_EACH_LANE (lane, executor->lanes)
-        write_value(warp, instruction->result, 2, lane, lane_address(warp, instruction, lane));
-}
-
 void execute_local_address(Executor *executor) {
     Warp *warp = executor->warp;
     const Instruction *instruction = executor->instruction;

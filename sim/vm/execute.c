@@ -147,7 +147,6 @@ static void trace_branch(const Executor *executor, LaneMask taken) {
 // Every instruction that is not arithmetic or a jump. Returns whether the lanes go straight on.
 static bool execute_other(Executor *executor) {
     switch (executor->instruction->opcode) {
-    case OP_ADDRESS: execute_address(executor); break;
     case OP_ATOMIC: execute_atomic(executor); break;
     case OP_COPY: execute_copy(executor); break;
     case OP_FILL: execute_fill(executor); break;

@@ -26,8 +26,7 @@ uint8_t new_origin(const Executor *executor, unsigned lane, Origin origin) {
 
 void execute_undefine(Executor *executor) {
     const Instruction *instruction = executor->instruction;
-    const Variable *variables = executor->launch->config.kernel->variables;
-    const char *name = instruction->immediate < 0 ? NULL : variables[instruction->immediate].name;
+    const char *name = executor->launch->machine->module->strings[instruction->immediate];
     uint8_t origin = new_origin(executor, lowest_lane(executor->lanes),
                                 (Origin){.kind = ORIGIN_VARIABLE, .name = name});
     for (Row row = instruction->result; row < instruction->result + instruction->size; row++)
@@ -102,7 +101,6 @@ void flow_undefined(Executor *executor) {
     }
     uint8_t index_rows = instruction->flags & HAS_INDEX ? 1 : 0;
     switch (instruction->opcode) {
-    case OP_ADDRESS: flow_to_result(executor, (OpcodeShape){2, {2, index_rows, 0}, 0}); break;
     case OP_LIBRARY: flow_to_result(executor, library_shape(instruction)); break;
     case OP_BRANCH: require_defined(executor, instruction->a, 1, FAULT_UNDEFINED_BRANCH); break;
     case OP_DEFINE:

@@ -1,0 +1,105 @@
+// What the loader knows about a whole module. Loading has three stages:
+//
+//   prepare.c   rewrites the IR and has LLVM inline calls and keep temporaries out of memory
+//   objects.c   gives every global variable an address and its first value
+//   kernel.c    lowers each kernel to bytecode; see lowering.h
+#ifndef SIM_FRONT_LOAD_LOADER_H
+#define SIM_FRONT_LOAD_LOADER_H
+
+#include "sim/front/load.h"
+#include "sim/front/load/ir.h"
+
+// The calls that prepare.c puts in the IR. `variable` is an index into Loader.variables.
+#define MARK_GET "__warpstep_get"             // T (variable)
+#define MARK_SET "__warpstep_set"             // (variable, T value)
+#define MARK_DECLARE "__warpstep_declare"     // (variable): it has no value yet
+#define MARK_UNDEFINED "__warpstep_undefined" // T (variable): a field's lack of a value
+#define MARK_MEMORY "__warpstep_memory"       // (pointer): a local that must stay in memory
+#define MARK_DEFINE "__warpstep_define"       // T (T value)
+#define MARK_ARGUMENT "__warpstep_argument"   // T (offset in the launch's arguments)
+#define MARK_STRUCT "__warpstep_struct"       // (parameter, pointer): the thread's copy of it
+
+typedef struct {
+    LLVMMetadataRef description; // a DILocalVariable
+    LLVMTypeRef type;
+    bool is_parameter;
+} SourceVariable;
+
+typedef struct {
+    const void *key;
+    uint64_t value;
+} NumberMap;
+
+typedef struct {
+    const LoadOptions *options;
+    LLVMContextRef context;
+    LLVMModuleRef ir;
+    LLVMTargetDataRef layout;
+    Module *module;
+    char *error; // the first refusal
+
+    LLVMValueRef *kernel_functions; // beside module->kernels
+    SourceVariable *variables;
+    NumberMap *addresses; // of global variables and functions
+    NumberMap *sites;     // by DILocation
+    NumberMap *types;     // by DIType: indices into module->types
+    struct {
+        char *key;
+        uint64_t value;
+    } *strings; // indices into module->strings
+} Loader;
+
+// load.c
+PRINTF_LIKE(3, 4) void refuse(Loader *loader, Site site, const char *format, ...);
+uint32_t string_number(Loader *loader, const char *text);
+const char *keep_string(Loader *loader, const char *text);
+// A symbol as the source would spell it, without parameter types.
+const char *readable_name(Loader *loader, const char *symbol);
+
+// debug_info.c
+bool is_users_file(const Loader *loader, LLVMMetadataRef file);
+// Declared by the user, and neither `this` nor a reference, which only stand for other variables.
+bool is_users_variable(const Loader *loader, LLVMMetadataRef variable);
+Site site_of_location(Loader *loader, LLVMMetadataRef location);
+Site site_of_variable(Loader *loader, LLVMMetadataRef variable);
+Site site_of_function(Loader *loader, LLVMMetadataRef subprogram);
+const Type *type_of_variable(Loader *loader, LLVMMetadataRef variable);
+const char *name_of_variable(Loader *loader, LLVMMetadataRef variable);
+// clang says nothing of `extern __shared__`. Its first use stands in for its declaration.
+void describe_dynamic_shared(Loader *loader, LLVMValueRef global, StaticObject *object);
+
+// prepare.c
+void prepare_module(Loader *loader);
+// parameters.c: fills in a kernel's parameters, and makes each function copy its struct arguments.
+void describe_parameters(Loader *loader, LLVMValueRef function, Kernel *kernel);
+void copy_struct_parameters(Loader *loader, LLVMValueRef function, Kernel *kernel);
+
+// marks.c
+LLVMValueRef build_mark(Loader *loader, LLVMBuilderRef builder, const char *name,
+                        LLVMTypeRef result, LLVMValueRef first, LLVMValueRef second);
+LLVMValueRef build_number(const Loader *loader, uint64_t number);
+// Whether the type is small, and has no union, so that each field can have a register.
+bool fits_in_registers(LLVMTypeRef type);
+// Stores mark(number) in each field. If `counts_bytes`, the field's offset is added to the number.
+typedef struct {
+    const char *mark;
+    uint64_t number;
+    bool counts_bytes;
+} Filling;
+void fill_fields(Loader *loader, LLVMBuilderRef builder, LLVMValueRef alloca, Filling filling);
+
+// objects.c
+void load_global_variables(Loader *loader);
+uint32_t add_static_object(Loader *loader, StaticObject object);
+static inline uint32_t static_object_index(uint64_t address) {
+    return (uint32_t)((address + ((uint64_t)1 << 31)) >> 32) / SLOT_SPACING -
+           FIRST_STATIC_SLOT / SLOT_SPACING;
+}
+// The bits of a constant number or pointer.
+uint64_t constant_bits(Loader *loader, LLVMValueRef constant, Site site);
+void place_shared_objects(Module *module);
+
+// kernel.c
+void lower_kernel(Loader *loader, LLVMValueRef function, Kernel *kernel);
+
+#endif
