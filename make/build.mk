@@ -8,7 +8,7 @@ PROJECT_FLAGS = -std=gnu11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. -ffp-contra
                 -fno-strict-aliasing -fno-math-errno $(WARNINGS)
 LLVM_FLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
 LLVM_LIBRARIES = $(shell $(LLVM_CONFIG) --ldflags --libs)
-LIBRARIES = $(LLVM_LIBRARIES) -lncursesw -ljansson -lmd4c -lm
+LIBRARIES = $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lm
 
 LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
     sim/vm/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
