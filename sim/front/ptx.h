@@ -4,8 +4,9 @@
 
 #include <llvm-c/Core.h>
 
-// Replaces every inline assembly call, keeping its debug location. PTX that we do not know becomes
-// a call of __warpstep_unsupported, so that it is refused only if a kernel can reach it.
+// Points every inline assembly call at a new function, which must then be inlined. PTX that we do
+// not know becomes a call of __warpstep_unsupported, so that it is refused only if a kernel can
+// reach it.
 void ptx_expand(LLVMModuleRef module);
 
 #endif
