@@ -1,0 +1,163 @@
+// Kokkos subset: parallel_reduce. Each block joins its threads' values in a tree in shared memory,
+// and the host joins the blocks' results.
+#pragma once
+#include "copy.hpp"
+
+#include <limits>
+
+namespace Kokkos {
+
+template <class T> struct reduction_identity {
+    static constexpr T lowest = std::numeric_limits<T>::lowest(),
+                       highest = std::numeric_limits<T>::max();
+    static KOKKOS_FUNCTION T sum() { return T(); }
+    static KOKKOS_FUNCTION T prod() { return 1; }
+    static KOKKOS_FUNCTION T min() { return highest; }
+    static KOKKOS_FUNCTION T max() { return lowest; }
+};
+
+template <class T, class Index> struct ValLocScalar {
+    T val;
+    Index loc;
+};
+template <class T> struct MinMaxScalar {
+    T min_val, max_val;
+};
+
+namespace Impl {
+
+// Where a reduction's result goes: a variable, or a View of rank 0 on either side.
+template <class T> struct Result {
+    using value_type = T;
+    using reducer = Result;
+    T *destination;
+    Result(T &variable) : destination(&variable) {}
+    template <class... Traits> Result(const View<Traits...> &view) : destination(view.data()) {}
+    void deliver(const T &value) const {
+        check(cudaMemcpy(destination, &value, sizeof value, cudaMemcpyDefault));
+    }
+};
+
+} // namespace Impl
+
+#define KOKKOS_IMPL_REDUCER(Name, Value, start, combine)                                           \
+    struct Name : Impl::Result<Value> {                                                            \
+        using Impl::Result<Value>::Result;                                                         \
+        KOKKOS_FUNCTION void init(Value &a) const { a = start; }                                   \
+        KOKKOS_FUNCTION void join(Value &a, const Value &b) const { combine; }                     \
+    }
+#define KOKKOS_IMPL_PLAIN_REDUCER(Name, start, combine)                                            \
+    template <class T, class Space = HostSpace> KOKKOS_IMPL_REDUCER(Name, T, start, combine)
+KOKKOS_IMPL_PLAIN_REDUCER(Sum, reduction_identity<T>::sum(), a += b);
+KOKKOS_IMPL_PLAIN_REDUCER(Prod, reduction_identity<T>::prod(), a *= b);
+KOKKOS_IMPL_PLAIN_REDUCER(Min, reduction_identity<T>::min(), if (b < a) a = b);
+KOKKOS_IMPL_PLAIN_REDUCER(Max, reduction_identity<T>::max(), if (b > a) a = b);
+KOKKOS_IMPL_PLAIN_REDUCER(LAnd, 1, a = a && b);
+KOKKOS_IMPL_PLAIN_REDUCER(LOr, 0, a = a || b);
+KOKKOS_IMPL_PLAIN_REDUCER(BAnd, ~T(), a &= b);
+KOKKOS_IMPL_PLAIN_REDUCER(BOr, 0, a |= b);
+
+template <class T, class Space = HostSpace>
+KOKKOS_IMPL_REDUCER(MinMax, MinMaxScalar<T>,
+                    (MinMaxScalar<T>{reduction_identity<T>::min(), reduction_identity<T>::max()}),
+                    (a = {Kokkos::min(a.min_val, b.min_val), Kokkos::max(a.max_val, b.max_val)}));
+
+// Of equal values the lowest index wins, so the result does not depend on the order of joining.
+#define KOKKOS_IMPL_LOCATING_REDUCER(Name, start, beats)                                           \
+    template <class T, class Index, class Space = HostSpace>                                       \
+    struct Name : Impl::Result<ValLocScalar<T, Index>> {                                           \
+        using Impl::Result<ValLocScalar<T, Index>>::Result;                                        \
+        KOKKOS_FUNCTION void init(ValLocScalar<T, Index> &a) const {                               \
+            a = {reduction_identity<T>::start(), reduction_identity<Index>::min()};                \
+        }                                                                                          \
+        KOKKOS_FUNCTION void join(ValLocScalar<T, Index> &a,                                       \
+                                  const ValLocScalar<T, Index> &b) const {                         \
+            if (b.val beats a.val || (b.val == a.val && b.loc < a.loc)) a = b;                     \
+        }                                                                                          \
+    }
+KOKKOS_IMPL_LOCATING_REDUCER(MinLoc, min, <);
+KOKKOS_IMPL_LOCATING_REDUCER(MaxLoc, max, >);
+
+namespace Impl {
+
+template <class T> using reducer_of = typename T::reducer;
+template <class Body> using init_of = decltype(&Body::init);
+template <class Body> using join_of = decltype(&Body::join);
+template <template <class> class Test, class T>
+constexpr bool has = !std::is_void_v<find<void, Test, T>>;
+
+// A sum, unless the body is a functor with its own init() and join().
+template <class T, class Body> struct Joiner : Result<T> {
+    Body body;
+    KOKKOS_FUNCTION void init(T &a) const {
+        if constexpr (has<init_of, Body>)
+            body.init(a);
+        else
+            a = T();
+    }
+    KOKKOS_FUNCTION void join(T &a, const T &b) const {
+        if constexpr (has<join_of, Body>)
+            body.join(a, b);
+        else
+            a += b;
+    }
+};
+
+template <class Target, class Body> auto as_reducer(Target &target, const Body &body) {
+    if constexpr (has<reducer_of, Target>)
+        return target;
+    else if constexpr (has<memory_space_of, Target>)
+        return Joiner<typename Target::value_type, Body>{target, body};
+    else
+        return Joiner<Target, Body>{target, body};
+}
+
+// Shared memory cannot run constructors, so a type that has one is kept as bytes.
+template <class T> struct alignas(T) Bytes {
+    char bytes[sizeof(T)];
+};
+template <class T> using Shareable = std::conditional_t<std::is_trivial_v<T>, T, Bytes<T>>;
+
+} // namespace Impl
+
+template <class Policy, class Body, class Reducer, class T>
+__global__ void parallel_reduce_kernel(Policy policy, Body body, Reducer reducer,
+                                       T *block_results) {
+    __shared__ Impl::Shareable<T> partial[Impl::BLOCK_SIZE];
+    T *values = (T *)partial, mine;
+    reducer.init(mine);
+    int64_t n = Impl::thread_number();
+    if (n < policy.count()) policy.run(body, n, mine);
+    values[threadIdx.x] = mine;
+    for (unsigned half = Impl::BLOCK_SIZE / 2; half > 0; half /= 2) {
+        __syncthreads();
+        if (threadIdx.x < half) reducer.join(values[threadIdx.x], values[threadIdx.x + half]);
+    }
+    if (threadIdx.x == 0) block_results[blockIdx.x] = values[0];
+}
+
+template <class Range, class Body, class Target, class = Impl::unless_label<Range>>
+void parallel_reduce(const Range &range, const Body &body, Target &&target) {
+    Impl::require_running("parallel_reduce is called");
+    auto policy = Impl::as_policy(range);
+    auto reducer = Impl::as_reducer(target, body);
+    using T = typename decltype(reducer)::value_type;
+    T total;
+    reducer.init(total);
+    if constexpr (decltype(policy)::on_host) {
+        for (int64_t n = 0; n < policy.count(); n++) policy.run(body, n, total);
+    } else if (unsigned blocks = Impl::blocks_for(policy.count())) {
+        View<T *> results(view_alloc(WithoutInitializing, "block results"), blocks);
+        parallel_reduce_kernel<<<blocks, Impl::BLOCK_SIZE>>>(policy, body, reducer, results.data());
+        auto on_host = create_mirror_view_and_copy(HostSpace(), results);
+        for (unsigned block = 0; block < blocks; block++) reducer.join(total, on_host(block));
+    }
+    reducer.deliver(total);
+}
+
+template <class Range, class Body, class Target>
+void parallel_reduce(const std::string &, const Range &range, const Body &body, Target &&target) {
+    parallel_reduce(range, body, target);
+}
+
+} // namespace Kokkos
