@@ -11,7 +11,7 @@ static bool order_acquires(WarpstepOrder order) {
 
 static void view_join(View *into, const View *more) {
     knowledge_join(&into->acquired, more->acquired);
-    FOR_EACH_REACH(reach, REACH_COUNT) {
+    FOR_EACH_REACH (reach, REACH_COUNT) {
         knowledge_join(&into->pending[reach], more->pending[reach]);
         knowledge_join(&into->fenced[reach], more->fenced[reach]);
     }
@@ -19,7 +19,7 @@ static void view_join(View *into, const View *more) {
 
 static void view_forget(View *view) {
     knowledge_forget(&view->acquired);
-    FOR_EACH_REACH(reach, REACH_COUNT) {
+    FOR_EACH_REACH (reach, REACH_COUNT) {
         knowledge_forget(&view->pending[reach]);
         knowledge_forget(&view->fenced[reach]);
     }
@@ -74,7 +74,7 @@ static View *settled_view(Timeline *timeline, unsigned thread) {
 
 static void acquire_pending(Timeline *timeline, unsigned thread, WarpstepScope scope) {
     const BlockOrder *order = timeline->block;
-    FOR_EACH_REACH(reach, scope) {
+    FOR_EACH_REACH (reach, scope) {
         if (!order->common.pending[reach] && !order->threads[thread].view.pending[reach]) continue;
         View *view = settled_view(timeline, thread);
         knowledge_join(&view->acquired, order->common.pending[reach]);
@@ -92,7 +92,7 @@ void release_fence(Timeline *timeline, const Actor *actor, WarpstepOrder order,
         FOR_EACH_LANE (lane, actor->lanes) acquire_pending(timeline, first + lane, scope);
     if (!order_releases(order) && order != WARPSTEP_CLASSIC) return;
     timeline->now++;
-    FOR_EACH_REACH(reach, scope) {
+    FOR_EACH_REACH (reach, scope) {
         warp->fencing[reach] |= actor->lanes;
         warp->unfenced[reach] &= ~actor->lanes;
         FOR_EACH_LANE (lane, actor->lanes)
@@ -133,7 +133,7 @@ static void pool_fences(Timeline *timeline, unsigned reach) {
 static void pool_views(Timeline *timeline, unsigned index, LaneMask lanes, View *pooled) {
     WarpOrder *warp = &timeline->block->warps[index];
     LaneMask busy = warp->has_view;
-    FOR_EACH_REACH(reach, REACH_COUNT) busy |= warp->fencing[reach];
+    FOR_EACH_REACH (reach, REACH_COUNT) busy |= warp->fencing[reach];
     FOR_EACH_LANE (lane, lanes & busy) {
         View *view = settled_view(timeline, index * timeline->warp_size + lane);
         view_join(pooled, view);
@@ -144,7 +144,7 @@ static void pool_views(Timeline *timeline, unsigned index, LaneMask lanes, View 
 
 void release_pool_block(Timeline *timeline) {
     BlockOrder *order = timeline->block;
-    FOR_EACH_REACH(reach, REACH_COUNT) pool_fences(timeline, reach);
+    FOR_EACH_REACH (reach, REACH_COUNT) pool_fences(timeline, reach);
     View pooled = {0};
     for (unsigned w = 0; w < order->block->warp_count; w++)
         pool_views(timeline, w, ~(LaneMask)0, &pooled);
@@ -163,7 +163,7 @@ void release_pool_lanes(Timeline *timeline, const Warp *warp, LaneMask lanes) {
 }
 
 static void forget_release(Release *release) {
-    FOR_EACH_REACH(reach, REACH_COUNT) knowledge_forget(&release->known[reach]);
+    FOR_EACH_REACH (reach, REACH_COUNT) knowledge_forget(&release->known[reach]);
 }
 
 // The word's record in `releases`, unless a store has replaced the value that carried it.
@@ -194,8 +194,8 @@ static void receive(Timeline *timeline, const Signal *signal, const Release *rel
     } else if (!order_acquires(signal->order)) {
         return;
     }
-    // The end of a launch orders everything, so whatever follows it has this too.
-    if (release->operation != stream->operation)
+    // Whatever follows this operation has this too. Without rivals, that goes without saying.
+    if (stream->oldest_rival != END_OF_TIME)
         knowledge_join(&arrlast(stream->history).learned, release->known[reach]);
 }
 
@@ -204,14 +204,15 @@ static void await_writes(Timeline *timeline, const Signal *signal) {
     Time latest = LARGER(summaries[PLANE_WRITES].latest, summaries[PLANE_ATOMIC_WRITES].latest);
     if (latest < (signal->shadow->is_shared ? timeline->block->barrier : timeline->safe)) return;
     timeline->now = LARGER(timeline->now, latest + 1);
-    learn_word(timeline->block ? &settled_view(timeline, signal->thread)->acquired
-                               : &arrlast(timeline->stream->history).learned,
-               signal, latest + 1);
+    if (timeline->block)
+        learn_word(&settled_view(timeline, signal->thread)->acquired, signal, latest + 1);
+    if (!signal->shadow->is_shared && timeline->stream->oldest_rival != END_OF_TIME)
+        learn_word(&arrlast(timeline->stream->history).learned, signal, latest + 1);
 }
 
 void release_read(Timeline *timeline, const Signal *signal, bool waits) {
     const Release *global = standing_release(&signal->shadow->releases, signal);
-    FOR_EACH_REACH(reach, signal->scope) {
+    FOR_EACH_REACH (reach, signal->scope) {
         if (reach != REACH_BLOCK) {
             if (timeline->block || reach == REACH_SYSTEM) receive(timeline, signal, global, reach);
         } else if (timeline->block) {
@@ -234,7 +235,7 @@ static void gather(Timeline *timeline, const Signal *signal, Knowledge *released
     Knowledge *snapshot = NULL;
     if (order_releases(signal->order))
         add_snapshot(timeline, &snapshot, signal->thread, timeline->now);
-    FOR_EACH_REACH(reach, signal->shadow->is_shared ? SMALLER(signal->scope, 1) : signal->scope) {
+    FOR_EACH_REACH (reach, signal->shadow->is_shared ? SMALLER(signal->scope, 1) : signal->scope) {
         knowledge_join(&released[reach], timeline->block->common.fenced[reach]);
         knowledge_join(&released[reach], view->fenced[reach]);
         knowledge_join(&released[reach], snapshot);
@@ -253,10 +254,6 @@ static void publish(Timeline *timeline, const Signal *signal, Release **releases
     // What earlier operations released is part of this release already.
     if (release->time < SMALLER(arrlast(stream->history).start, timeline->safe))
         knowledge_forget(&release->known[reach]);
-    bool is_empty = true;
-    FOR_EACH_REACH(each, REACH_COUNT) is_empty &= !release->known[each];
-    if (is_empty || release->operation != stream->operation)
-        release->operation = is_empty ? stream->operation : NULL;
     knowledge_join(&release->known[reach], released);
     learn_word(&release->known[reach], signal, timeline->now);
     signal->shadow->released_at = release->time = timeline->now;
@@ -277,7 +274,7 @@ void release_write(Timeline *timeline, const Signal *signal, bool is_update) {
     if (!is_update) break_sequence(timeline, signal);
     Knowledge *released[REACH_COUNT] = {0};
     gather(timeline, signal, released);
-    FOR_EACH_REACH(reach, REACH_COUNT) {
+    FOR_EACH_REACH (reach, REACH_COUNT) {
         if (!released[reach]) continue;
         publish(timeline, signal,
                 reach == REACH_BLOCK ? &timeline->block->releases : &signal->shadow->releases,

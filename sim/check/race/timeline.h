@@ -46,9 +46,8 @@ typedef struct {
 // What the atomic writes to one word have released.
 typedef struct {
     Key key;
-    Time time;                  // just after the last of them
-    Time broken;                // the last store that ended a sequence of releases
-    const Operation *operation; // that made them; NULL if several did
+    Time time;   // just after the last of them
+    Time broken; // the last store that ended a sequence of releases
     Knowledge *known[REACH_COUNT];
 } Release;
 
