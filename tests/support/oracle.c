@@ -31,10 +31,11 @@ bool oracle_races(const Oracle *oracle, const Event *event, unsigned earlier) {
     return !(event->is_volatile && old->waits) && !(event->waits && old->is_volatile);
 }
 
-bool oracle_finds_race(const Oracle *oracle, const Event *event) {
+unsigned oracle_count_races(const Oracle *oracle, const Event *event) {
+    unsigned count = 0;
     for (unsigned earlier = 1; earlier <= oracle->count; earlier++)
-        if (oracle_races(oracle, event, earlier)) return true;
-    return false;
+        count += oracle_races(oracle, event, earlier);
+    return count;
 }
 
 static bool acquires(WarpstepOrder order) {

@@ -46,7 +46,7 @@ void event_set_join(EventSet *into, const EventSet *more);
 
 // Would `event`, done now, race with this earlier one?
 bool oracle_races(const Oracle *oracle, const Event *event, unsigned earlier);
-bool oracle_finds_race(const Oracle *oracle, const Event *event);
+unsigned oracle_count_races(const Oracle *oracle, const Event *event);
 void oracle_do(Oracle *oracle, Event event);
 
 void oracle_fence(Agent *agent, WarpstepOrder order, WarpstepScope scope);

@@ -6,7 +6,7 @@
 #include "tests/support/oracle.h"
 #include "tests/support/test.h"
 
-enum { STREAMS = 4, OPERATIONS = 7, BLOCKS = 3, WARPS = 3, BYTES = 1024, DEFAULT_RUNS = 1500 };
+enum { STREAMS = 4, OPERATIONS = 7, BLOCKS = 3, WARPS = 3, BYTES = 1024, DEFAULT_RUNS = 500 };
 enum { DATA, FLAGS, SHARED_DATA, SHARED_FLAGS, OBJECTS };
 enum { ATOMIC_WORDS = 2 }; // of the flags; the next word is for volatile accesses
 
@@ -27,6 +27,7 @@ typedef struct {
     uint64_t seed, random;
     unsigned warp_size, spread;
     bool mixes_sizes, mixes_scopes;
+    bool is_small; // few threads that talk a lot
     Object objects[OBJECTS];
     StaticObject declarations[OBJECTS];
     Work work[OPERATIONS];
@@ -55,7 +56,7 @@ static bool is_party(const Event *event, const Party *party) {
 
 static void judge(World *world, Event event) {
     const Oracle *oracle = &world->oracle;
-    bool reported = false, tainted = false, races = oracle_finds_race(oracle, &event);
+    bool reported = false, tainted = false, races = oracle_count_races(oracle, &event);
     for (size_t i = 0; i < arrlenu(world->races); i++) {
         if (!is_party(&event, &world->races[i].later)) continue;
         bool is_true = false;
@@ -145,7 +146,8 @@ static void warp_access(World *world, Work *work, const Warp *warp, bool is_flag
     unsigned object = is_flag + (one_in(world, 3) ? SHARED_DATA : DATA);
     event.memory =
         (int)object + (object < SHARED_DATA ? 0 : OBJECTS * (agent_of(work, warp, 0)->block + 1));
-    bool is_bold = one_in(world, 12) && !(event.is_volatile && event.writes);
+    bool is_bold = one_in(world, 40) && !(event.is_volatile && event.writes);
+    unsigned allowed = !is_flag && one_in(world, 8); // a race with just one access is easy to miss
     unsigned pattern = is_flag ? 0 : below(world, 4), start = event.offset;
     uint32_t offsets[MAX_LANES] = {0};
     LaneMask lanes = 0;
@@ -155,7 +157,8 @@ static void warp_access(World *world, Work *work, const Warp *warp, bool is_flag
         event.offset = offsets[lane] = start + step * event.size;
         event.agent = agent_of(work, warp, lane);
         bool is_crowded = lanes && pattern < 2 && event.writes && !event.is_atomic;
-        if (!is_bold && (is_crowded || oracle_finds_race(&world->oracle, &event))) continue;
+        if (!is_bold && (is_crowded || oracle_count_races(&world->oracle, &event) > allowed))
+            continue;
         lanes |= LANE_BIT(lane);
         events[lane] = event;
     }
@@ -184,7 +187,7 @@ static void range_access(World *world, Work *work) {
     event.memory = is_flag;
     event.agent = work->agents;
     if (!is_flag && one_in(world, 2)) event.size *= 1 + below(world, 40);
-    if (!one_in(world, 6) && oracle_finds_race(&world->oracle, &event)) return;
+    if (!one_in(world, 6) && oracle_count_races(&world->oracle, &event)) return;
     RangeAccess access = {&work->operation,         event.site,   kind_of(&event), event.order,
                           &world->objects[is_flag], event.offset, event.size};
     world->observer.range_access(world->observer.context, &access);
@@ -232,7 +235,7 @@ static void step_launch(World *world, Work *work) {
     const Block *block = &work->blocks[work->current];
     const Warp *warp = &block->warps[one_in(world, 2) ? 0 : below(world, block->warp_count)];
     unsigned choice = below(world, 20);
-    if (choice == 0)
+    if (choice == 0 || (choice == 8 && world->is_small))
         block_barrier(world, work, work->current);
     else if (choice == 1 && !work->blocks_done && one_in(world, 6))
         grid_barrier(world, work);
@@ -248,8 +251,10 @@ static void step_launch(World *world, Work *work) {
 
 static void shape_launch(World *world, Work *work, unsigned index) {
     work->block_count = 1 + below(world, BLOCKS);
-    work->thread_count = one_in(world, 3) ? 3 : 1 + below(world, WARPS * world->warp_size);
-    work->kernel = (Kernel){.orders_memory = one_in(world, 2), .syncs_warps = one_in(world, 2)};
+    work->thread_count =
+        world->is_small ? 1 + below(world, 3) : 1 + below(world, WARPS * world->warp_size);
+    work->kernel = (Kernel){.orders_memory = world->is_small || one_in(world, 3),
+                            .syncs_warps = one_in(world, 2)};
     work->interleaves = one_in(world, 2);
     work->launch.config = (LaunchConfig){.kernel = &work->kernel, .operation = &work->operation};
     work->agents = allocate(work->block_count * work->thread_count, sizeof(Agent));
@@ -308,7 +313,7 @@ static bool start_work(World *world, Work *work) {
     }
     for (unsigned i = 0; i < LARGER(work->block_count * work->thread_count, 1); i++)
         work->agents[i].known = known;
-    work->steps_left = 1 + below(world, work->block_count ? 60 : 12);
+    work->steps_left = 1 + below(world, work->block_count ? 80 : 12);
     return true;
 }
 
@@ -322,7 +327,7 @@ static void step(World *world, Work *work) {
     if (work->block_count) {
         world->observer.block_end(world->observer.context, &work->blocks[work->blocks_done]);
         work->current = ++work->blocks_done;
-        work->steps_left = 1 + below(world, 30);
+        work->steps_left = 1 + below(world, 60);
         if (work->blocks_done < work->block_count) return;
         world->observer.launch_end(world->observer.context, &work->launch);
     }
@@ -336,6 +341,7 @@ static bool is_full(const World *world) { return world->oracle.count + MAX_LANES
 static void run_world(World *world) {
     world->warp_size = one_in(world, 4) ? 64 : 32;
     world->spread = 1 << below(world, 6);
+    world->is_small = one_in(world, 2);
     world->mixes_sizes = one_in(world, 3);
     world->mixes_scopes = one_in(world, 2);
     for (unsigned i = 0; i < OBJECTS; i++) {
