@@ -1,0 +1,224 @@
+// Copies and fills: checking them, deciding whether the host waits, and carrying them out.
+#include "sim/runtime/runtime.h"
+
+#include <inttypes.h>
+
+enum { MAX_UNDEFINED_COPIES = 1 << 20 };
+
+static bool is_on_device(const End *end) {
+    return end->object && end->object->space != SPACE_PINNED && end->object->space != SPACE_MANAGED;
+}
+
+// From the first byte to past the last; UINT64_MAX if that cannot be counted.
+static uint64_t span_of(Region region, const Copy *copy) {
+    uint64_t rows, slices, span;
+    if (__builtin_mul_overflow(copy->height - 1, region.row_pitch, &rows) ||
+        __builtin_mul_overflow(copy->depth - 1, region.slice_pitch, &slices) ||
+        __builtin_add_overflow(rows, slices, &span) ||
+        __builtin_add_overflow(span, copy->width, &span))
+        return UINT64_MAX;
+    return span;
+}
+
+static cudaError_t find_end(Session *session, const Copy *copy, Region region, const char *role,
+                            End *end) {
+    uint64_t span = span_of(region, copy);
+    *end = (End){NULL, region};
+    if (copy->width > region.row_pitch)
+        return refuse(session, copy->is_fill ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
+                      "rows of %" PRIu64 " bytes are wider than the %s's pitch of %" PRIu64,
+                      copy->width, role, region.row_pitch);
+    if (copy->depth > 1 && region.slice_pitch / region.row_pitch < copy->height)
+        return refuse(session, cudaErrorInvalidValue, "the %s's slices have too few rows", role);
+    if (region.address < PAGE_STEP)
+        return refuse(session, cudaErrorInvalidValue, "the %s is a null pointer", role);
+
+    const HostRange *range = find_range(session, region.address);
+    if (range && range->agreed) region.address = device_address_of(session, region.address);
+    if (!is_device_address(region.address))
+        return span < (uint64_t)1 << 47
+                   ? cudaSuccess
+                   : refuse(session, cudaErrorInvalidValue, "the size is larger than any memory");
+    Object *object = memory_object_at(&session->machine->memory, region.address);
+    region.address = (uint32_t)region.address;
+    if (!object || !object->bytes || region.address >= object->size)
+        return refuse(session, cudaErrorInvalidValue, "the %s %s", role,
+                      object && object->is_freed ? "has been freed"
+                                                 : "is outside every allocation");
+    if (span > object->size - region.address)
+        return refuse(session, cudaErrorInvalidValue,
+                      "it needs %" PRIu64 " bytes, and the %s has only %" PRIu64, span, role,
+                      object->size - region.address);
+    *end = (End){object, region};
+    return cudaSuccess;
+}
+
+static cudaError_t check_side(Session *session, const End *end, bool is_said_to_be_device,
+                              const char *role) {
+    const HostRange *range = end->object ? NULL : find_range(session, end->region.address);
+    if (is_said_to_be_device && range && range->kind == RANGE_DEVICE_VARIABLE)
+        return refuse(
+            session, cudaErrorInvalidValue,
+            "the %s is the name of a device variable, which only the calls for symbols take", role);
+    if (is_said_to_be_device && !end->object && !range)
+        return refuse(session, cudaErrorInvalidValue,
+                      "the %s should be in device memory, but is in the host's", role);
+    return cudaSuccess;
+}
+
+static cudaError_t check_direction(Session *session, const Copy *copy) {
+    uint32_t direction = session->request.transfer.direction;
+    if (direction > cudaMemcpyDefault)
+        return refuse(session, cudaErrorInvalidMemcpyDirection, "the direction is unknown");
+    bool within_device = direction == cudaMemcpyDeviceToDevice;
+    cudaError_t error = check_side(
+        session, &copy->to, within_device || direction == cudaMemcpyHostToDevice, "destination");
+    return error ? error
+                 : check_side(session, &copy->from,
+                              within_device || direction == cudaMemcpyDeviceToHost, "source");
+}
+
+static bool is_packed(const End *end, const Copy *copy) {
+    return span_of(end->region, copy) == copy->width * copy->height * copy->depth;
+}
+
+static uint64_t row_start(const End *end, const Copy *copy, uint64_t row) {
+    return end->region.address + row % copy->height * end->region.row_pitch +
+           row / copy->height * end->region.slice_pitch;
+}
+
+// The host may use its buffer again as soon as the call returns.
+static bool stage(Session *session, Copy *copy) {
+    copy->staged = calloc(copy->height * copy->depth, copy->width);
+    for (uint64_t row = 0; copy->staged && row < copy->height * copy->depth; row++)
+        child_read(session, row_start(&copy->from, copy, row), copy->staged + row * copy->width,
+                   copy->width);
+    return copy->staged != NULL;
+}
+
+static cudaError_t submit_copy(Session *session, uint32_t stream, Copy copy) {
+    if (is_packed(&copy.to, &copy) && (copy.is_fill || is_packed(&copy.from, &copy))) {
+        copy.width *= copy.height * copy.depth;
+        copy.height = copy.depth = 1;
+    }
+    bool is_asynchronous = session->request.transfer.is_asynchronous;
+    bool within_device = is_on_device(&copy.to) && (copy.is_fill || is_on_device(&copy.from));
+    // Only pinned memory can be written behind the host's back.
+    bool waits = !copy.to.object || (!is_asynchronous && !within_device);
+    const uint32_t *before = stream_catch_up(session, stream);
+    if (waits) {
+        cudaError_t error = synchronize(session, before);
+        if (error) return error;
+    } else if (!copy.is_fill && !copy.from.object && is_unfinished(session, before) &&
+               !stage(session, &copy)) {
+        return refuse(session, cudaErrorMemoryAllocation, "the host is out of memory");
+    }
+    // cudaMemset and a cudaMemcpy within the device do not wait. Yet programs count on them as if
+    // they did, and with nothing ahead in the stream a GPU does not let them down.
+    bool counts_as_done = !is_asynchronous && host_has_waited_for(session, before);
+    submit(session, stream, (Work){WORK_COPY, .copy = copy});
+    if (waits || counts_as_done) host_follow(session, session->streams[stream].clock);
+    return cudaSuccess;
+}
+
+static cudaError_t serve_transfer(Session *session, bool is_fill) {
+    const Transfer *transfer = &session->request.transfer;
+    Copy copy = {.width = transfer->width,
+                 .height = transfer->height,
+                 .depth = transfer->depth,
+                 .is_fill = is_fill,
+                 .value = (uint8_t)session->request.number};
+    uint32_t stream;
+    cudaError_t error = find_stream(session, &stream);
+    if (error || !copy.width || !copy.height || !copy.depth) return error;
+    error = find_end(session, &copy, transfer->to, "destination", &copy.to);
+    if (!error && is_fill) error = check_side(session, &copy.to, true, "destination");
+    if (!error && !is_fill) error = find_end(session, &copy, transfer->from, "source", &copy.from);
+    if (!error && !is_fill) error = check_direction(session, &copy);
+    return error ? error : submit_copy(session, stream, copy);
+}
+
+cudaError_t serve_copy(Session *session, Answer *answer) {
+    (void)answer;
+    return serve_transfer(session, false);
+}
+
+cudaError_t serve_fill(Session *session, Answer *answer) {
+    (void)answer;
+    return serve_transfer(session, true);
+}
+
+// If the source has undefined bytes, remembers where they went and returns a number for that.
+static uint32_t note_undefined(Session *session, UndefinedCopy copy) {
+    const uint8_t *definedness = copy.object->definedness + copy.offset;
+    if (definedness[0] == DEFINED && !memcmp(definedness, definedness + 1, copy.size - 1)) return 0;
+    if (arrlen(session->undefined_copies) == MAX_UNDEFINED_COPIES) return 0;
+    while (copy.first_undefined < copy.size - 1 && definedness[copy.first_undefined] == DEFINED)
+        copy.first_undefined++;
+    arrput(session->undefined_copies, copy);
+    return (uint32_t)arrlen(session->undefined_copies);
+}
+
+static void copy_within_host(Session *session, uint64_t to, uint64_t from, uint64_t size,
+                             const Copy *copy) {
+    for (uint64_t done = 0; done < size; done += WINDOW_BYTES) {
+        uint64_t part = SMALLER(size - done, WINDOW_BYTES);
+        if (copy->is_fill)
+            memset(session->child.mailbox->window, copy->value, part);
+        else if (!child_run_errand(session, (Errand){ERRAND_READ, from + done, part, 0}))
+            return;
+        if (!child_run_errand(session, (Errand){ERRAND_WRITE, to + done, part, 0})) return;
+    }
+}
+
+static void copy_row(Session *session, const Copy *copy, uint64_t row, const Operation *operation) {
+    Object *target = copy->to.object;
+    const Object *source = copy->from.object;
+    uint64_t to = row_start(&copy->to, copy, row), from = row_start(&copy->from, copy, row),
+             size = copy->width;
+    RangeAccess read = {operation, operation->site, ACCESS_READ, WARPSTEP_RELAXED, source, from,
+                        size};
+    RangeAccess write = {operation, operation->site, ACCESS_WRITE, WARPSTEP_RELAXED, target, to,
+                         size};
+    if (source) NOTIFY(session->machine, range_access, &read);
+    if (target) NOTIFY(session->machine, range_access, &write);
+
+    uint32_t number = 0;
+    if (source && !is_on_device(&copy->to))
+        number =
+            note_undefined(session, (UndefinedCopy){operation->site, source, from,
+                                                    (target ? target->address : 0) + to, size, 0});
+    if (source && target) {
+        memmove(target->bytes + to, source->bytes + from, size);
+        memmove(target->definedness + to, source->definedness + from, size);
+    } else if (source) {
+        child_write(session, to, source->bytes + from, size, source->definedness + from, number);
+    } else if (target) {
+        if (copy->is_fill)
+            memset(target->bytes + to, copy->value, size);
+        else if (copy->staged)
+            memcpy(target->bytes + to, copy->staged + row * size, size);
+        else
+            child_read(session, from, target->bytes + to, size);
+        memset(target->definedness + to, DEFINED, size);
+    } else {
+        copy_within_host(session, to, from, size, copy);
+    }
+    if (target) target->version++;
+}
+
+void run_copy(Session *session, const Copy *copy, const Operation *operation) {
+    // Another stream may have freed either side while this waited.
+    const End *ends[] = {&copy->to, &copy->from};
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        if (!ends[i]->object || !ends[i]->object->is_freed) continue;
+        report_host_fault(session, (HostFault){HOST_USE_AFTER_FREE, operation->site,
+                                               .access = i ? ACCESS_READ : ACCESS_WRITE,
+                                               .object = ends[i]->object,
+                                               .offset = (int64_t)ends[i]->region.address,
+                                               .size = copy->width});
+        return;
+    }
+    for (uint64_t row = 0; row < copy->height * copy->depth && !must_end(session); row++)
+        copy_row(session, copy, row, operation);
+}

@@ -1,0 +1,216 @@
+// Kernels: the compiler's calls that register and launch them, and their attributes.
+#include "sim/runtime/host/host.h"
+
+#include <limits.h>
+
+typedef struct HostKernel HostKernel;
+struct HostKernel {
+    const void *stub; // the host function by which the program names it
+    const char *symbol;
+    KernelFacts *facts; // fetched when it is first used
+    int shared_limit, carveout;
+    HostKernel *next;
+};
+
+typedef struct {
+    dim3 grid, block;
+    size_t shared;
+    cudaStream_t stream;
+    Caller caller;
+    Telling telling;
+} Configuration;
+
+// The arguments of one launch may make another.
+enum { MAX_NESTED_LAUNCHES = 16 };
+static _Thread_local Configuration configurations[MAX_NESTED_LAUNCHES];
+static _Thread_local unsigned configuration_count;
+static _Thread_local const Configuration *popped;
+
+static HostKernel *kernels;
+
+void **__cudaRegisterFatBinary(void *binary);
+void __cudaRegisterFatBinaryEnd(void **binary);
+void __cudaUnregisterFatBinary(void **binary);
+void __cudaRegisterFunction(void **binary, const void *stub, const char *symbol);
+void __cudaRegisterVar(void **binary, const void *variable, const char *symbol);
+unsigned __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, cudaStream_t *stream);
+
+// The device code is not in the executable: the simulator has it.
+void **__cudaRegisterFatBinary(void *binary) { return binary; }
+void __cudaRegisterFatBinaryEnd(void **binary) { (void)binary; }
+void __cudaUnregisterFatBinary(void **binary) { (void)binary; }
+
+// The compiler passes more arguments to these two, which say nothing new.
+void __cudaRegisterFunction(void **binary, const void *stub, const char *symbol) {
+    (void)binary;
+    HostKernel *kernel = malloc(sizeof *kernel);
+    if (!kernel) abort();
+    *kernel = (HostKernel){stub, symbol, .carveout = cudaSharedmemCarveoutDefault, .next = kernels};
+    kernels = kernel;
+}
+
+void __cudaRegisterVar(void **binary, const void *variable, const char *symbol) {
+    (void)binary;
+    warpstep_lock();
+    warpstep_put_text(symbol);
+    warpstep_exchange(&(Request){.call = CALL_REGISTER_VARIABLE, .address = (uintptr_t)variable},
+                      HERE);
+    warpstep_unlock();
+}
+
+static void fetch_facts(HostKernel *kernel, Caller caller) {
+    warpstep_put_text(kernel->symbol);
+    Answer answer = warpstep_exchange(&(Request){.call = CALL_FIND_KERNEL}, caller);
+    if (!answer.value || !(kernel->facts = malloc(answer.value))) return;
+    memcpy(kernel->facts, warpstep_link.mailbox->window, answer.value);
+    kernel->shared_limit = DEFAULT_BLOCK_SHARED - (int)kernel->facts->static_shared_bytes;
+}
+
+static HostKernel *find_kernel(const void *stub, Caller caller) {
+    if (warpstep_link.is_forked) return NULL;
+    HostKernel *kernel = kernels;
+    while (kernel && kernel->stub != stub) kernel = kernel->next;
+    warpstep_lock();
+    if (kernel && !kernel->facts) fetch_facts(kernel, caller);
+    warpstep_unlock();
+    return kernel && kernel->facts ? kernel : NULL;
+}
+
+#define REQUIRE_KERNEL(kernel, caller)                                                             \
+    REQUIRE(kernel, caller, cudaErrorInvalidDeviceFunction, "the function is not a kernel")
+
+static LaunchRequest describe_launch(const HostKernel *kernel, dim3 grid, dim3 block,
+                                     size_t shared) {
+    return (LaunchRequest){kernel->facts->index, grid, block, .shared_bytes = shared,
+                           .shared_limit = (uint64_t)LARGER(kernel->shared_limit, 0)};
+}
+
+static cudaError_t launch(const void *stub, void **arguments, const Configuration *how,
+                          bool is_cooperative) {
+    const HostKernel *kernel = find_kernel(stub, how->caller);
+    REQUIRE_KERNEL(kernel, how->caller);
+    const KernelFacts *facts = kernel->facts;
+    REQUIRE(arguments || !facts->parameter_count, how->caller, cudaErrorInvalidValue,
+            "the array of arguments is null");
+    Request request = {.call = CALL_LAUNCH,
+                       .telling = how->telling,
+                       .stream = warpstep_stream(how->stream, how->caller),
+                       .launch = describe_launch(kernel, how->grid, how->block, how->shared)};
+    request.launch.is_cooperative = is_cooperative;
+    warpstep_adopt_library_writes();
+    warpstep_lock();
+    for (uint32_t i = 0; i < facts->parameter_count; i++)
+        memcpy(warpstep_link.mailbox->window + facts->parameters[i].offset, arguments[i],
+               facts->parameters[i].size);
+    cudaError_t error = warpstep_call(request, how->caller).error;
+    warpstep_unlock();
+    return error;
+}
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
+    configurations[configuration_count++ % MAX_NESTED_LAUNCHES] =
+        (Configuration){grid, block, shared, stream, HERE, BY_LAST_ERROR};
+    return 0;
+}
+
+unsigned __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, cudaStream_t *stream) {
+    popped = &configurations[--configuration_count % MAX_NESTED_LAUNCHES];
+    *grid = popped->grid;
+    *block = popped->block;
+    *shared = popped->shared;
+    *stream = popped->stream;
+    return 0;
+}
+
+cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                             size_t shared, cudaStream_t stream) {
+    // After <<<...>>> our caller is a stub, whose line is the kernel's and not the launch's.
+    Configuration how =
+        popped ? *popped : (Configuration){grid, block, shared, stream, HERE, BY_RESULT};
+    popped = NULL;
+    return launch(kernel, arguments, &how, false);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
+                                        size_t shared, cudaStream_t stream) {
+    return launch(kernel, arguments, &(Configuration){grid, block, shared, stream, HERE, BY_RESULT},
+                  true);
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
+    REQUIRE_RESULT(attributes, HERE);
+    const HostKernel *found = find_kernel(kernel, HERE);
+    REQUIRE_KERNEL(found, HERE);
+    cudaFuncAttributes result = {
+        .sharedSizeBytes = found->facts->static_shared_bytes,
+        .localSizeBytes = found->facts->local_bytes,
+        .maxThreadsPerBlock = (int)found->facts->max_threads,
+        .numRegs = 32, // as many as never limit occupancy: the simulator has no register file
+        .ptxVersion = 90,
+        .binaryVersion = 90,
+        .maxDynamicSharedSizeBytes = found->shared_limit,
+        .preferredShmemCarveout = found->carveout,
+    };
+    return GIVE(attributes, result, HERE);
+}
+
+cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
+    HostKernel *found = find_kernel(kernel, HERE);
+    REQUIRE_KERNEL(found, HERE);
+    if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
+        REQUIRE(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
+                HERE, cudaErrorInvalidValue, "the carveout is a percentage, or -1");
+        found->carveout = value;
+        return cudaSuccess;
+    }
+    REQUIRE(attribute == cudaFuncAttributeMaxDynamicSharedMemorySize, HERE, cudaErrorInvalidValue,
+            "the attribute is unknown");
+    REQUIRE(value >= 0 && value <= MAX_BLOCK_SHARED - (int)found->facts->static_shared_bytes, HERE,
+            cudaErrorInvalidValue, "a block can have at most 227 KB of shared memory");
+    found->shared_limit = value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void *kernel, cudaFuncCache preference) {
+    (void)preference;
+    REQUIRE_KERNEL(find_kernel(kernel, HERE), HERE);
+    return cudaSuccess;
+}
+
+static Answer count_resident_blocks(const HostKernel *kernel, int threads, size_t shared,
+                                    Caller caller) {
+    dim3 one = {1, 1, 1}, block = {(uint32_t)threads, 1, 1};
+    return warpstep_call(
+        (Request){.call = CALL_OCCUPANCY, .launch = describe_launch(kernel, one, block, shared)},
+        caller);
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *kernel,
+                                                          int block_size, size_t shared) {
+    REQUIRE_RESULT(blocks, HERE);
+    const HostKernel *found = find_kernel(kernel, HERE);
+    REQUIRE_KERNEL(found, HERE);
+    REQUIRE(block_size > 0, HERE, cudaErrorInvalidValue, "the block has no threads");
+    Answer answer = count_resident_blocks(found, block_size, shared, HERE);
+    return answer.error ? answer.error : GIVE(blocks, (int)answer.value, HERE);
+}
+
+// The largest block among those that keep the most threads resident.
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid_size, int *block_size, const void *kernel,
+                                               size_t shared, int largest_block) {
+    REQUIRE_RESULT(grid_size && block_size, HERE);
+    const HostKernel *found = find_kernel(kernel, HERE);
+    REQUIRE_KERNEL(found, HERE);
+    int warp = (int)warpstep_link.mailbox->warp_size, best_threads = 0, best_blocks = 0;
+    int limit =
+        SMALLER((int)found->facts->max_threads, largest_block > 0 ? largest_block : INT_MAX);
+    for (int threads = limit; threads > 0; threads = (threads - 1) / warp * warp) {
+        Answer answer = count_resident_blocks(found, threads, shared, HERE);
+        if (answer.error) return answer.error;
+        if ((int)answer.value * threads <= best_blocks * best_threads) continue;
+        best_blocks = (int)answer.value;
+        best_threads = threads;
+    }
+    (void)GIVE(grid_size, best_blocks * MULTIPROCESSORS, HERE);
+    return GIVE(block_size, best_threads, HERE);
+}

@@ -1,0 +1,119 @@
+// The host's end of the mailbox.
+#include "sim/runtime/host/host.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+Link warpstep_link;
+extern const int __warpstep_hip __attribute__((weak));
+
+static pthread_mutex_t lock;
+
+void warpstep_lock(void) { pthread_mutex_lock(&lock); }
+void warpstep_unlock(void) { pthread_mutex_unlock(&lock); }
+
+static void make_lock(void) {
+    pthread_mutexattr_t nesting;
+    pthread_mutexattr_init(&nesting);
+    pthread_mutexattr_settype(&nesting, PTHREAD_MUTEX_RECURSIVE);
+    pthread_mutex_init(&lock, &nesting);
+}
+
+static void leave_device_to_parent(void) {
+    warpstep_link.is_forked = true;
+    warpstep_link.status = (Status){0};
+    make_lock();
+    close(DOORBELL);
+}
+
+// Before any of the program's own constructors.
+__attribute__((constructor(101))) static void connect_to_device(void) {
+    Mailbox *mailbox =
+        mmap(NULL, sizeof *mailbox, PROT_READ | PROT_WRITE, MAP_SHARED, SHARED_FILE, 0);
+    if (mailbox == MAP_FAILED) {
+        (void)fputs("This program was built by warpstep, and only warpstep can run it.\n", stderr);
+        _exit(EXIT_FAILURE);
+    }
+    fcntl(SHARED_FILE, F_SETFD, FD_CLOEXEC);
+    fcntl(DOORBELL, F_SETFD, FD_CLOEXEC);
+    warpstep_link.mailbox = mailbox;
+    if (mailbox->wants_lines) (void)setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
+    make_lock();
+    pthread_atfork(NULL, NULL, leave_device_to_parent);
+    warpstep_watch_process();
+}
+
+static void let_device_move(Mailbox *mailbox) {
+    pass_turn(mailbox, SIDE_DEVICE, DOORBELL);
+    for (bool arrived = turn_comes_soon(mailbox, SIDE_HOST); !arrived;
+         arrived = mailbox->turn == SIDE_HOST) {
+        char rings[64];
+        ssize_t count = read(DOORBELL, rings, sizeof rings);
+        if (count == 0 || (count < 0 && errno != EINTR)) _exit(EXIT_FAILURE);
+    }
+    mailbox->is_asleep[SIDE_HOST] = false;
+    warpstep_link.status = mailbox->status;
+    warpstep_link.turns++;
+}
+
+static bool run_errand(Mailbox *mailbox, Errand errand, Caller caller) {
+    void *pointer = (void *)errand.address;
+    switch (errand.kind) {
+    case ERRAND_NONE: break;
+    case ERRAND_READ: memcpy(mailbox->window, pointer, errand.size); break;
+    case ERRAND_WRITE:
+        memcpy(pointer, mailbox->window, errand.size);
+        warpstep_untrack(errand.address, errand.size);
+        if (errand.number)
+            warpstep_track(errand.address, mailbox->definedness, errand.size,
+                           (uint32_t)errand.number, caller);
+        break;
+    case ERRAND_PRINT: (void)fwrite(mailbox->window, 1, errand.size, stdout); break;
+    case ERRAND_MAP: return warpstep_map(errand.address, errand.size, errand.number);
+    case ERRAND_UNMAP: warpstep_unmap(errand.address); break;
+    case ERRAND_WATCH: warpstep_watch(errand.address, errand.size, errand.number); break;
+    case ERRAND_UNWATCH: warpstep_unwatch(errand.address); break;
+    case ERRAND_CALL_BACK:
+        warpstep_link.is_called_back = true;
+        warpstep_call_back(errand.address);
+        warpstep_link.is_called_back = false;
+        break;
+    }
+    return true;
+}
+
+Answer warpstep_exchange(Request *request, Caller caller) {
+    if (warpstep_link.is_forked) return (Answer){.error = cudaErrorInitializationError};
+    int program_errno = errno;
+    request->callers = warpstep_callers(caller);
+    request->uses_hip = &__warpstep_hip != NULL;
+    strncpy(request->name, caller.name, sizeof request->name - 1);
+
+    warpstep_lock();
+    Mailbox *mailbox = warpstep_link.mailbox;
+    mailbox->request = *request;
+    for (let_device_move(mailbox); mailbox->errand.kind != ERRAND_NONE; let_device_move(mailbox)) {
+        mailbox->request.number = run_errand(mailbox, mailbox->errand, caller);
+        mailbox->request.call = CALL_ERRAND_DONE;
+    }
+    Answer answer = mailbox->answer;
+    if (warpstep_link.status.has_moved) warpstep_note_progress();
+    warpstep_unlock();
+    errno = program_errno;
+    return answer;
+}
+
+void warpstep_put_text(const char *text) {
+    (void)snprintf((char *)warpstep_link.mailbox->window, WINDOW_BYTES, "%s", text);
+}
+
+bool warpstep_has_other_threads(void) {
+    // A folder has two links of its own, and one for each folder within it.
+    struct stat threads;
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > 3;
+}

@@ -1,0 +1,62 @@
+// The host's accesses wait in the mailbox until the device's next turn. Those of one instruction
+// are joined into ranges, so that a loop over an array leaves one entry.
+#include "sim/runtime/host/host.h"
+
+enum { OPEN_ENTRIES = 251 };
+
+typedef struct {
+    uintptr_t instruction;
+    uint64_t turn;
+    uint32_t index;
+} OpenEntry;
+
+static OpenEntry open_entries[OPEN_ENTRIES];
+static OpenEntry last_atomic; // nothing may be moved back across it
+
+static OpenEntry *slot_for(Caller caller, unsigned kind, bool is_undefined) {
+    return &open_entries[(caller.return_address * 4 + (kind & 1) * 2 + is_undefined) %
+                         OPEN_ENTRIES];
+}
+
+static HostAccess *entry_in(const OpenEntry *open, Caller caller) {
+    bool is_open = open->instruction == caller.return_address &&
+                   open->turn == warpstep_link.turns &&
+                   (last_atomic.turn != open->turn || last_atomic.index <= open->index);
+    return is_open ? &warpstep_link.mailbox->log[open->index] : NULL;
+}
+
+static bool join(HostAccess *entry, const HostAccess *access) {
+    if (entry->kind != access->kind || entry->is_undefined != access->is_undefined) return false;
+    if (access->is_undefined) return entry->origin == access->origin && entry->copy == access->copy;
+    if (access->kind >= ACCESS_ATOMIC_READ)
+        return entry->address == access->address && entry->order == access->order &&
+               entry == &warpstep_link.mailbox->log[warpstep_link.mailbox->log_length - 1];
+    uint64_t end = entry->address + entry->size, access_end = access->address + access->size;
+    if (access->address > end || access_end < entry->address) return false;
+    entry->address = SMALLER(entry->address, access->address);
+    entry->size = LARGER(end, access_end) - entry->address;
+    return true;
+}
+
+bool warpstep_is_logging_undefined(Caller caller) {
+    return entry_in(slot_for(caller, ACCESS_READ, true), caller) != NULL;
+}
+
+void warpstep_log(HostAccess access, Caller caller) {
+    if (warpstep_link.is_forked) return;
+    warpstep_lock();
+    Mailbox *mailbox = warpstep_link.mailbox;
+    OpenEntry *open = slot_for(caller, access.kind, access.is_undefined);
+    HostAccess *entry = entry_in(open, caller);
+    if (!entry || !join(entry, &access)) {
+        if (mailbox->log_length == LOG_CAPACITY)
+            warpstep_exchange(&(Request){.call = CALL_EMPTY_LOG}, caller);
+        *open = (OpenEntry){caller.return_address, warpstep_link.turns, mailbox->log_length};
+        if (access.kind >= ACCESS_ATOMIC_READ) last_atomic = *open;
+        entry = &mailbox->log[mailbox->log_length++];
+        *entry = access;
+        entry->callers = warpstep_callers(caller);
+    }
+    entry->count++;
+    warpstep_unlock();
+}

@@ -1,0 +1,154 @@
+// Ranges of the program's own memory that the device knows. A __managed__ variable and registered
+// memory lie wherever the linker or malloc put them, so they cannot be shared. Each has a mirror
+// here instead, and as host and device take turns, changes are copied across in between.
+#include "sim/runtime/runtime.h"
+
+HostRange *find_range(Session *session, uint64_t address) {
+    for (ptrdiff_t i = 0; i < arrlen(session->ranges); i++)
+        if (address - session->ranges[i].address < session->ranges[i].size)
+            return &session->ranges[i];
+    return NULL;
+}
+
+static void watch(Session *session, const HostRange *range) {
+    child_run_errand(session, (Errand){ERRAND_WATCH, range->address, range->size,
+                                       range->kind == RANGE_DEVICE_VARIABLE});
+}
+
+static void pull(Session *session, HostRange *range) {
+    Object *object = range->object;
+    if (!child_read(session, range->address, range->agreed, range->size)) return;
+    if (memcmp(object->bytes, range->agreed, range->size) != 0) {
+        memcpy(object->bytes, range->agreed, range->size);
+        object->version++;
+    }
+    memset(object->definedness, DEFINED, range->size);
+    range->version = object->version;
+}
+
+// Only what has changed, since another of the host's threads may be writing the rest.
+static void push(Session *session, HostRange *range) {
+    const uint8_t *bytes = range->object->bytes;
+    if (range->version == range->object->version) return;
+    uint64_t first = 0, end = range->size;
+    while (first < end && bytes[first] == range->agreed[first]) first++;
+    while (first < end && bytes[end - 1] == range->agreed[end - 1]) end--;
+    child_write(session, range->address + first, bytes + first, end - first, NULL, 0);
+}
+
+void pull_mirrors(Session *session) {
+    for (ptrdiff_t i = 0; !session->has_pulled && i < arrlen(session->ranges); i++)
+        if (session->ranges[i].agreed) pull(session, &session->ranges[i]);
+    session->has_pulled = true;
+}
+
+void push_mirrors(Session *session) {
+    for (ptrdiff_t i = 0; session->has_pulled && i < arrlen(session->ranges); i++)
+        if (session->ranges[i].agreed) push(session, &session->ranges[i]);
+    session->has_pulled = false;
+}
+
+// Most registered memory is only copied from and to, and for that it needs no mirror.
+static void mirror_registered(Session *session, HostRange *range) {
+    range->agreed = calloc(range->size, 1);
+    if (range->agreed)
+        range->object =
+            memory_allocate(&session->machine->memory, SPACE_PINNED, range->size, range->site);
+    if (range->object) {
+        watch(session, range);
+    } else {
+        free(range->agreed);
+        range->agreed = NULL;
+    }
+}
+
+uint64_t device_address_of(Session *session, uint64_t address) {
+    HostRange *range = find_range(session, address);
+    // A pointer just past an array still belongs to it.
+    if (!range) range = find_range(session, address - 1);
+    if (!range || range->kind == RANGE_DEVICE_VARIABLE) return address;
+    if (!range->object) mirror_registered(session, range);
+    return range->object ? range->object->address + (address - range->address) : address;
+}
+
+static Object *find_variable(const Session *session, const char *symbol) {
+    const Machine *machine = session->machine;
+    for (ptrdiff_t i = 0; i < arrlen(machine->module->objects); i++) {
+        const char *known = machine->module->objects[i].symbol;
+        if (known && !strcmp(known, symbol) && machine->memory.objects[i]->bytes)
+            return machine->memory.objects[i];
+    }
+    return NULL;
+}
+
+cudaError_t serve_register_variable(Session *session, Answer *answer) {
+    (void)answer;
+    char *symbol = child_text(session);
+    Object *object = find_variable(session, symbol);
+    free(symbol);
+    if (!object || find_range(session, session->request.address)) return cudaSuccess;
+    HostRange range = {RANGE_DEVICE_VARIABLE, session->request.address, object->size,
+                       .object = object};
+    if (object->space == SPACE_MANAGED) {
+        range.kind = RANGE_MANAGED_VARIABLE;
+        range.agreed = duplicate(object->bytes, object->size);
+        child_write(session, range.address, object->bytes, range.size, NULL, 0);
+    }
+    // One with a value may be a constant, which the host has a good copy of.
+    if (range.agreed || !object->declaration->initial) watch(session, &range);
+    arrput(session->ranges, range);
+    return cudaSuccess;
+}
+
+cudaError_t serve_find_variable(Session *session, Answer *answer) {
+    const HostRange *range = find_range(session, session->request.address);
+    if (!range || range->kind == RANGE_REGISTERED || range->address != session->request.address)
+        return refuse(session, cudaErrorInvalidSymbol,
+                      "the symbol must be a __device__ or __constant__ variable itself, not its "
+                      "address or its name in quotes");
+    answer->address = range->object->address;
+    answer->value = range->size;
+    return cudaSuccess;
+}
+
+cudaError_t serve_register_memory(Session *session, Answer *answer) {
+    (void)answer;
+    uint64_t address = session->request.address, size = session->request.size;
+    if (!address || !size || size > MAX_OBJECT_BYTES || is_device_address(address))
+        return refuse(session, cudaErrorInvalidValue,
+                      "the range must be ordinary host memory, and not empty");
+    for (ptrdiff_t i = 0; i < arrlen(session->ranges); i++)
+        if (address - session->ranges[i].address < session->ranges[i].size ||
+            session->ranges[i].address - address < size)
+            return refuse(session, cudaErrorHostMemoryAlreadyRegistered,
+                          "part of the range is registered already");
+    HostRange range = {RANGE_REGISTERED, address, size, .site = session->site};
+    arrput(session->ranges, range);
+    return cudaSuccess;
+}
+
+static void unregister(Session *session, HostRange *range) {
+    push_mirrors(session);
+    if (range->object) {
+        child_run_errand(session, (Errand){.kind = ERRAND_UNWATCH, .address = range->address});
+        release_object(session, range->object, session->site);
+    }
+    free(range->agreed);
+    ptrdiff_t index = range - session->ranges;
+    arrdel(session->ranges, index);
+}
+
+void unregister_all_memory(Session *session) {
+    for (ptrdiff_t i = arrlen(session->ranges) - 1; i >= 0; i--)
+        if (session->ranges[i].kind == RANGE_REGISTERED) unregister(session, &session->ranges[i]);
+}
+
+cudaError_t serve_unregister_memory(Session *session, Answer *answer) {
+    HostRange *range = find_range(session, session->request.address);
+    if (!range || range->kind != RANGE_REGISTERED || range->address != session->request.address)
+        return refuse(session, cudaErrorHostMemoryNotRegistered,
+                      "no registered range starts there");
+    cudaError_t error = serve_wait_for_device(session, answer);
+    if (!error) unregister(session, range);
+    return error;
+}

@@ -1,0 +1,75 @@
+// What is ordered before what. Each stream, and the host, has a vector clock; an event is a copy of
+// one, and waiting is joining another's into one's own.
+#include "sim/runtime/runtime.h"
+
+static uint32_t clock_at(const uint32_t *clock, uint32_t stream) {
+    return stream < arrlenu(clock) ? clock[stream] : 0;
+}
+
+static void clock_raise(Clock *clock, uint32_t stream, uint32_t sequence) {
+    while (arrlenu(*clock) <= stream) arrput(*clock, 0);
+    (*clock)[stream] = LARGER((*clock)[stream], sequence);
+}
+
+void clock_join(Clock *clock, const uint32_t *other) {
+    for (uint32_t stream = 0; stream < arrlenu(other); stream++)
+        if (other[stream]) clock_raise(clock, stream, other[stream]);
+}
+
+bool clock_covers(const uint32_t *clock, const Operation *operation) {
+    return clock_at(clock, operation->stream) >= operation->sequence;
+}
+
+static bool is_blocking(const Session *session, uint32_t stream) {
+    return !(session->streams[stream].flags & cudaStreamNonBlocking);
+}
+
+const uint32_t *stream_catch_up(Session *session, uint32_t stream) {
+    Stream *streams = session->streams;
+    clock_join(&streams[stream].clock, streams[HOST_STREAM].clock);
+    // The default stream and all others wait for each other, unless they were made non-blocking.
+    if (stream == LEGACY_STREAM) {
+        for (uint32_t other = LEGACY_STREAM + 1; other < arrlenu(streams); other++)
+            if (is_blocking(session, other))
+                clock_join(&streams[stream].clock, streams[other].clock);
+    } else if (is_blocking(session, stream)) {
+        clock_join(&streams[stream].clock, streams[LEGACY_STREAM].clock);
+    }
+    return streams[stream].clock;
+}
+
+static const Operation *add_operation(Session *session, uint32_t stream, const char *name) {
+    Operation *operation = allocate(1, sizeof *operation);
+    *operation =
+        (Operation){stream, (uint32_t)arrlen(session->operations) + 1, NULL, session->site, name};
+    clock_join(&operation->follows, session->streams[stream].clock);
+    clock_raise(&session->streams[stream].clock, stream, operation->sequence);
+    arrput(session->operations, operation);
+    arrput(session->finish_times, 0);
+    return operation;
+}
+
+const Operation *issue_operation(Session *session, uint32_t stream, const char *name) {
+    stream_catch_up(session, stream);
+    return add_operation(session, stream, name);
+}
+
+void host_follow(Session *session, const uint32_t *clock) {
+    clock_join(&session->streams[HOST_STREAM].clock, clock);
+    session->accessor = add_operation(session, HOST_STREAM, "the host");
+    NOTIFY(session->machine, operation_begin, session->accessor);
+}
+
+bool host_has_waited_for(const Session *session, const uint32_t *clock) {
+    for (uint32_t stream = LEGACY_STREAM; stream < arrlenu(clock); stream++)
+        if (clock[stream] > clock_at(session->streams[HOST_STREAM].clock, stream)) return false;
+    return true;
+}
+
+bool host_has_waited_for_all(const Session *session) {
+    const Stream *streams = session->streams;
+    for (uint32_t stream = LEGACY_STREAM; stream < arrlenu(streams); stream++)
+        if (clock_at(streams[stream].clock, stream) > clock_at(streams[HOST_STREAM].clock, stream))
+            return false;
+    return true;
+}

@@ -1,0 +1,223 @@
+// What the program's process (the host) and the simulator (the device) say to each other.
+//
+// They share one Mailbox and take turns with it. The host writes a Request. The device may first
+// have Errands for it, such as handing over the bytes of a copy, and then gives its Answer.
+#ifndef SIM_RUNTIME_PROTOCOL_H
+#define SIM_RUNTIME_PROTOCOL_H
+
+#include "sim/include/warpstep/runtime_types.h"
+#include "sim/vm/launch.h"
+
+#include <stdatomic.h>
+#include <sys/socket.h>
+#include <time.h>
+
+// The host starts with these open: the file that holds the mailbox and all shared memory, and a
+// socket on which each side wakes the other.
+enum { SHARED_FILE = 3, DOORBELL = 4 };
+
+enum {
+    MAX_BLOCK_THREADS = 1024,
+    MAX_BLOCK_DEPTH = 64,
+    MAX_GRID_HEIGHT = 65535, // and depth
+    DEFAULT_BLOCK_SHARED = 48 << 10,
+    MAX_BLOCK_SHARED = 227 << 10,
+    RESERVED_BLOCK_SHARED = 1 << 10,
+    MULTIPROCESSOR_SHARED = 228 << 10,
+};
+
+// Addresses in the executable's file, innermost call first; 0 ends the list.
+enum { MAX_CALLERS = 8 };
+typedef struct {
+    uint32_t addresses[MAX_CALLERS];
+} Callers;
+
+typedef enum {
+    // Between the two halves of the runtime.
+    CALL_ERRAND_DONE,
+    CALL_EMPTY_LOG,
+    CALL_POLL,              // address: a turn for the device, before the host looks there
+    CALL_REGISTER_VARIABLE, // address; its symbol is in the window
+    CALL_NOTE_FAILURE,      // number: an error that the host found itself; the reason, likewise
+    CALL_FORGIVE,           // the program has asked for the last error
+    CALL_FIND_KERNEL,       // its symbol is in the window, where a KernelFacts is left
+    CALL_RESET,
+    // For the program. Once a kernel is known to have failed, so do all of these.
+    CALL_LAUNCH,            // launch, stream; the arguments are in the window
+    CALL_OCCUPANCY,         // launch -> value
+    CALL_COPY,              // transfer, stream
+    CALL_FILL,              // transfer, stream, number
+    CALL_ALLOCATE,          // size, number: a Space -> address
+    CALL_FREE,              // address, number: SPACE_GLOBAL or SPACE_PINNED
+    CALL_FREE_LATER,        // address, stream
+    CALL_REGISTER_MEMORY,   // address, size
+    CALL_UNREGISTER_MEMORY, // address
+    CALL_FIND_VARIABLE,     // address -> address, value: its size
+    CALL_FIND_MEMORY,       // address -> value: a cudaMemoryType
+    CALL_MAP_MEMORY,        // address -> address
+    CALL_MEMORY_LEFT,       // -> value
+    CALL_CREATE_STREAM,     // number: flags, size: priority -> address
+    CALL_DESCRIBE_STREAM,   // stream -> value: flags, address: priority
+    CALL_DESTROY_STREAM,    // stream
+    CALL_CREATE_EVENT,      // number: flags -> address
+    CALL_DESTROY_EVENT,     // event
+    CALL_RECORD_EVENT,      // event, stream
+    CALL_FOLLOW_EVENT,      // event, stream
+    CALL_TIME_EVENT,        // event -> value: nanoseconds
+    CALL_ADD_CALLBACK,      // address: whatever the host wants back, stream
+    CALL_WAIT_FOR_DEVICE,
+    CALL_WAIT_FOR_STREAM, // stream
+    CALL_WAIT_FOR_EVENT,  // event
+    CALL_COUNT,
+    FIRST_PROGRAM_CALL = CALL_LAUNCH,
+} Call;
+
+// How far a call goes when the work that it needs is not done. If that is not far enough, it has
+// no effect and answers cudaErrorNotReady.
+typedef enum {
+    EFFORT_WAIT,    // runs kernels for as long as any can move
+    EFFORT_LOOK,    // runs none
+    EFFORT_TURN,    // gives each one turn
+    EFFORT_GIVE_UP, // waits, and the host will do nothing more: a stall is a deadlock
+} Effort;
+
+// Rows of bytes in two or three dimensions.
+typedef struct {
+    uint64_t address, row_pitch, slice_pitch;
+} Region;
+
+typedef struct {
+    Region to, from;
+    uint64_t width, height, depth;
+    uint32_t direction; // cudaMemcpyKind
+    uint32_t is_asynchronous;
+} Transfer;
+
+typedef struct {
+    uint32_t kernel; // KernelFacts.index
+    Extent grid, block;
+    uint32_t is_cooperative;
+    uint64_t shared_bytes, shared_limit;
+} LaunchRequest;
+
+// How the program would have come to know of a failure.
+typedef enum { BY_RESULT, BY_LAST_ERROR } Telling;
+
+typedef struct {
+    uint32_t call, effort, telling;
+    uint32_t uses_hip;
+    char name[56]; // of the function that the program called
+    Callers callers;
+    uint64_t address, size, number, stream, event;
+    union {
+        Transfer transfer;
+        LaunchRequest launch;
+    };
+} Request;
+
+typedef struct {
+    uint32_t index, max_threads, static_shared_bytes, local_bytes;
+    uint32_t parameter_count;
+    struct {
+        uint32_t offset, size;
+    } parameters[];
+} KernelFacts;
+
+typedef enum {
+    ERRAND_NONE,  // the answer is ready
+    ERRAND_READ,  // address, size: into the window
+    ERRAND_WRITE, // address, size: from the window. If `number` is not 0, it names this copy, and
+                  // Mailbox.definedness says which bytes are undefined
+    ERRAND_PRINT, // size: from the window
+    ERRAND_MAP,   // address, size, number: offset in SHARED_FILE; see shared_span
+    ERRAND_UNMAP, // address
+    ERRAND_WATCH, // address, size: log accesses there. If `number` is not 0, always
+    ERRAND_UNWATCH,
+    ERRAND_CALL_BACK, // address: as given to CALL_ADD_CALLBACK
+} ErrandKind;
+
+typedef struct {
+    ErrandKind kind;
+    uint64_t address, size, number;
+} Errand;
+
+typedef struct {
+    cudaError_t error;
+    uint64_t address, value;
+} Answer;
+
+// The device's state at the end of its turn.
+typedef struct {
+    bool is_busy;     // some work has not finished
+    bool has_moved;   // in this turn; or it may move by itself in the next
+    bool wants_log;   // some work has not been waited for, so the host's accesses could race
+    cudaError_t lost; // a kernel has failed, and the program has been told
+} Status;
+
+// One instruction of the host has used these bytes, `count` times in all.
+typedef struct {
+    uint64_t address, size, count;
+    Callers callers;
+    uint8_t kind, order; // AccessKind, WarpstepOrder
+    uint8_t is_undefined, origin;
+    uint32_t copy; // that brought the undefined bytes; 0 if they lie in managed memory
+} HostAccess;
+
+enum { LOG_CAPACITY = 4096, WINDOW_BYTES = 1 << 20, PAGE_STEP = 1 << 16 };
+typedef enum { SIDE_HOST, SIDE_DEVICE } Side;
+
+typedef struct {
+    _Atomic uint32_t turn, is_asleep[2]; // Side, and by Side
+    Request request;
+    Errand errand;
+    Answer answer;
+    Status status;
+
+    // Set before the host starts.
+    uint32_t warp_size, patience_ms, wants_lines;
+    uint64_t max_memory;
+
+    // Left by a host that cannot go on.
+    uint32_t was_stopped;
+    int start_error; // an errno
+    uint64_t crash_address;
+    Callers crash_callers;
+
+    uint32_t log_length;
+    HostAccess log[LOG_CAPACITY];
+    _Alignas(64) uint8_t window[WINDOW_BYTES];
+    uint8_t definedness[WINDOW_BYTES];
+} Mailbox;
+
+// Whether an address could come from the device's memory, with or without a stray offset.
+static inline bool is_device_address(uint64_t address) {
+    uint64_t slot = address >> 32;
+    return (slot >= FIRST_HEAP_SLOT - 1 && slot < END_HEAP_SLOT) ||
+           (slot >= FUNCTION_SLOT && slot < FIRST_STATIC_SLOT * 16);
+}
+
+// A shared object takes two spans of the file: its bytes, and then their definedness.
+static inline uint64_t shared_span(uint64_t size) { return round_up(size, PAGE_STEP); }
+
+static inline double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static inline void pass_turn(Mailbox *mailbox, Side to, int doorbell) {
+    mailbox->turn = to;
+    if (mailbox->is_asleep[to]) (void)send(doorbell, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+// Most turns come back sooner than a process can fall asleep and be woken, so watch for a moment.
+// If this returns false, the other side will ring the doorbell.
+static inline bool turn_comes_soon(Mailbox *mailbox, Side side) {
+    mailbox->is_asleep[side] = false;
+    for (double end = seconds_now() + 25e-6; seconds_now() < end;)
+        if (mailbox->turn == side) return true;
+    mailbox->is_asleep[side] = true;
+    return mailbox->turn == side;
+}
+
+#endif

@@ -1,0 +1,195 @@
+// Work that has been issued and has not finished. It runs as soon as all that it follows is done,
+// so the queue is nearly always empty: only a kernel that waits for someone holds it up.
+#include "sim/runtime/runtime.h"
+
+// The clock that events read is a count, not a prediction: a move or 64 bytes are a nanosecond.
+enum { START_NANOSECONDS = 1000, BYTES_PER_NANOSECOND = 64, MOVES_BETWEEN_GLANCES = 1 << 16 };
+
+#define CALL_HOOK(session, name, argument)                                                         \
+    do {                                                                                           \
+        const SessionHooks *hooks = &(session)->options.hooks;                                     \
+        if (hooks->name) hooks->name(hooks->context, argument);                                    \
+    } while (0)
+
+static cudaError_t error_for(FaultKind failure) {
+    switch (failure) {
+    case FAULT_MISALIGNED: return cudaErrorMisalignedAddress;
+    case FAULT_ASSERT: return cudaErrorAssert;
+    case FAULT_TRAP: return cudaErrorLaunchFailure;
+    case FAULT_DEADLOCK:
+    case FAULT_STEP_LIMIT: return cudaErrorLaunchTimeout;
+    default: return cudaErrorIllegalAddress;
+    }
+}
+
+static void print_device_output(Session *session) {
+    char *output = session->machine->output;
+    for (size_t done = 0; done < arrlenu(output); done += WINDOW_BYTES) {
+        size_t part = SMALLER(arrlenu(output) - done, WINDOW_BYTES);
+        memcpy(session->child.mailbox->window, output + done, part);
+        if (!child_run_errand(session, (Errand){.kind = ERRAND_PRINT, .size = part})) return;
+    }
+    arrfree(session->machine->output);
+}
+
+static void discard(Session *session, Work *work) {
+    if (work->launch) {
+        CALL_HOOK(session, launch_ended, work->launch);
+        launch_free(work->launch);
+    }
+    free((void *)work->config.arguments);
+    free(work->copy.staged);
+}
+
+static void discard_all(Session *session) {
+    for (ptrdiff_t i = 0; i < arrlen(session->pending); i++) discard(session, &session->pending[i]);
+    arrfree(session->pending);
+}
+
+static LaunchState run_turn(Session *session, Launch *launch) {
+    const SessionHooks *hooks = &session->options.hooks;
+    uint64_t moves = launch->moves, changes = launch->changes;
+    LaunchState state;
+    CALL_HOOK(session, turn_begin, launch);
+    do {
+        uint64_t until = session->deadline > 0 ? launch->moves + MOVES_BETWEEN_GLANCES : TO_THE_END;
+        state = hooks->run ? hooks->run(hooks->context, launch, until) : launch_run(launch, until);
+    } while (state == LAUNCH_RUNNING && !must_end(session));
+    CALL_HOOK(session, turn_end, launch);
+    session->time += launch->moves - moves;
+    session->has_moved |= state != LAUNCH_STALLED || launch->changes != changes;
+    return state;
+}
+
+// Whether it has ended.
+static bool run_launch(Session *session, Work *work) {
+    // What a library writes in the host is not seen, so any of these may have changed.
+    for (ptrdiff_t i = 0; i < arrlen(session->shared); i++) session->shared[i].object->version++;
+    if (!work->launch) {
+        work->launch = launch_create(session->machine, &work->config);
+        CALL_HOOK(session, launch_created, work->launch);
+    }
+    LaunchState state = run_turn(session, work->launch);
+    if (state == LAUNCH_FAILED) session->failure = error_for(work->launch->failure);
+    return state == LAUNCH_FINISHED || state == LAUNCH_FAILED;
+}
+
+static void run_callback(Session *session, const Work *work) {
+    const Operation *host = session->accessor;
+    print_device_output(session);
+    push_mirrors(session);
+    session->accessor = work->operation;
+    child_run_errand(session, (Errand){.kind = ERRAND_CALL_BACK, .address = work->callback});
+    session->accessor = host;
+}
+
+static bool run_work(Session *session, Work *work) {
+    pull_mirrors(session);
+    if (!work->launch) {
+        session->time += START_NANOSECONDS;
+        session->has_moved = true;
+        NOTIFY(session->machine, operation_begin, work->operation);
+    }
+    switch (work->kind) {
+    case WORK_LAUNCH: return run_launch(session, work);
+    case WORK_CALLBACK: run_callback(session, work); break;
+    case WORK_FREE: release_object(session, work->freed, work->operation->site); break;
+    case WORK_COPY:
+        run_copy(session, &work->copy, work->operation);
+        session->time +=
+            work->copy.width * work->copy.height * work->copy.depth / BYTES_PER_NANOSECOND;
+        break;
+    }
+    return true;
+}
+
+bool is_unfinished(const Session *session, const uint32_t *clock) {
+    for (ptrdiff_t i = 0; i < arrlen(session->pending); i++)
+        if (clock_covers(clock, session->pending[i].operation)) return true;
+    return false;
+}
+
+// One turn for all that can run, oldest first. Whether any of it got anywhere, or still might.
+static bool take_turns(Session *session) {
+    bool had_moved = session->has_moved;
+    session->has_moved = false;
+    for (ptrdiff_t i = 0;
+         i < arrlen(session->pending) && !session->failure && !must_end(session);) {
+        Work *work = &session->pending[i];
+        if (is_unfinished(session, work->operation->follows) || !run_work(session, work)) {
+            i++;
+            continue;
+        }
+        session->finish_times[work->operation->sequence - 1] = session->time;
+        discard(session, work);
+        arrdel(session->pending, i);
+    }
+    if (session->failure) discard_all(session);
+    bool has_moved = session->has_moved;
+    session->has_moved |= had_moved;
+    return has_moved;
+}
+
+void submit(Session *session, uint32_t stream, Work work) {
+    const char *name = work.kind == WORK_LAUNCH ? work.config.kernel->name : session->call_name;
+    work.operation = work.config.operation = issue_operation(session, stream, name);
+    if (work.kind == WORK_LAUNCH) {
+        session->outcome.launches++;
+        if (session->options.hooks.output) child_collect_output(session);
+        CALL_HOOK(session, launch_issued, &work.config);
+    }
+    arrput(session->pending, work);
+    take_turns(session);
+    host_follow(session, NULL);
+}
+
+static void declare_deadlock(Session *session) {
+    for (ptrdiff_t i = 0; i < arrlen(session->pending); i++)
+        if (session->pending[i].launch) {
+            launch_declare_deadlock(session->pending[i].launch);
+            session->failure = error_for(FAULT_DEADLOCK);
+        }
+    discard_all(session);
+}
+
+cudaError_t await(Session *session, const uint32_t *clock) {
+    Effort effort = session->request.effort;
+    while (is_unfinished(session, clock)) {
+        if (effort == EFFORT_LOOK) return cudaErrorNotReady;
+        bool has_moved = take_turns(session);
+        if (!is_unfinished(session, clock)) break;
+        if (must_end(session) || effort == EFFORT_TURN || (!has_moved && effort != EFFORT_GIVE_UP))
+            return cudaErrorNotReady;
+        if (!has_moved) declare_deadlock(session);
+    }
+    session->failure_is_known = session->failure != cudaSuccess;
+    return session->failure;
+}
+
+cudaError_t synchronize(Session *session, const uint32_t *clock) {
+    cudaError_t error = await(session, clock);
+    if (error == cudaErrorNotReady) return error;
+    if (!host_has_waited_for(session, clock)) host_follow(session, clock);
+    print_device_output(session);
+    return error;
+}
+
+cudaError_t serve_poll(Session *session, Answer *answer) {
+    (void)answer;
+    if (take_turns(session) || session->request.effort != EFFORT_GIVE_UP || must_end(session))
+        return cudaSuccess;
+    uint64_t address = device_address_of(session, session->request.address);
+    const Object *object = memory_object_at(&session->machine->memory, address);
+    declare_deadlock(session);
+    report_host_fault(session, (HostFault){HOST_DEADLOCK, session->site, .object = object,
+                                           .offset = (uint32_t)address, .size = 1});
+    session->host_has_strayed = true;
+    return cudaErrorLaunchTimeout;
+}
+
+void close_queue(Session *session, bool runs_on) {
+    while (runs_on && take_turns(session)) continue;
+    for (ptrdiff_t i = 0; i < arrlen(session->pending); i++)
+        session->outcome.unfinished += session->pending[i].kind == WORK_LAUNCH;
+    discard_all(session);
+}

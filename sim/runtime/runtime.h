@@ -1,0 +1,252 @@
+// The device's half of the runtime: what its files share. Users of the runtime want session.h.
+#ifndef SIM_RUNTIME_RUNTIME_H
+#define SIM_RUNTIME_RUNTIME_H
+
+#include "sim/runtime/protocol.h"
+#include "sim/runtime/session.h"
+
+#include <sys/types.h>
+
+// Every pointer to several things here is an stb_ds array or map.
+
+// The program's process. It can write anything in the mailbox at any time, so whatever comes from
+// there is copied first and then checked.
+typedef struct {
+    pid_t process;
+    bool leads_group, is_gone;
+    int shared_file, doorbell, output; // -1 if not open
+    uint64_t file_size;
+    Mailbox *mailbox;
+} Child;
+
+typedef struct {
+    Callers key;
+    Site value;
+} SiteEntry;
+
+typedef struct {
+    SiteEntry *known; // in order of number
+    Place *places;    // of the first of them; the rest have not been looked up
+    struct {
+        uint32_t key;
+        Place value; // its file is NULL if the address is not in the user's code
+    } *by_address;
+} HostSites;
+
+// By stream, the last operation that is ordered before something: see Operation.follows.
+typedef uint32_t *Clock;
+
+enum { LEGACY_STREAM = 1 };
+
+typedef struct {
+    Clock clock; // what the stream's next operation follows
+    uint32_t flags;
+    int priority;
+    bool is_destroyed;
+} Stream;
+
+typedef struct {
+    Clock clock;
+    uint64_t recorded_at;
+    uint32_t flags;
+    bool is_recorded, is_destroyed;
+} Event;
+
+// One side of a copy or fill. Without an object, it is the program's ordinary memory.
+typedef struct {
+    Object *object;
+    Region region; // its address is an offset in the object, if there is one
+} End;
+
+typedef struct {
+    End to, from;
+    uint64_t width, height, depth;
+    uint8_t *staged; // the source's rows, if they had to be taken early; not an stb_ds array
+    bool is_fill;
+    uint8_t value;
+} Copy;
+
+typedef enum { WORK_LAUNCH, WORK_COPY, WORK_FREE, WORK_CALLBACK } WorkKind;
+
+typedef struct {
+    WorkKind kind;
+    const Operation *operation;
+    LaunchConfig config; // owns its arguments
+    Launch *launch;      // NULL until it starts
+    Copy copy;
+    Object *freed;
+    uint64_t callback;
+} Work;
+
+typedef struct {
+    Object *object;
+    uint8_t *storage;
+    size_t storage_size;
+} SharedObject;
+
+// A range of the program's own memory that means something to the device.
+typedef enum {
+    RANGE_DEVICE_VARIABLE, // only a name for `object`
+    RANGE_MANAGED_VARIABLE,
+    RANGE_REGISTERED, // by cudaHostRegister. It gets an object when a kernel may need one
+} RangeKind;
+
+typedef struct {
+    RangeKind kind;
+    uint64_t address, size;
+    Site site;
+    Object *object;
+    uint8_t *agreed; // if mirrored: the bytes as both sides last had them; not an stb_ds array
+    uint64_t version;
+} HostRange;
+
+// Undefined bytes went from `object` to where the host can load them.
+typedef struct {
+    Site site;
+    const Object *object;
+    uint64_t offset, target, size, first_undefined;
+} UndefinedCopy;
+
+typedef struct {
+    Site key;
+    HostFault value; // owns its reason
+} FailureEntry;
+
+struct Session {
+    Machine *machine;
+    SessionOptions options;
+    SessionOutcome outcome;
+    bool is_cut_short; // `outcome` says why
+    double deadline;
+    char *captured;
+    Child child;
+    HostSites sites;
+    struct {
+        char *key;
+        bool value;
+    } *names;
+
+    // The call being served.
+    Request request;
+    Site site;
+    const char *call_name;
+    char *reason; // why it failed; not an stb_ds array
+    bool has_moved, has_pulled;
+
+    Operation **operations;    // by sequence - 1
+    uint64_t *finish_times;    // likewise
+    uint64_t time;             // in the nanoseconds that events measure
+    const Operation *accessor; // what the host's accesses are part of
+    Stream *streams;           // by number, the host's first
+    Event *events;
+    Work *pending; // in order of issue
+
+    cudaError_t failure; // of a kernel. It ends all work
+    bool failure_is_known;
+    FailureEntry *unchecked;
+
+    SharedObject *shared;
+    HostRange *ranges;
+    UndefinedCopy *undefined_copies; // by number - 1
+    bool host_has_strayed;
+};
+
+// Serves session->request. What the program gets back besides the error goes in the answer.
+typedef cudaError_t Handler(Session *session, Answer *answer);
+
+// child.c
+bool child_start(Session *session);
+// Gives the host its turn. False if it has ended or must; see must_end.
+bool child_take_turns(Session *session);
+// False if the host could not do it, or is gone.
+bool child_run_errand(Session *session, Errand errand);
+bool child_read(Session *session, uint64_t address, uint8_t *bytes, uint64_t size);
+// `definedness` and `copy` may be NULL and 0.
+bool child_write(Session *session, uint64_t address, const uint8_t *bytes, uint64_t size,
+                 const uint8_t *definedness, uint32_t copy);
+// A new string, of the text in the window.
+char *child_text(const Session *session);
+void child_collect_output(Session *session);
+// Kills whatever is left of it, and returns its wait status.
+int child_end(Session *session);
+void child_free(Child *child);
+
+// session.c
+bool must_end(Session *session);
+const char *keep_name(Session *session, const char *name);
+
+// sites.c
+Site host_site(Session *session, Callers callers);
+// The first site that has the same line and column, whoever called the function there.
+Site first_site_like(Session *session, Site site);
+Place find_host_place(void *session, Site site);
+void host_sites_free(HostSites *sites);
+
+// failures.c
+PRINTF_LIKE(3, 4) cudaError_t refuse(Session *session, cudaError_t error, const char *reason, ...);
+void remember_failure(Session *session, cudaError_t error);
+void report_unchecked_failures(Session *session);
+void forget_failures(Session *session);
+void report_host_fault(Session *session, HostFault fault);
+Handler serve_note_failure, serve_forgive;
+
+// order.c
+void clock_join(Clock *clock, const uint32_t *other);
+bool clock_covers(const uint32_t *clock, const Operation *operation);
+// Adds what the stream's next operation would follow to the stream's clock, and returns that.
+const uint32_t *stream_catch_up(Session *session, uint32_t stream);
+const Operation *issue_operation(Session *session, uint32_t stream, const char *name);
+// The host goes on in a new operation, which follows `clock` too. That may be NULL.
+void host_follow(Session *session, const uint32_t *clock);
+bool host_has_waited_for(const Session *session, const uint32_t *clock);
+bool host_has_waited_for_all(const Session *session);
+
+// streams.c
+cudaError_t find_stream(Session *session, uint32_t *stream);
+void destroy_streams_and_events(Session *session);
+Handler serve_create_stream, serve_describe_stream, serve_destroy_stream, serve_wait_for_stream,
+    serve_wait_for_device, serve_create_event, serve_destroy_event, serve_record_event,
+    serve_follow_event, serve_time_event, serve_wait_for_event, serve_add_callback;
+
+// queue.c
+// Takes the work over, gives it an operation, and runs it if it need not wait.
+void submit(Session *session, uint32_t stream, Work work);
+bool is_unfinished(const Session *session, const uint32_t *clock);
+// Runs work until all that the clock names is done, as far as the request's effort allows.
+cudaError_t await(Session *session, const uint32_t *clock);
+// The same, and then the host follows that work and prints what kernels have printed.
+cudaError_t synchronize(Session *session, const uint32_t *clock);
+// Once the host has ended: runs what can still run, or not, and drops the rest.
+void close_queue(Session *session, bool runs_on);
+Handler serve_poll;
+
+// launches.c
+Handler serve_find_kernel, serve_launch, serve_occupancy;
+
+// copies.c
+void run_copy(Session *session, const Copy *copy, const Operation *operation);
+Handler serve_copy, serve_fill;
+
+// allocations.c
+void release_object(Session *session, Object *object, Site site);
+void shared_objects_free(Session *session);
+Handler serve_allocate, serve_free, serve_free_later, serve_find_memory, serve_map_memory,
+    serve_memory_left, serve_reset;
+
+// mirrors.c
+HostRange *find_range(Session *session, uint64_t address);
+// The address at which kernels find this byte of the host's; unchanged if there is none.
+uint64_t device_address_of(Session *session, uint64_t address);
+// Work lies between these two: the first fetches the host's changes, the second returns its own.
+void pull_mirrors(Session *session);
+void push_mirrors(Session *session);
+void unregister_all_memory(Session *session);
+Handler serve_register_variable, serve_find_variable, serve_register_memory,
+    serve_unregister_memory;
+
+// accesses.c
+void read_access_log(Session *session);
+// Tells the observers of the access, or of what is wrong with it.
+void judge_host_access(Session *session, const HostAccess *access);
+
+#endif

@@ -1,0 +1,144 @@
+// The calls on streams and events.
+#include "sim/runtime/runtime.h"
+
+// A handle is a number counted from one of these, so that a variable with no value is seldom one.
+#define FIRST_STREAM_HANDLE ((uint64_t)0x57e0 << 32)
+#define FIRST_EVENT_HANDLE ((uint64_t)0x57f0 << 32)
+enum { RECORD_NANOSECONDS = 1000 };
+
+cudaError_t find_stream(Session *session, uint32_t *stream) {
+    uint64_t number = session->request.stream - FIRST_STREAM_HANDLE;
+    *stream = LEGACY_STREAM;
+    if (session->request.stream == LEGACY_STREAM) return cudaSuccess;
+    if (number <= LEGACY_STREAM || number >= arrlenu(session->streams))
+        return refuse(session, cudaErrorInvalidResourceHandle, "the stream was never created");
+    if (session->streams[number].is_destroyed)
+        return refuse(session, cudaErrorInvalidResourceHandle, "the stream has been destroyed");
+    *stream = (uint32_t)number;
+    return cudaSuccess;
+}
+
+// NULL if the call must fail with cudaErrorInvalidResourceHandle.
+static Event *find_event(Session *session) {
+    uint64_t number = session->request.event - FIRST_EVENT_HANDLE;
+    bool exists = number < arrlenu(session->events);
+    if (exists && !session->events[number].is_destroyed) return &session->events[number];
+    refuse(session, cudaErrorInvalidResourceHandle, "the event %s",
+           exists ? "has been destroyed" : "was never created");
+    return NULL;
+}
+
+void destroy_streams_and_events(Session *session) {
+    for (ptrdiff_t i = LEGACY_STREAM + 1; i < arrlen(session->streams); i++)
+        session->streams[i].is_destroyed = true;
+    for (ptrdiff_t i = 0; i < arrlen(session->events); i++) session->events[i].is_destroyed = true;
+}
+
+cudaError_t serve_create_stream(Session *session, Answer *answer) {
+    answer->address = FIRST_STREAM_HANDLE + arrlenu(session->streams);
+    Stream stream = {.flags = (uint32_t)session->request.number,
+                     .priority = (int)session->request.size};
+    arrput(session->streams, stream);
+    return cudaSuccess;
+}
+
+cudaError_t serve_describe_stream(Session *session, Answer *answer) {
+    uint32_t stream;
+    cudaError_t error = find_stream(session, &stream);
+    answer->value = session->streams[stream].flags;
+    answer->address = (uint64_t)session->streams[stream].priority;
+    return error;
+}
+
+// Its work goes on, and others may still have to wait for that.
+cudaError_t serve_destroy_stream(Session *session, Answer *answer) {
+    (void)answer;
+    uint32_t stream;
+    cudaError_t error = find_stream(session, &stream);
+    if (!error) session->streams[stream].is_destroyed = true;
+    return error;
+}
+
+cudaError_t serve_wait_for_stream(Session *session, Answer *answer) {
+    (void)answer;
+    uint32_t stream;
+    cudaError_t error = find_stream(session, &stream);
+    return error ? error : synchronize(session, stream_catch_up(session, stream));
+}
+
+cudaError_t serve_wait_for_device(Session *session, Answer *answer) {
+    (void)answer;
+    Clock all = NULL;
+    for (ptrdiff_t i = LEGACY_STREAM; i < arrlen(session->streams); i++)
+        clock_join(&all, session->streams[i].clock);
+    cudaError_t error = synchronize(session, all);
+    arrfree(all);
+    return error;
+}
+
+cudaError_t serve_add_callback(Session *session, Answer *answer) {
+    (void)answer;
+    uint32_t stream;
+    cudaError_t error = find_stream(session, &stream);
+    if (!error)
+        submit(session, stream, (Work){WORK_CALLBACK, .callback = session->request.address});
+    return error;
+}
+
+cudaError_t serve_create_event(Session *session, Answer *answer) {
+    answer->address = FIRST_EVENT_HANDLE + arrlenu(session->events);
+    arrput(session->events, (Event){.flags = (uint32_t)session->request.number});
+    return cudaSuccess;
+}
+
+cudaError_t serve_destroy_event(Session *session, Answer *answer) {
+    (void)answer;
+    Event *event = find_event(session);
+    if (!event) return cudaErrorInvalidResourceHandle;
+    event->is_destroyed = true;
+    arrfree(event->clock);
+    return cudaSuccess;
+}
+
+cudaError_t serve_record_event(Session *session, Answer *answer) {
+    (void)answer;
+    uint32_t stream;
+    Event *event = find_event(session);
+    if (!event || find_stream(session, &stream)) return cudaErrorInvalidResourceHandle;
+    arrfree(event->clock);
+    clock_join(&event->clock, stream_catch_up(session, stream));
+    event->is_recorded = true;
+    event->recorded_at = session->time += RECORD_NANOSECONDS;
+    // What the host does from here on is not before the event.
+    host_follow(session, NULL);
+    return cudaSuccess;
+}
+
+cudaError_t serve_follow_event(Session *session, Answer *answer) {
+    (void)answer;
+    uint32_t stream;
+    const Event *event = find_event(session);
+    if (!event || find_stream(session, &stream)) return cudaErrorInvalidResourceHandle;
+    clock_join(&session->streams[stream].clock, event->clock);
+    return cudaSuccess;
+}
+
+cudaError_t serve_wait_for_event(Session *session, Answer *answer) {
+    (void)answer;
+    const Event *event = find_event(session);
+    return event ? synchronize(session, event->clock) : cudaErrorInvalidResourceHandle;
+}
+
+cudaError_t serve_time_event(Session *session, Answer *answer) {
+    const Event *event = find_event(session);
+    if (!event) return cudaErrorInvalidResourceHandle;
+    if (!event->is_recorded || event->flags & cudaEventDisableTiming)
+        return refuse(session, cudaErrorInvalidResourceHandle, "an event %s",
+                      event->is_recorded ? "was created without timing" : "has not been recorded");
+    cudaError_t error = await(session, event->clock);
+    answer->value = event->recorded_at;
+    for (ptrdiff_t stream = LEGACY_STREAM; stream < arrlen(event->clock); stream++)
+        if (event->clock[stream])
+            answer->value = LARGER(answer->value, session->finish_times[event->clock[stream] - 1]);
+    return error;
+}
