@@ -17,7 +17,6 @@
 enum { SHARED_FILE = 3, DOORBELL = 4 };
 
 enum {
-    MAX_BLOCK_THREADS = 1024,
     MAX_BLOCK_DEPTH = 64,
     MAX_GRID_HEIGHT = 65535, // and depth
     DEFAULT_BLOCK_SHARED = 48 << 10,

@@ -6,10 +6,9 @@
 enum { START_NANOSECONDS = 1000, BYTES_PER_NANOSECOND = 64, MOVES_BETWEEN_GLANCES = 1 << 16 };
 
 #define CALL_HOOK(session, name, argument)                                                         \
-    do {                                                                                           \
-        const SessionHooks *hooks = &(session)->options.hooks;                                     \
-        if (hooks->name) hooks->name(hooks->context, argument);                                    \
-    } while (0)
+    ((session)->options.hooks.name                                                                 \
+         ? (session)->options.hooks.name((session)->options.hooks.context, argument)               \
+         : (void)0)
 
 static cudaError_t error_for(FaultKind failure) {
     switch (failure) {

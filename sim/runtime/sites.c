@@ -19,10 +19,6 @@ Site host_site(Session *session, Callers callers) {
     return site;
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return start && !strncmp(text, start, strlen(start));
-}
-
 // "FILE:LINE:COLUMN", which this cuts up. No file unless it is the user's.
 static Place read_place(Session *session, const char *function, char *text, const char *headers) {
     int numbers[2] = {0};
@@ -32,8 +28,9 @@ static Place read_place(Session *session, const char *function, char *text, cons
         numbers[i] = (int)strtol(colon + 1, NULL, 10);
         *colon = '\0';
     }
-    if (!numbers[0] || starts_with(text, headers) || starts_with(text, "/usr/include/") ||
-        starts_with(text, "/usr/lib") || starts_with(text, "/usr/bin/"))
+    if (!numbers[0] || (headers && starts_with(text, headers)) ||
+        starts_with(text, "/usr/include/") || starts_with(text, "/usr/lib") ||
+        starts_with(text, "/usr/bin/"))
         return (Place){0};
     return (Place){keep_name(session, text), numbers[0], numbers[1], keep_name(session, function)};
 }
