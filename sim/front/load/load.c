@@ -9,7 +9,7 @@
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 char *__cxa_demangle(const char *symbol, char *buffer, size_t *length, int *status);
 
-void refuse(Loader *loader, Site site, const char *format, ...) {
+void refuse_construct(Loader *loader, Site site, const char *format, ...) {
     if (loader->error) return;
     va_list arguments;
     va_start(arguments, format);

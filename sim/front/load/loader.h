@@ -50,7 +50,7 @@ typedef struct {
 } Loader;
 
 // load.c
-PRINTF_LIKE(3, 4) void refuse(Loader *loader, Site site, const char *format, ...);
+PRINTF_LIKE(3, 4) void refuse_construct(Loader *loader, Site site, const char *format, ...);
 uint32_t string_number(Loader *loader, const char *text);
 const char *keep_string(Loader *loader, const char *text);
 // A symbol as the source would spell it, without parameter types.

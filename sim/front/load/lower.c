@@ -103,8 +103,8 @@ static void lower_insert(Lowering *lowering, LLVMValueRef instruction) {
 static void refuse_instruction(Lowering *lowering, LLVMValueRef instruction) {
     char *text = LLVMPrintValueToString(instruction);
     const char *start = strstr(text, "= ") ? strstr(text, "= ") + 2 : text + strspn(text, " ");
-    refuse(lowering->loader, lowering->site, "the construct '%.*s'", (int)strcspn(start, " "),
-           start);
+    refuse_construct(lowering->loader, lowering->site, "the construct '%.*s'",
+                     (int)strcspn(start, " "), start);
     LLVMDisposeMessage(text);
 }
 

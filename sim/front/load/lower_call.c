@@ -6,8 +6,8 @@
 unsigned constant_argument(Lowering *lowering, LLVMValueRef call, unsigned index) {
     if (LLVMIsAConstantInt(LLVMGetOperand(call, index)))
         return (unsigned)constant_operand(call, index);
-    refuse(lowering->loader, lowering->site, "calling %s with an operation that varies",
-           called_name(call));
+    refuse_construct(lowering->loader, lowering->site, "calling %s with an operation that varies",
+                     called_name(call));
     return 0;
 }
 
@@ -22,8 +22,8 @@ static void emit_for(Lowering *lowering, LLVMValueRef call, Instruction instruct
 Row call_library(Lowering *lowering, LLVMValueRef instruction, const char *name, unsigned count) {
     Instruction call = {.opcode = OP_LIBRARY, .immediate = library_find(name)};
     if (call.immediate < 0 || count > 3)
-        refuse(lowering->loader, lowering->site, "calling '%s' in a kernel",
-               readable_name(lowering->loader, name));
+        refuse_construct(lowering->loader, lowering->site, "calling '%s' in a kernel",
+                         readable_name(lowering->loader, name));
     Row *operands[] = {&call.a, &call.b, &call.c};
     for (unsigned i = 0; i < SMALLER(count, 3); i++) {
         *operands[i] = operand_rows(lowering, instruction, i);
@@ -106,7 +106,7 @@ static void lower_unsupported(Lowering *lowering, LLVMValueRef call) {
     size_t length = strlen("this");
     const char *what =
         text && LLVMIsAConstantDataArray(text) ? LLVMGetAsString(text, &length) : "this";
-    refuse(lowering->loader, lowering->site, "%.*s", (int)length, what);
+    refuse_construct(lowering->loader, lowering->site, "%.*s", (int)length, what);
 }
 
 static bool lower_builtin(Lowering *lowering, LLVMValueRef call, const char *name) {

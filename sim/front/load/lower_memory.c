@@ -103,7 +103,8 @@ static Row emit_accesses(Lowering *lowering, Instruction access, LLVMTypeRef typ
     if (is_aggregate(type)) return value;
     access.size = (uint16_t)LLVMStoreSizeOfType(layout, type);
     if (__builtin_popcount(access.size) != 1)
-        refuse(lowering->loader, lowering->site, "a packed bit-field of %u bytes", access.size);
+        refuse_construct(lowering->loader, lowering->site, "a packed bit-field of %u bytes",
+                         access.size);
     *(access.opcode == OP_LOAD ? &access.result : &access.c) = value;
     emit(lowering, access);
     return value + rows_of_type(lowering, type);
@@ -233,7 +234,8 @@ uint32_t local_object(Lowering *lowering, LLVMValueRef alloca) {
     if (LLVMIsAConstantInt(LLVMGetOperand(alloca, 0)))
         object.size *= constant_operand(alloca, 0);
     else
-        refuse(lowering->loader, lowering->site, "a local array whose size is not a constant");
+        refuse_construct(lowering->loader, lowering->site,
+                         "a local array whose size is not a constant");
     object.offset = (uint32_t)round_up(lowering->local_bytes, SMALLER(LLVMGetAlignment(alloca), 8));
     // Too much is a finding when the kernel is launched, and not before.
     lowering->local_bytes = SMALLER(object.offset + object.size, 2 * (uint64_t)MAX_LOCAL_BYTES);
@@ -299,7 +301,7 @@ static void lower_atomic_call(Lowering *lowering, LLVMValueRef call) {
                      .pointer = LLVMGetOperand(call, 2),
                      .ordering = operand_rows(lowering, call, 5)};
     if (atomic.size > 8 || __builtin_popcount(atomic.size) != 1)
-        refuse(lowering->loader, lowering->site, "an atomic of %u bytes", atomic.size);
+        refuse_construct(lowering->loader, lowering->site, "an atomic of %u bytes", atomic.size);
     Row *values[] = {&atomic.value, &atomic.expected};
     for (unsigned i = 0; i < COUNT_OF(values); i++) {
         LLVMValueRef value = LLVMGetOperand(call, 3 + i);

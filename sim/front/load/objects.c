@@ -20,8 +20,8 @@ static uint64_t address_of_global(Loader *loader, LLVMValueRef global, Site site
     }
     uint64_t address = hmget(loader->addresses, key);
     if (!address)
-        refuse(loader, site, "the variable '%s', which no source file defines,",
-               readable_name(loader, name_of(global)));
+        refuse_construct(loader, site, "the variable '%s', which no source file defines,",
+                         readable_name(loader, name_of(global)));
     return address;
 }
 
@@ -55,7 +55,7 @@ uint64_t constant_bits(Loader *loader, LLVMValueRef constant, Site site) {
     LLVMOpcode opcode = width <= 64 ? opcode_of(constant) : 0;
     if (opcode == LLVMGetElementPtr) return constant_element_address(loader, constant, site);
     if (!opcode) {
-        refuse(loader, site, "a constant of %u bits", width);
+        refuse_construct(loader, site, "a constant of %u bits", width);
         return 0;
     }
     uint64_t bits = constant_bits(loader, LLVMGetOperand(constant, 0), site);
@@ -134,7 +134,7 @@ static void add_global(Loader *loader, LLVMValueRef global) {
     else
         object.size = LLVMABISizeOfType(loader->layout, LLVMGlobalGetValueType(global));
     if (object.size > MAX_OBJECT_BYTES)
-        refuse(loader, object.declared, "a variable of more than 2 GiB");
+        refuse_construct(loader, object.declared, "a variable of more than 2 GiB");
     uint32_t index = add_static_object(loader, object);
     const void *key = global;
     hmput(loader->addresses, key, loader->module->objects[index].address);

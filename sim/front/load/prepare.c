@@ -166,6 +166,6 @@ void prepare_module(Loader *loader) {
     LLVMSetIsNewDbgInfoFormat(loader->ir, false);
     if (!error) return;
     char *message = LLVMGetErrorMessage(error);
-    refuse(loader, 0, "this version of LLVM (%s)", message);
+    refuse_construct(loader, 0, "this version of LLVM (%s)", message);
     LLVMDisposeErrorMessage(message);
 }

@@ -11,8 +11,8 @@ unsigned rows_of_type(Lowering *lowering, LLVMTypeRef type) {
     case LLVMPointerTypeKind: return 2;
     case LLVMIntegerTypeKind:
         if (LLVMGetIntTypeWidth(type) <= 64) return LLVMGetIntTypeWidth(type) <= 32 ? 1 : 2;
-        refuse(lowering->loader, lowering->site, "an integer of %u bits",
-               LLVMGetIntTypeWidth(type));
+        refuse_construct(lowering->loader, lowering->site, "an integer of %u bits",
+                         LLVMGetIntTypeWidth(type));
         return 2;
     case LLVMStructTypeKind:
     case LLVMArrayTypeKind: {
@@ -20,12 +20,13 @@ unsigned rows_of_type(Lowering *lowering, LLVMTypeRef type) {
         for (unsigned i = 0; i < member_count(type) && rows <= MAX_VALUE_ROWS; i++)
             rows += rows_of_type(lowering, member_type(type, i));
         if (rows > MAX_VALUE_ROWS)
-            refuse(lowering->loader, lowering->site, "returning a struct of more than 16 KB");
+            refuse_construct(lowering->loader, lowering->site,
+                             "returning a struct of more than 16 KB");
         return rows;
     }
     default: {
         char *name = LLVMPrintTypeToString(type);
-        refuse(lowering->loader, lowering->site, "the compiler's own type '%s'", name);
+        refuse_construct(lowering->loader, lowering->site, "the compiler's own type '%s'", name);
         LLVMDisposeMessage(name);
         return 2;
     }
