@@ -40,19 +40,19 @@ cudaError_t serve_allocate(Session *session, Answer *answer) {
     Memory *memory = &session->machine->memory;
     if (!size || space > SPACE_PINNED) return cudaSuccess;
     if (size > memory_left(session) || size > MAX_OBJECT_BYTES)
-        return refuse(session, cudaErrorMemoryAllocation,
-                      "it asks for %" PRIu64 " bytes, and the most that it can have is %" PRIu64,
-                      size, SMALLER(memory_left(session), MAX_OBJECT_BYTES));
+        return fail_call(session, cudaErrorMemoryAllocation,
+                         "it asks for %" PRIu64 " bytes, and the most that it can have is %" PRIu64,
+                         size, SMALLER(memory_left(session), MAX_OBJECT_BYTES));
     Object *object = memory_allocate(memory, (Space)space, size, session->site);
     if (object && space != SPACE_GLOBAL && !share_with_host(session, object)) {
         memory_release(memory, object, session->site);
         object = NULL;
     }
     if (!object)
-        return refuse(session, cudaErrorMemoryAllocation,
-                      "the simulator has no room for %" PRIu64
-                      " more bytes, or for another allocation",
-                      size);
+        return fail_call(session, cudaErrorMemoryAllocation,
+                         "the simulator has no room for %" PRIu64
+                         " more bytes, or for another allocation",
+                         size);
     answer->address = object->address;
     return cudaSuccess;
 }
@@ -92,7 +92,7 @@ static Object *find_object_to_free(Session *session) {
         problem = wants_pinned
                       ? "the memory is not pinned host memory"
                       : "the memory is pinned host memory, which has its own call to free it";
-    if (problem) refuse(session, cudaErrorInvalidValue, "%s", problem);
+    if (problem) fail_call(session, cudaErrorInvalidValue, "%s", problem);
     return problem ? NULL : object;
 }
 
@@ -133,8 +133,8 @@ cudaError_t serve_find_memory(Session *session, Answer *answer) {
 
 cudaError_t serve_map_memory(Session *session, Answer *answer) {
     if (memory_type(session, session->request.address) != cudaMemoryTypeHost)
-        return refuse(session, cudaErrorInvalidValue,
-                      "the memory is neither pinned nor registered");
+        return fail_call(session, cudaErrorInvalidValue,
+                         "the memory is neither pinned nor registered");
     answer->address = device_address_of(session, session->request.address);
     return cudaSuccess;
 }

@@ -25,30 +25,31 @@ static cudaError_t find_end(Session *session, const Copy *copy, Region region, c
     uint64_t span = span_of(region, copy);
     *end = (End){NULL, region};
     if (copy->width > region.row_pitch)
-        return refuse(session, copy->is_fill ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
-                      "rows of %" PRIu64 " bytes are wider than the %s's pitch of %" PRIu64,
-                      copy->width, role, region.row_pitch);
+        return fail_call(session,
+                         copy->is_fill ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
+                         "rows of %" PRIu64 " bytes are wider than the %s's pitch of %" PRIu64,
+                         copy->width, role, region.row_pitch);
     if (copy->depth > 1 && region.slice_pitch / region.row_pitch < copy->height)
-        return refuse(session, cudaErrorInvalidValue, "the %s's slices have too few rows", role);
+        return fail_call(session, cudaErrorInvalidValue, "the %s's slices have too few rows", role);
     if (region.address < PAGE_STEP)
-        return refuse(session, cudaErrorInvalidValue, "the %s is a null pointer", role);
+        return fail_call(session, cudaErrorInvalidValue, "the %s is a null pointer", role);
 
     const HostRange *range = find_range(session, region.address);
     if (range && range->agreed) region.address = device_address_of(session, region.address);
     if (!is_device_address(region.address))
-        return span < (uint64_t)1 << 47
-                   ? cudaSuccess
-                   : refuse(session, cudaErrorInvalidValue, "the size is larger than any memory");
+        return span < (uint64_t)1 << 47 ? cudaSuccess
+                                        : fail_call(session, cudaErrorInvalidValue,
+                                                    "the size is larger than any memory");
     Object *object = memory_object_at(&session->machine->memory, region.address);
     region.address = (uint32_t)region.address;
     if (!object || !object->bytes || region.address >= object->size)
-        return refuse(session, cudaErrorInvalidValue, "the %s %s", role,
-                      object && object->is_freed ? "has been freed"
-                                                 : "is outside every allocation");
+        return fail_call(session, cudaErrorInvalidValue, "the %s %s", role,
+                         object && object->is_freed ? "has been freed"
+                                                    : "is outside every allocation");
     if (span > object->size - region.address)
-        return refuse(session, cudaErrorInvalidValue,
-                      "it needs %" PRIu64 " bytes, and the %s has only %" PRIu64, span, role,
-                      object->size - region.address);
+        return fail_call(session, cudaErrorInvalidValue,
+                         "it needs %" PRIu64 " bytes, and the %s has only %" PRIu64, span, role,
+                         object->size - region.address);
     *end = (End){object, region};
     return cudaSuccess;
 }
@@ -57,19 +58,19 @@ static cudaError_t check_side(Session *session, const End *end, bool is_said_to_
                               const char *role) {
     const HostRange *range = end->object ? NULL : find_range(session, end->region.address);
     if (is_said_to_be_device && range && range->kind == RANGE_DEVICE_VARIABLE)
-        return refuse(
+        return fail_call(
             session, cudaErrorInvalidValue,
             "the %s is the name of a device variable, which only the calls for symbols take", role);
     if (is_said_to_be_device && !end->object && !range)
-        return refuse(session, cudaErrorInvalidValue,
-                      "the %s should be in device memory, but is in the host's", role);
+        return fail_call(session, cudaErrorInvalidValue,
+                         "the %s should be in device memory, but is in the host's", role);
     return cudaSuccess;
 }
 
 static cudaError_t check_direction(Session *session, const Copy *copy) {
     uint32_t direction = session->request.transfer.direction;
     if (direction > cudaMemcpyDefault)
-        return refuse(session, cudaErrorInvalidMemcpyDirection, "the direction is unknown");
+        return fail_call(session, cudaErrorInvalidMemcpyDirection, "the direction is unknown");
     bool within_device = direction == cudaMemcpyDeviceToDevice;
     cudaError_t error = check_side(
         session, &copy->to, within_device || direction == cudaMemcpyHostToDevice, "destination");
@@ -111,7 +112,7 @@ static cudaError_t submit_copy(Session *session, uint32_t stream, Copy copy) {
         if (error) return error;
     } else if (!copy.is_fill && !copy.from.object && is_unfinished(session, before) &&
                !stage(session, &copy)) {
-        return refuse(session, cudaErrorMemoryAllocation, "the host is out of memory");
+        return fail_call(session, cudaErrorMemoryAllocation, "the host is out of memory");
     }
     // cudaMemset and a cudaMemcpy within the device do not wait. Yet programs count on them as if
     // they did, and with nothing ahead in the stream a GPU does not let them down.

@@ -12,7 +12,7 @@ static const char *error_name(cudaError_t error, bool uses_hip) {
     return "an unknown error";
 }
 
-cudaError_t refuse(Session *session, cudaError_t error, const char *reason, ...) {
+cudaError_t fail_call(Session *session, cudaError_t error, const char *reason, ...) {
     va_list arguments;
     va_start(arguments, reason);
     free(session->reason);
@@ -67,7 +67,7 @@ void report_unchecked_failures(Session *session) {
 cudaError_t serve_note_failure(Session *session, Answer *answer) {
     (void)answer;
     char *reason = child_text(session);
-    cudaError_t error = refuse(session, (cudaError_t)session->request.number, "%.200s", reason);
+    cudaError_t error = fail_call(session, (cudaError_t)session->request.number, "%.200s", reason);
     free(reason);
     return error;
 }

@@ -65,41 +65,43 @@ static cudaError_t check_shape(Session *session, const Kernel *kernel) {
     Extent grid = launch->grid, block = launch->block;
     cudaError_t error =
         session->request.uses_hip ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
-    if (!grid.x || !grid.y || !grid.z) return refuse(session, error, "the grid has no blocks");
-    if (!block.x || !block.y || !block.z) return refuse(session, error, "a block has no threads");
+    if (!grid.x || !grid.y || !grid.z) return fail_call(session, error, "the grid has no blocks");
+    if (!block.x || !block.y || !block.z)
+        return fail_call(session, error, "a block has no threads");
     double threads = (double)block.x * block.y * block.z;
     if (threads > most_threads(kernel))
-        return refuse(session, error, "a block of %.0f threads is over the limit of %u%s", threads,
-                      most_threads(kernel),
-                      threads <= MAX_BLOCK_THREADS ? " in the kernel's __launch_bounds__" : "");
+        return fail_call(session, error, "a block of %.0f threads is over the limit of %u%s",
+                         threads, most_threads(kernel),
+                         threads <= MAX_BLOCK_THREADS ? " in the kernel's __launch_bounds__" : "");
     if (block.z > MAX_BLOCK_DEPTH)
-        return refuse(session, error, "blockDim.z is %u, over the limit of %d", block.z,
-                      MAX_BLOCK_DEPTH);
+        return fail_call(session, error, "blockDim.z is %u, over the limit of %d", block.z,
+                         MAX_BLOCK_DEPTH);
     if (grid.x > INT32_MAX)
-        return refuse(session, error, "gridDim.x is %u, over the limit of %d", grid.x, INT32_MAX);
+        return fail_call(session, error, "gridDim.x is %u, over the limit of %d", grid.x,
+                         INT32_MAX);
     if (grid.y > MAX_GRID_HEIGHT || grid.z > MAX_GRID_HEIGHT)
-        return refuse(session, error, "gridDim.%c is %u, over the limit of %d",
-                      grid.y > grid.z ? 'y' : 'z', LARGER(grid.y, grid.z), MAX_GRID_HEIGHT);
+        return fail_call(session, error, "gridDim.%c is %u, over the limit of %d",
+                         grid.y > grid.z ? 'y' : 'z', LARGER(grid.y, grid.z), MAX_GRID_HEIGHT);
     return cudaSuccess;
 }
 
 static cudaError_t check_resources(Session *session, const Kernel *kernel) {
     const LaunchRequest *launch = &session->request.launch;
     if (kernel->static_shared_bytes > DEFAULT_BLOCK_SHARED && !session->request.uses_hip)
-        return refuse(session, cudaErrorInvalidValue,
-                      "%u bytes of static shared memory are over the limit of %d",
-                      kernel->static_shared_bytes, DEFAULT_BLOCK_SHARED);
+        return fail_call(session, cudaErrorInvalidValue,
+                         "%u bytes of static shared memory are over the limit of %d",
+                         kernel->static_shared_bytes, DEFAULT_BLOCK_SHARED);
     if (launch->shared_bytes > dynamic_shared_limit(kernel, launch))
-        return refuse(session, cudaErrorInvalidValue,
-                      "%" PRIu64
-                      " bytes of dynamic shared memory are over this kernel's limit of %" PRIu64,
-                      launch->shared_bytes, dynamic_shared_limit(kernel, launch));
+        return fail_call(session, cudaErrorInvalidValue,
+                         "%" PRIu64
+                         " bytes of dynamic shared memory are over this kernel's limit of %" PRIu64,
+                         launch->shared_bytes, dynamic_shared_limit(kernel, launch));
     uint64_t blocks = extent_volume(launch->grid), threads = 0;
     unsigned resident = blocks_per_multiprocessor(session, kernel) * MULTIPROCESSORS;
     if (launch->is_cooperative && blocks > resident)
-        return refuse(session, cudaErrorCooperativeLaunchTooLarge,
-                      "all %" PRIu64 " blocks must be resident at once, and only %u fit", blocks,
-                      resident);
+        return fail_call(session, cudaErrorCooperativeLaunchTooLarge,
+                         "all %" PRIu64 " blocks must be resident at once, and only %u fit", blocks,
+                         resident);
     if (__builtin_mul_overflow(blocks, extent_volume(launch->block), &threads))
         threads = UINT64_MAX;
     if (threads <= session->options.max_threads) return cudaSuccess;

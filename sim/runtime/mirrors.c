@@ -103,9 +103,9 @@ cudaError_t serve_register_variable(Session *session, Answer *answer) {
 cudaError_t serve_find_variable(Session *session, Answer *answer) {
     const HostRange *range = find_range(session, session->request.address);
     if (!range || range->kind == RANGE_REGISTERED || range->address != session->request.address)
-        return refuse(session, cudaErrorInvalidSymbol,
-                      "the symbol must be a __device__ or __constant__ variable itself, not its "
-                      "address or its name in quotes");
+        return fail_call(session, cudaErrorInvalidSymbol,
+                         "the symbol must be a __device__ or __constant__ variable itself, not its "
+                         "address or its name in quotes");
     answer->address = range->object->address;
     answer->value = range->size;
     return cudaSuccess;
@@ -115,13 +115,13 @@ cudaError_t serve_register_memory(Session *session, Answer *answer) {
     (void)answer;
     uint64_t address = session->request.address, size = session->request.size;
     if (!address || !size || size > MAX_OBJECT_BYTES || is_device_address(address))
-        return refuse(session, cudaErrorInvalidValue,
-                      "the range must be ordinary host memory, and not empty");
+        return fail_call(session, cudaErrorInvalidValue,
+                         "the range must be ordinary host memory, and not empty");
     for (ptrdiff_t i = 0; i < arrlen(session->ranges); i++)
         if (address - session->ranges[i].address < session->ranges[i].size ||
             session->ranges[i].address - address < size)
-            return refuse(session, cudaErrorHostMemoryAlreadyRegistered,
-                          "part of the range is registered already");
+            return fail_call(session, cudaErrorHostMemoryAlreadyRegistered,
+                             "part of the range is registered already");
     HostRange range = {RANGE_REGISTERED, address, size, .site = session->site};
     arrput(session->ranges, range);
     return cudaSuccess;
@@ -146,8 +146,8 @@ void unregister_all_memory(Session *session) {
 cudaError_t serve_unregister_memory(Session *session, Answer *answer) {
     HostRange *range = find_range(session, session->request.address);
     if (!range || range->kind != RANGE_REGISTERED || range->address != session->request.address)
-        return refuse(session, cudaErrorHostMemoryNotRegistered,
-                      "no registered range starts there");
+        return fail_call(session, cudaErrorHostMemoryNotRegistered,
+                         "no registered range starts there");
     cudaError_t error = serve_wait_for_device(session, answer);
     if (!error) unregister(session, range);
     return error;

@@ -183,7 +183,8 @@ Place find_host_place(void *session, Site site);
 void host_sites_free(HostSites *sites);
 
 // failures.c
-PRINTF_LIKE(3, 4) cudaError_t refuse(Session *session, cudaError_t error, const char *reason, ...);
+PRINTF_LIKE(3, 4)
+cudaError_t fail_call(Session *session, cudaError_t error, const char *reason, ...);
 void remember_failure(Session *session, cudaError_t error);
 void report_unchecked_failures(Session *session);
 void forget_failures(Session *session);

@@ -11,9 +11,9 @@ cudaError_t find_stream(Session *session, uint32_t *stream) {
     *stream = LEGACY_STREAM;
     if (session->request.stream == LEGACY_STREAM) return cudaSuccess;
     if (number <= LEGACY_STREAM || number >= arrlenu(session->streams))
-        return refuse(session, cudaErrorInvalidResourceHandle, "the stream was never created");
+        return fail_call(session, cudaErrorInvalidResourceHandle, "the stream was never created");
     if (session->streams[number].is_destroyed)
-        return refuse(session, cudaErrorInvalidResourceHandle, "the stream has been destroyed");
+        return fail_call(session, cudaErrorInvalidResourceHandle, "the stream has been destroyed");
     *stream = (uint32_t)number;
     return cudaSuccess;
 }
@@ -23,8 +23,8 @@ static Event *find_event(Session *session) {
     uint64_t number = session->request.event - FIRST_EVENT_HANDLE;
     bool exists = number < arrlenu(session->events);
     if (exists && !session->events[number].is_destroyed) return &session->events[number];
-    refuse(session, cudaErrorInvalidResourceHandle, "the event %s",
-           exists ? "has been destroyed" : "was never created");
+    fail_call(session, cudaErrorInvalidResourceHandle, "the event %s",
+              exists ? "has been destroyed" : "was never created");
     return NULL;
 }
 
@@ -133,8 +133,9 @@ cudaError_t serve_time_event(Session *session, Answer *answer) {
     const Event *event = find_event(session);
     if (!event) return cudaErrorInvalidResourceHandle;
     if (!event->is_recorded || event->flags & cudaEventDisableTiming)
-        return refuse(session, cudaErrorInvalidResourceHandle, "an event %s",
-                      event->is_recorded ? "was created without timing" : "has not been recorded");
+        return fail_call(session, cudaErrorInvalidResourceHandle, "an event %s",
+                         event->is_recorded ? "was created without timing"
+                                            : "has not been recorded");
     cudaError_t error = await(session, event->clock);
     answer->value = event->recorded_at;
     for (ptrdiff_t stream = LEGACY_STREAM; stream < arrlen(event->clock); stream++)
