@@ -191,8 +191,8 @@ static void convert_row(const struct conversion *conversion, const struct warpst
             strcmp(array->name, reference->arrays[logged->array.name].name) != 0)
             continue;
         bool taken = false;
-        for (size_t j = done->row_count; j-- && done->rows[j].barrier == logged->barrier;)
-            taken |= done->rows[j].array == i;
+        for (size_t j = done->row_count; j > 0 && done->rows[j - 1].barrier == logged->barrier; j--)
+            taken |= done->rows[j - 1].array == i;
         bool resized = row->total_cells * trace_type_size(row->type) != logged->array.size;
         uint64_t distance = (uint64_t)resized << 40 |
                             (uint64_t)llabs((long long)array->line - logged->array.line) << 1 |

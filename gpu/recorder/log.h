@@ -4,6 +4,7 @@
 #define GPU_RECORDER_LOG_H
 
 #include <stdint.h>
+#include <string.h>
 
 #if defined(__CUDACC__) || defined(__HIPCC__)
 #define WARPSTEP_DEVICE __device__
@@ -56,7 +57,7 @@ WARPSTEP_DEVICE static inline void warpstep_copy_array(const struct warpstep_log
     row->kept_size = kept_size;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): atomicCAS claims a slot, and takes only integers
     const unsigned char *bytes = (const unsigned char *)array.address;
-    for (uint32_t i = 0; i < kept_size; i++) ((unsigned char *)(row + 1))[i] = bytes[i];
+    memcpy(row + 1, bytes, kept_size);
     block->rows_size += warpstep_row_size(kept_size);
 }
 

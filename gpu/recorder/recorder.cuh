@@ -2,8 +2,9 @@
 // barrier, copy, barrier. That adds no ordering that the source lacks, but it does change timing.
 #pragma once
 
-#include "log.h"
 #include <cuda_runtime.h>
+
+#include "log.h"
 
 // Each source has device variables of its own, so each tells hooks.cu how to reach its log.
 using warpstep_log_setter = void (*)(warpstep_log log, cudaStream_t stream);

@@ -22,8 +22,10 @@ static int column_width(const struct trace_pair *pair, size_t i) {
 
 static size_t cells_that_fit(const struct trace_pair *pair, size_t first) {
     size_t end = first;
-    for (int columns = 0; end < pair->cell_count; end++)
-        if ((columns += column_width(pair, end)) > CELL_COLUMNS) break;
+    for (int columns = 0; end < pair->cell_count; end++) {
+        columns += column_width(pair, end);
+        if (columns > CELL_COLUMNS) break;
+    }
     return end;
 }
 

@@ -22,10 +22,10 @@ static bool make_room(struct trace *trace, void *items_address, size_t count, si
     if (count & (count - 1)) return true;
     void *items;
     memcpy(&items, items_address, sizeof items);
-    items = realloc(items, (count ? 2 * count : 1) * item_size);
-    if (items) memcpy(items_address, &items, sizeof items);
-    trace->out_of_memory |= !items;
-    return items;
+    void *grown = realloc(items, (count ? 2 * count : 1) * item_size);
+    if (grown) memcpy(items_address, &grown, sizeof grown);
+    trace->out_of_memory |= !grown;
+    return grown;
 }
 
 static void *allocate_counted(struct trace *trace, uint64_t count, size_t item_size) {

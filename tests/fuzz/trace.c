@@ -1,10 +1,6 @@
 // Fuzzes the trace reader. What it accepts must be written and read back as a matching trace.
 #include "gpu/trace/internal.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/support/fuzz.h"
 
 static bool read_bytes(char *bytes, size_t size, struct trace *trace) {
     struct trace_error error;
