@@ -32,24 +32,34 @@ static unsigned warp_size(const Invocation *invocation) {
     return option_number(invocation, "warp-size", 32);
 }
 
-Program *compile_invocation(const Invocation *invocation, bool keep_all_variables) {
+CompileOptions compile_options(const Invocation *invocation) {
     const char **defines = option_texts(invocation, "define");
     const char **folders = option_texts(invocation, "include");
-    CompileOptions options = {.sources = invocation->operands,
-                              .source_count = arrlenu(invocation->operands),
-                              .defines = defines,
-                              .define_count = arrlenu(defines),
-                              .include_folders = folders,
-                              .include_folder_count = arrlenu(folders),
-                              .warp_size = warp_size(invocation),
-                              .keep_all_variables = keep_all_variables,
-                              .interrupt = catch_interrupts()};
+    return (CompileOptions){.sources = invocation->operands,
+                            .source_count = arrlenu(invocation->operands),
+                            .defines = defines,
+                            .define_count = arrlenu(defines),
+                            .include_folders = folders,
+                            .include_folder_count = arrlenu(folders),
+                            .warp_size = warp_size(invocation),
+                            .interrupt = catch_interrupts()};
+}
+
+void compile_options_free(CompileOptions options) {
+    const char **defines = (const char **)options.defines;
+    const char **folders = (const char **)options.include_folders;
+    arrfree(defines);
+    arrfree(folders);
+}
+
+Program *compile_invocation(const Invocation *invocation, bool keep_all_variables) {
+    CompileOptions options = compile_options(invocation);
+    options.keep_all_variables = keep_all_variables;
     char *error = NULL;
     Program *program = program_compile(&options, &error);
     if (!*options.interrupt) (void)fputs(program ? program->warnings : error, stderr);
     free(error);
-    arrfree(defines);
-    arrfree(folders);
+    compile_options_free(options);
     return program;
 }
 
@@ -76,62 +86,64 @@ static bool outputs_are_safe(const Invocation *invocation) {
     return true;
 }
 
-bool simulation_open(Simulation *simulation, const Invocation *invocation,
-                     bool keep_all_variables) {
-    *simulation = (Simulation){.invocation = invocation};
-    if (!outputs_are_safe(invocation)) return false;
-    simulation->program = compile_invocation(invocation, keep_all_variables);
-    if (!simulation->program) return false;
-    Machine *machine = machine_create(simulation->program->module, machine_options(invocation));
-    if (!machine) return !complain("the program's __device__ variables do not fit in memory");
-    simulation->machine = machine;
-    machine->interrupt = catch_interrupts();
+CheckLevel check_level(const Invocation *invocation) {
+    return option_given(invocation, "no-checks") ? CHECK_ONLY_FATAL : CHECK_EVERYTHING;
+}
 
-    CheckLevel level = option_given(invocation, "no-checks") ? CHECK_ONLY_FATAL : CHECK_EVERYTHING;
-    simulation->checks = checks_attach(machine, &simulation->findings, level);
-    if (option_given(invocation, "costs")) simulation->costs = costs_attach(machine);
-
-    arrput(simulation->arguments, invocation->operands[0]);
+const char **program_arguments(const Invocation *invocation) {
+    const char **arguments = NULL;
+    arrput(arguments, invocation->operands[0]);
     for (size_t i = 0; i < arrlenu(invocation->program_arguments); i++)
-        arrput(simulation->arguments, invocation->program_arguments[i]);
-    arrput(simulation->arguments, NULL);
+        arrput(arguments, invocation->program_arguments[i]);
+    arrput(arguments, NULL);
+    return arguments;
+}
+
+static void note_launch(void *context, const LaunchConfig *config) {
+    Simulation *simulation = context;
+    if (simulation->tracer) tracer_note_launch(simulation->tracer, config);
+}
+
+bool simulation_read_options(Simulation *simulation, const Invocation *invocation) {
+    *simulation =
+        (Simulation){.invocation = invocation, .arguments = program_arguments(invocation)};
     simulation->options = (SessionOptions){
-        .program = simulation->program,
         .arguments = simulation->arguments,
         .max_seconds = (double)option_number(invocation, "max-seconds", 0),
         .max_memory = option_number(invocation, "max-memory", 0) * MIB,
         .max_threads = option_number(invocation, "max-threads", 0),
+        .hooks = {.context = simulation, .launch_issued = note_launch},
     };
+    return outputs_are_safe(invocation);
+}
+
+void simulation_attach_reporters(Simulation *simulation, Machine *machine) {
+    const Invocation *invocation = simulation->invocation;
+    if (option_given(invocation, "costs")) simulation->costs = costs_attach(machine);
+    if (!option_given(invocation, "trace")) return;
+    simulation->trace = trace_start(machine->options.warp_size, TRACE_DEFAULT_LIMITS);
+    for (size_t i = 0; i < arrlenu(invocation->operands); i++)
+        trace_add_source(&simulation->trace, invocation->operands[i]);
+    simulation->tracer = tracer_attach(machine, &simulation->trace);
+}
+
+bool simulation_open(Simulation *simulation, const Invocation *invocation,
+                     bool keep_all_variables) {
+    if (!simulation_read_options(simulation, invocation)) return false;
+    simulation->program = compile_invocation(invocation, keep_all_variables);
+    if (!simulation->program) return false;
+    simulation->options.program = simulation->program;
+    Machine *machine = machine_create(simulation->program->module, machine_options(invocation));
+    if (!machine) return !complain("the program's __device__ variables do not fit in memory");
+    simulation->machine = machine;
+    machine->interrupt = catch_interrupts();
+    simulation->checks = checks_attach(machine, &simulation->findings, check_level(invocation));
+    simulation_attach_reporters(simulation, machine);
     return true;
 }
 
 void simulation_run(Simulation *simulation) {
     simulation->session = session_run(simulation->machine, &simulation->options);
-}
-
-static char *describe_crash(const Machine *machine, const SessionOutcome *outcome) {
-    Place place = machine_place(machine, outcome->site);
-    char *where = place.file ? format_text(" at %s:%d", place.file, place.line) : NULL;
-    char *text = format_text("the program's host code crashed%s: %s (signal %d)",
-                             where ? where : "", strsignal(outcome->signal), outcome->signal);
-    free(where);
-    return text;
-}
-
-char *describe_ending(const Machine *machine, const SessionOutcome *outcome) {
-    switch (outcome->end) {
-    case SESSION_CRASHED: return describe_crash(machine, outcome);
-    case SESSION_TIMED_OUT: return format_text("the program ran out of time (see --max-seconds)");
-    case SESSION_INTERRUPTED: return format_text("interrupted");
-    case SESSION_NOT_STARTED:
-        return format_text("cannot start the program: %s", strerror(outcome->status));
-    case SESSION_STOPPED: return NULL;
-    case SESSION_EXITED: break;
-    }
-    if (outcome->unprinted)
-        return format_text("a kernel's printf was never shown: call cudaDeviceSynchronize() "
-                           "before the program ends");
-    return outcome->launches ? NULL : format_text("the program launched no kernel");
 }
 
 static int exit_status(const SessionOutcome *outcome, const Findings *findings) {
@@ -158,19 +170,32 @@ static bool write_json(const char *path, const Findings *findings, const KernelC
     return written;
 }
 
-int simulation_report(Simulation *simulation) {
-    const SessionOutcome *outcome = session_outcome(simulation->session);
+static bool write_trace(Simulation *simulation) {
+    const char *path = option_text(simulation->invocation, "trace");
+    tracer_free(simulation->tracer);
+    simulation->tracer = NULL;
+    return !path || trace_save(&simulation->trace, path) ||
+           !complain("cannot write %s: %s", path, strerror(errno));
+}
+
+int simulation_report_run(Simulation *simulation, const Machine *machine,
+                          const SessionOutcome *outcome, const Findings *findings) {
     const KernelCosts *costs = simulation->costs ? costs_by_kernel(simulation->costs) : NULL;
     (void)fflush(stdout);
     if (costs) print_costs(stderr, costs);
-    print_findings(stderr, &simulation->findings, stream_wants_colour(stderr));
-    char *ending = describe_ending(simulation->machine, outcome);
+    print_findings(stderr, findings, stream_wants_colour(stderr));
+    char *ending = describe_ending(machine, outcome);
     if (ending) complain("%s", ending);
     free(ending);
 
     const char *json = option_text(simulation->invocation, "json");
-    if (json && !write_json(json, &simulation->findings, costs)) return EXIT_USAGE;
-    return exit_status(outcome, &simulation->findings);
+    if (json && !write_json(json, findings, costs)) return EXIT_USAGE;
+    return write_trace(simulation) ? exit_status(outcome, findings) : EXIT_USAGE;
+}
+
+int simulation_report(Simulation *simulation) {
+    return simulation_report_run(simulation, simulation->machine,
+                                 session_outcome(simulation->session), &simulation->findings);
 }
 
 void simulation_close(Simulation *simulation) {
@@ -178,6 +203,8 @@ void simulation_close(Simulation *simulation) {
     if (simulation->costs) costs_free(simulation->costs);
     if (simulation->machine) machine_free(simulation->machine);
     if (simulation->session) session_free(simulation->session);
+    tracer_free(simulation->tracer);
+    trace_free(&simulation->trace);
     findings_free(&simulation->findings);
     arrfree(simulation->arguments);
     program_free(simulation->program);

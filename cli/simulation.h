@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "sim/check/checks.h"
 #include "sim/check/costs.h"
+#include "sim/replay/tracer.h"
 #include "sim/runtime/session.h"
 
 // -D, -I, --warp-size
@@ -16,6 +17,11 @@ extern const Option SIMULATION_OPTIONS[];
 Program *compile_invocation(const Invocation *invocation, bool keep_all_variables);
 
 MachineOptions machine_options(const Invocation *invocation);
+CheckLevel check_level(const Invocation *invocation);
+CompileOptions compile_options(const Invocation *invocation);
+void compile_options_free(CompileOptions options);
+// The program's argv, as an stb_ds array that ends in NULL.
+const char **program_arguments(const Invocation *invocation);
 
 // One run of the program that a command line names. It must not be moved once it is open.
 typedef struct {
@@ -24,7 +30,9 @@ typedef struct {
     Machine *machine;
     Findings findings;
     Checks *checks;
-    Costs *costs; // NULL without --costs
+    Costs *costs;   // NULL without --costs
+    Tracer *tracer; // NULL without --trace
+    struct trace trace;
     const char **arguments;
     SessionOptions options;
     Session *session;
@@ -40,7 +48,10 @@ int simulation_report(Simulation *simulation);
 // Also after a failure to open.
 void simulation_close(Simulation *simulation);
 
-// A line on how the program ended, which the caller frees; NULL if there is nothing to say.
-char *describe_ending(const Machine *machine, const SessionOutcome *outcome);
+// Parts of the above, for a command that compiles and runs the program by other means.
+bool simulation_read_options(Simulation *simulation, const Invocation *invocation);
+void simulation_attach_reporters(Simulation *simulation, Machine *machine); // --costs and --trace
+int simulation_report_run(Simulation *simulation, const Machine *machine,
+                          const SessionOutcome *outcome, const Findings *findings);
 
 #endif

@@ -33,9 +33,9 @@ InputResult stepper_input(Stepper *stepper, Input input);
 bool stepper_is_prompting(const Stepper *stepper);
 
 // For autoplay, and for reloading on save: call stepper_idle whenever this long has passed
-// without a key.
+// without a key. It returns whether there is something new to draw.
 int stepper_patience_ms(const Stepper *stepper);
-void stepper_idle(Stepper *stepper);
+bool stepper_idle(Stepper *stepper);
 
 // Any key may replace the recording. After replaying anything from it, call stepper_go.
 Recording *stepper_recording(Stepper *stepper);
@@ -48,8 +48,5 @@ char *stepper_go_to(Stepper *stepper, const char *place);
 
 // Records again with another schedule, seed or warp size, and keeps its place.
 void stepper_rerun(Stepper *stepper, MachineOptions machine);
-
-// A Progress.report whose context is a Terminal: it draws a bar once a job has taken a moment.
-void report_progress(void *terminal, const char *activity, double fraction);
 
 #endif

@@ -44,6 +44,8 @@ void terminal_close(Terminal *terminal);
 // A blank canvas of the terminal's size, which the caller frees.
 Canvas terminal_canvas(const Terminal *terminal);
 void terminal_show(Terminal *terminal, const Canvas *canvas);
+// Changes only the rows from `top` down.
+void terminal_show_from(Terminal *terminal, const Canvas *canvas, int top);
 Input terminal_read(Terminal *terminal, int milliseconds);
 
 // Reads the next key of a script such as "]]<down>w<click 10,4>", for use with no terminal. The

@@ -59,10 +59,6 @@ Label actor_name(const Actor *actor) {
     return thread_name(actor_launch(actor), actor_thread(actor));
 }
 
-Label amount(uint64_t count, const char *noun) {
-    return label_format("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 const char *access_verb(AccessKind kind) {
     if (kind == ACCESS_ATOMIC_UPDATE) return "updates";
     return kind == ACCESS_READ || kind == ACCESS_ATOMIC_READ ? "reads" : "writes";

@@ -37,8 +37,6 @@ static inline unsigned actor_thread(const Actor *actor) {
 // "thread 5", "thread (1,2)"
 Label thread_name(const Launch *launch, unsigned thread);
 Label actor_name(const Actor *actor);
-// "1 thread", "3 threads"
-Label amount(uint64_t count, const char *noun);
 const char *access_verb(AccessKind kind); // "reads"
 
 // With no launch, a buffer goes by the name that the last kernel had for it.

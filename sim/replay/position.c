@@ -64,8 +64,7 @@ static PlayedMove find_move(Recording *recording, size_t launch, uint64_t number
     return move;
 }
 
-// Straight after a move, with its block in view.
-static Position position_after(Recording *recording, size_t launch, uint64_t moves) {
+Position position_after(Recording *recording, size_t launch, uint64_t moves) {
     if (moves == 0) return launch_start_position(recording, launch);
     PlayedMove move = find_move(recording, launch, moves);
     return after_move(launch, &move, 0);
@@ -75,11 +74,30 @@ Position launch_end_position(Recording *recording, size_t launch) {
     return position_after(recording, launch, recording->launches[launch].moves);
 }
 
+// The count of moves once it has happened. Most findings come in the middle of a move.
+static uint64_t finding_moves(const Finding *finding) {
+    bool is_between_moves = finding->kind == FINDING_BARRIER_DIVERGENCE ||
+                            finding->kind == FINDING_DEADLOCK ||
+                            finding->kind == FINDING_STEP_LIMIT;
+    return finding->move + !is_between_moves;
+}
+
+static bool is_in_launch(const RecordedLaunch *launch, const Finding *finding) {
+    return launch->operation == finding->operation && finding->move <= launch->moves;
+}
+
+bool finding_is_at(const Recording *recording, const Finding *finding, Position position) {
+    const RecordedLaunch *launch = &recording->launches[position.launch];
+    return is_in_launch(launch, finding) && position.held_back == 0 &&
+           position.at_start == (position.moves == 0) &&
+           position.moves == SMALLER(finding_moves(finding), launch->moves);
+}
+
 bool finding_position(Recording *recording, const Finding *finding, Position *position) {
     for (size_t i = 0; i < arrlenu(recording->launches); i++) {
         const RecordedLaunch *launch = &recording->launches[i];
-        if (launch->operation != finding->operation || finding->move > launch->moves) continue;
-        *position = position_after(recording, i, finding->move);
+        if (!is_in_launch(launch, finding)) continue;
+        *position = position_after(recording, i, SMALLER(finding_moves(finding), launch->moves));
         return true;
     }
     return false;

@@ -27,9 +27,12 @@ bool barrier_position(const Recording *recording, size_t launch, uint64_t block,
 // How many barriers the block in view has reached.
 uint64_t barriers_reached(const Recording *recording, Position position);
 Position launch_start_position(const Recording *recording, size_t launch);
+bool finding_is_at(const Recording *recording, const Finding *finding, Position position);
 
 // The rest replay a little, and so spoil any Scene.
 
+// Straight after a move, with its block in view.
+Position position_after(Recording *recording, size_t launch, uint64_t moves);
 Position launch_end_position(Recording *recording, size_t launch);
 // False if the host was at fault, or the recording does not go that far.
 bool finding_position(Recording *recording, const Finding *finding, Position *position);

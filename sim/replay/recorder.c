@@ -89,6 +89,8 @@ static void add_checkpoint(Recorder *recorder, RecordedLaunch *recorded, const L
 static void note_issue(void *context, const LaunchConfig *config) {
     Recorder *recorder = context;
     arrput(recorder->issued, config->operation->sequence);
+    const SessionHooks *hooks = &recorder->options->session.hooks;
+    if (hooks->launch_issued) hooks->launch_issued(hooks->context, config);
 }
 
 static RecordedLaunch *find_or_add_launch(Recorder *recorder, const Launch *launch) {
@@ -231,7 +233,7 @@ static void note_barrier(void *context, const Block *block) {
 
 static void note_host_access(void *context, const RangeAccess *access) {
     Recording *recording = ((Recorder *)context)->recording;
-    if (access->kind == ACCESS_READ || access->kind == ACCESS_ATOMIC_READ) return;
+    if (!access_writes(access->kind)) return;
     bool is_call = access->operation && access->operation->stream != HOST_STREAM;
     HostWrite write = {access->object->id, access->site, access->offset, access->size,
                        is_call ? access->operation->name : NULL};

@@ -60,7 +60,8 @@ typedef struct {
     const char *call; // "cudaMemcpy"; NULL for a plain store
 } HostWrite;
 
-// Told now and then how far a long job has got. Raising `interrupt` ends the job early.
+// Told now and then how far a long job has got (below 0: unknown). Raising `interrupt` ends the job
+// early.
 typedef struct {
     void (*report)(void *context, const char *activity, double fraction);
     void *context;
@@ -71,7 +72,7 @@ typedef struct {
 
 typedef struct {
     MachineOptions machine;
-    SessionOptions session; // but for its hooks. Its program must outlive the recording
+    SessionOptions session; // its one hook is launch_issued; its program must outlive the run
     CheckLevel checks;
     uint64_t history_bytes; // 0 for the default
     // Moves from one checkpoint to the next; 0 for the default. It grows to keep the budget.

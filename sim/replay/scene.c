@@ -12,9 +12,7 @@ bool touch_reads(const Touch *touch) {
     return touch->kind != ACCESS_WRITE && touch->kind != ACCESS_ATOMIC_WRITE;
 }
 
-bool touch_writes(const Touch *touch) {
-    return touch->kind != ACCESS_READ && touch->kind != ACCESS_ATOMIC_READ;
-}
+bool touch_writes(const Touch *touch) { return access_writes(touch->kind); }
 
 bool touch_is_atomic(const Touch *touch) { return touch->kind >= ACCESS_ATOMIC_READ; }
 
@@ -246,6 +244,10 @@ const Block *scene_block_of(const Scene *scene, unsigned thread) {
 unsigned scene_actor(const Scene *scene) {
     return scene->move.warp * scene->machine->options.warp_size +
            highest_lane(scene->move.lanes & ~scene->held_back);
+}
+
+Place scene_place(const Scene *scene, uint32_t pc) {
+    return machine_place(scene->machine, scene->kernel->code[pc].site);
 }
 
 Label scene_loop_variables(const Scene *scene) {

@@ -76,6 +76,7 @@ void scene_free(Scene *scene);
 const Block *scene_block_of(const Scene *scene, unsigned thread);
 // The thread that moved last. The scene must have a move.
 unsigned scene_actor(const Scene *scene);
+Place scene_place(const Scene *scene, uint32_t pc);
 // "offset = 2", or "".
 Label scene_loop_variables(const Scene *scene);
 

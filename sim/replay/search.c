@@ -18,6 +18,22 @@ static bool watch_overlaps(const Watch *watch, uint32_t object, uint64_t offset,
            watch->offset < offset + size;
 }
 
+ptrdiff_t find_breakpoint(const Triggers *triggers, Place line) {
+    for (ptrdiff_t i = 0; i < arrlen(triggers->breakpoints); i++)
+        if (on_same_line(triggers->breakpoints[i], line)) return i;
+    return -1;
+}
+
+ptrdiff_t find_watch(const Triggers *triggers, Watch cell) {
+    for (ptrdiff_t i = 0; i < arrlen(triggers->watches); i++) {
+        const Watch *watch = &triggers->watches[i];
+        if (watch_overlaps(watch, cell.object, cell.offset, cell.size) &&
+            (!cell.is_shared || (watch->launch == cell.launch && watch->block == cell.block)))
+            return i;
+    }
+    return -1;
+}
+
 typedef struct {
     Recording *recording;
     const Triggers *triggers;
@@ -44,7 +60,7 @@ static void offer(Search *search, Stop stop) {
 
 static void see_access(void *context, const Access *access) {
     Search *search = context;
-    if (access->kind == ACCESS_READ || access->kind == ACCESS_ATOMIC_READ) return;
+    if (!access_writes(access->kind)) return;
     const PlayedMove *move = &search->move;
     for (ptrdiff_t i = 0; i < arrlen(search->triggers->watches); i++) {
         const Watch *watch = &search->triggers->watches[i];
@@ -137,9 +153,11 @@ static void scan_launch(Search *search, size_t launch, uint64_t start, uint64_t 
     }
 }
 
-static bool kernel_has_line(const Machine *machine, const Kernel *kernel, Place line) {
+bool kernel_has_line(const Machine *machine, const Kernel *kernel, Place line) {
     for (ptrdiff_t pc = 0; pc < arrlen(kernel->code); pc++)
-        if (on_same_line(machine_place(machine, kernel->code[pc].site), line)) return true;
+        if ((kernel->code[pc].flags & STARTS_LINE) &&
+            on_same_line(machine_place(machine, kernel->code[pc].site), line))
+            return true;
     return false;
 }
 

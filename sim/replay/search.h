@@ -21,6 +21,12 @@ typedef struct {
     Watch *watches;
 } Triggers;
 
+// Indices, or -1.
+ptrdiff_t find_breakpoint(const Triggers *triggers, Place line);
+ptrdiff_t find_watch(const Triggers *triggers, Watch cell);
+// Whether a breakpoint on this line could ever stop the kernel.
+bool kernel_has_line(const Machine *machine, const Kernel *kernel, Place line);
+
 typedef enum {
     STOP_NOTHING, // the end of the recording, or its start
     STOP_INTERRUPTED,

@@ -77,4 +77,7 @@ Session *session_run(Machine *machine, const SessionOptions *options);
 const SessionOutcome *session_outcome(const Session *session);
 void session_free(Session *session);
 
+// A line on how the program ended, which the caller frees; NULL if there is nothing to say.
+char *describe_ending(const Machine *machine, const SessionOutcome *outcome);
+
 #endif

@@ -15,6 +15,10 @@ Label label_format(const char *format, ...) {
     return label;
 }
 
+Label amount(uint64_t count, const char *noun) {
+    return label_format("%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 bool type_is_scalar(const Type *type) {
     return type->kind != TYPE_ARRAY && type->kind != TYPE_STRUCT;
 }
@@ -197,4 +201,14 @@ Label array_part_name(const Array *array, int64_t offset, uint64_t size) {
 Label array_cell_name(const Array *array, uint64_t index) {
     Cell cell = array_cell(array, index);
     return array_part_name(array, (int64_t)cell.offset, cell.type->size);
+}
+
+Label array_range_name(const Array *array, uint64_t first, uint64_t end) {
+    if (end - first == 1) return array_cell_name(array, first);
+    if (array->is_single) return array->name;
+    uint64_t each = type_cell_count(array->element);
+    int64_t low = (int64_t)(first / each) + array->first_index;
+    int64_t high = (int64_t)((end - 1) / each) + array->first_index;
+    if (low == high) return label_format("%s[%" PRId64 "]", array->name.text, low);
+    return label_format("%s[%" PRId64 "..%" PRId64 "]", array->name.text, low, high);
 }

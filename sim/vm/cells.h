@@ -12,6 +12,8 @@ typedef struct {
 } Label;
 
 PRINTF_LIKE(1, 2) Label label_format(const char *format, ...);
+// "1 thread", "3 threads"
+Label amount(uint64_t count, const char *noun);
 
 // ---- Values
 
@@ -74,5 +76,8 @@ Value array_value(const Array *array, uint64_t index, const uint8_t *bytes,
 // "p[4]" if they cover it. The offset may be out of bounds: "in[-1]".
 Label array_part_name(const Array *array, int64_t offset, uint64_t size);
 Label array_cell_name(const Array *array, uint64_t index);
+
+// The elements that hold cells `first` up to, but without, `end`: "out[8..14]".
+Label array_range_name(const Array *array, uint64_t first, uint64_t end);
 
 #endif

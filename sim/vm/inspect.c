@@ -1,6 +1,8 @@
 // Threads and their variables. The names of memory are in inspect_memory.c.
 #include "sim/vm/inspect.h"
 
+#include "sim/files.h"
+
 static const Warp *warp_of(const Block *block, unsigned thread) {
     return &block->warps[thread / block->warps[0].size];
 }
@@ -45,6 +47,16 @@ Label position_label(Extent extent, uint64_t index) {
 }
 
 Label extent_label(Extent extent) { return coordinates_label(extent, extent); }
+
+Label launch_label(const LaunchConfig *config) {
+    return label_format("%s<<<%s,%s>>>", config->kernel->name, extent_label(config->grid).text,
+                        extent_label(config->block).text);
+}
+
+Label place_label(Place place) {
+    if (!place.file) return label_format("an unknown line");
+    return label_format("%s:%d", path_name(place.file), place.line);
+}
 
 static bool range_contains(CodeRange range, uint32_t pc) {
     return range.first <= pc && pc < range.end;

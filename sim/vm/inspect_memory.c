@@ -110,10 +110,7 @@ static Array *divide_object(const Object *object, uint64_t size, const Pointer *
 static Array allocation_array(const Machine *machine, const Object *object) {
     Place place = machine_place(machine, object->allocated);
     Label name = label_format("buffer@0x%" PRIx64, object->address);
-    if (place.file) {
-        const char *slash = strrchr(place.file, '/');
-        name = label_format("buffer@%s:%d", slash ? slash + 1 : place.file, place.line);
-    }
+    if (place.file) name = label_format("buffer@%s", place_label(place).text);
     Array array = array_of_type(name.text, NULL, object->size);
     array.object = object->id;
     array.space = object->space;

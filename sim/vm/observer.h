@@ -25,6 +25,10 @@ typedef enum {
     ACCESS_ATOMIC_UPDATE,
 } AccessKind;
 
+static inline bool access_writes(AccessKind kind) {
+    return kind != ACCESS_READ && kind != ACCESS_ATOMIC_READ;
+}
+
 // Lanes use `size` bytes each of one object, in bounds. Lanes that use different objects, and the
 // pieces of a struct copy, come as several accesses. Arrays are by lane, and as long as the warp;
 // entries of other lanes are arbitrary. The thread's own local memory is reported only to
@@ -107,7 +111,7 @@ typedef struct {
     const char *name; // "cudaMemcpyAsync", or the kernel's
 } Operation;
 
-enum { HOST_STREAM = 0 };
+enum { HOST_STREAM = 0, DEFAULT_STREAM = 1 };
 
 // The host, or a copy or fill, uses consecutive bytes of a live object, in bounds.
 typedef struct {

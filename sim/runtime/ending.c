@@ -1,0 +1,26 @@
+#include "sim/runtime/session.h"
+
+static char *describe_crash(const Machine *machine, const SessionOutcome *outcome) {
+    Place place = machine_place(machine, outcome->site);
+    char *where = place.file ? format_text(" at %s:%d", place.file, place.line) : NULL;
+    char *text = format_text("the program's host code crashed%s: %s (signal %d)",
+                             where ? where : "", strsignal(outcome->signal), outcome->signal);
+    free(where);
+    return text;
+}
+
+char *describe_ending(const Machine *machine, const SessionOutcome *outcome) {
+    switch (outcome->end) {
+    case SESSION_CRASHED: return describe_crash(machine, outcome);
+    case SESSION_TIMED_OUT: return format_text("the program ran out of time (see --max-seconds)");
+    case SESSION_INTERRUPTED: return format_text("interrupted");
+    case SESSION_NOT_STARTED:
+        return format_text("cannot start the program: %s", strerror(outcome->status));
+    case SESSION_STOPPED: return NULL;
+    case SESSION_EXITED: break;
+    }
+    if (outcome->unprinted)
+        return format_text("a kernel's printf was never shown: call cudaDeviceSynchronize() "
+                           "before the program ends");
+    return outcome->launches ? NULL : format_text("the program launched no kernel");
+}

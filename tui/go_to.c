@@ -1,0 +1,168 @@
+// Places written as text, for `--at` and the `g` key: "kernel=scan,block=1,barrier=3".
+#include "tui/state.h"
+
+#include <ctype.h>
+#include <errno.h>
+
+typedef struct {
+    const char *kernel, *cell;
+    uint64_t launch, block, barrier;
+    bool has_launch, has_block, wants_writer;
+    enum { AT_HERE, AT_BARRIER, AT_END, AT_DONE, AT_FINDING } moment;
+} Destination;
+
+static bool parse_count(const char *text, uint64_t *number) {
+    char *end;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)*text) && !*end && errno == 0;
+}
+
+static const char *value_of(const char *word, const char *key) {
+    return strncmp(word, key, strlen(key)) == 0 ? word + strlen(key) : NULL;
+}
+
+static bool parse_word(const char *word, Destination *to) {
+    const char *value;
+    if ((value = value_of(word, "launch=")))
+        return to->has_launch = parse_count(value, &to->launch);
+    if ((value = value_of(word, "block=")) || isdigit((unsigned char)*word))
+        return to->has_block = parse_count(value ? value : word, &to->block);
+    if ((value = value_of(word, "barrier=")) || strcmp(word, "start") == 0) {
+        to->moment = AT_BARRIER;
+        return !value || parse_count(value, &to->barrier);
+    }
+    if ((value = value_of(word, "kernel=")))
+        to->kernel = value;
+    else if ((value = value_of(word, "writer=")))
+        to->cell = value, to->wants_writer = true;
+    else if (strcmp(word, "end") == 0)
+        to->moment = AT_END;
+    else if (strcmp(word, "done") == 0)
+        to->moment = AT_DONE;
+    else if (strcmp(word, "finding") == 0)
+        to->moment = AT_FINDING;
+    else if (strchr(word, '['))
+        to->cell = word;
+    else
+        return false;
+    return true;
+}
+
+// With a kernel's name, launches are counted among that kernel's.
+static char *find_launch(const Recording *recording, const Destination *to, size_t *launch) {
+    uint64_t wanted = to->has_launch ? to->launch : 1, seen = 0;
+    for (*launch = 0; *launch < arrlenu(recording->launches); ++*launch) {
+        const RecordedLaunch *recorded = &recording->launches[*launch];
+        if (!to->kernel && recorded->number + 1 == wanted) return NULL;
+        const char *rest = to->kernel ? value_of(recorded->config.kernel->name, to->kernel) : NULL;
+        if (rest && (!*rest || *rest == '<') && ++seen == wanted) return NULL;
+    }
+    if (!to->kernel) seen = arrlenu(recording->launches);
+    if (seen == 0) return format_text("no kernel called %s was launched", to->kernel);
+    return format_text("launches go from 1 to %" PRIu64, seen);
+}
+
+static char *find_position(Stepper *stepper, const Destination *to, Position *position) {
+    Recording *recording = stepper->recording;
+    size_t launch = position->launch;
+    if (to->kernel || to->has_launch) {
+        char *error = find_launch(recording, to, &launch);
+        if (error) return error;
+        *position = launch_start_position(recording, launch);
+    }
+    if (to->has_block) {
+        if (!recorded_block(&recording->launches[launch], to->block))
+            return format_text("block %" PRIu64 " did not run; blocks go from 0 to %" PRIu64,
+                               to->block,
+                               extent_volume(recording->launches[launch].config.grid) - 1);
+        *position = block_start_position(recording, launch, to->block);
+    }
+    if (to->moment == AT_END) *position = block_end_position(recording, launch, position->block);
+    if (to->moment == AT_DONE) *position = launch_end_position(recording, launch);
+    if (to->moment == AT_BARRIER &&
+        !barrier_position(recording, launch, position->block, to->barrier, position))
+        return format_text("block %" PRIu64 " meets at %s", position->block,
+                           amount(barriers_reached(recording, *position), "barrier").text);
+    return NULL;
+}
+
+// "#2" is the host's third allocation, whatever the kernel calls it.
+static bool find_array(const Scene *scene, const char *name, Array *array) {
+    uint64_t id;
+    if (name[0] != '#' || !parse_count(name + 1, &id)) return scene_find_array(scene, name, array);
+    Object **objects = scene->machine->memory.objects;
+    id += arrlenu(scene->machine->module->objects);
+    if (id >= arrlenu(objects) || objects[id]->is_freed) return false;
+    *array = array_at(scene->machine, scene->launch, objects[id], 0);
+    array->first_index = 0;
+    return true;
+}
+
+// "out[16]", or "tile[2][3]".
+static bool find_cell(const Scene *scene, const char *text, Array *array, uint64_t *index) {
+    int name_length = (int)strcspn(text, "[");
+    if (!find_array(scene, label_format("%.*s", name_length, text).text, array)) return false;
+    const Type *element = array->element;
+    int64_t first = array->first_index;
+    uint64_t count = array->count;
+    *index = 0;
+    for (text += name_length; *text == '[' && element; first = 0) {
+        char *end;
+        uint64_t place = (uint64_t)strtoll(text + 1, &end, 10) - (uint64_t)first;
+        if (end == text + 1 || *end != ']' || place >= count) return false;
+        *index += place * type_cell_count(element);
+        text = end + 1;
+        count = element->count;
+        element = element->kind == TYPE_ARRAY ? element->element : NULL;
+    }
+    return !*text && *index < array_cell_count(array);
+}
+
+// With nothing said about when, a writer is sought from the last launch that knows the cell.
+static char *go_to_cell(Stepper *stepper, const Destination *to) {
+    Recording *recording = stepper->recording;
+    bool from_end = to->wants_writer && to->moment == AT_HERE && !to->has_block;
+    bool any_launch = from_end && !to->kernel && !to->has_launch;
+    size_t launch = any_launch ? arrlenu(recording->launches) - 1 : stepper->scene.position.launch;
+    do {
+        if (from_end) stepper_go(stepper, launch_end_position(recording, launch));
+        Array array;
+        uint64_t index;
+        if (!find_cell(&stepper->scene, to->cell, &array, &index)) continue;
+        stepper->view = VIEW_THREADS;
+        choose_cell(stepper, &array, index);
+        if (to->wants_writer) go_to_writer(stepper, stepper->scene.position, &array, index);
+        return NULL;
+    } while (any_launch && launch-- > 0);
+    return format_text("there is no cell %s here", to->cell);
+}
+
+static char *go_to_destination(Stepper *stepper, const Destination *to) {
+    if (to->moment == AT_FINDING) {
+        if (!stepper->recording->findings.list) return format_text("the run has no finding");
+        go_to_finding(stepper, 0);
+        return NULL;
+    }
+    Position position = stepper->scene.position;
+    char *error = find_position(stepper, to, &position);
+    if (error) return error;
+    stepper_go(stepper, position);
+    return to->cell ? go_to_cell(stepper, to) : NULL;
+}
+
+char *stepper_go_to(Stepper *stepper, const char *place) {
+    Position before = stepper->scene.position;
+    Destination to = {0};
+    char *words = format_text("%s", place), *rest, *error = NULL;
+    for (char *word = strtok_r(words, ", ", &rest); word && !error;
+         word = strtok_r(NULL, ", ", &rest))
+        if (!parse_word(word, &to))
+            error = format_text("'%s' is none of kernel=NAME, launch=N, block=N, barrier=N, start, "
+                                "end, done, finding, writer=CELL or a cell",
+                                word);
+    if (!error) error = go_to_destination(stepper, &to);
+    if (error) stepper_go(stepper, before);
+    free(words);
+    return error;
+}

@@ -1,0 +1,109 @@
+// The main view as data: a section for the threads and one for each array, made of rows.
+// table.c decides which rows there are, table_entries.c what is in them, and views/threads.c draws.
+#ifndef TUI_TABLE_H
+#define TUI_TABLE_H
+
+#include "tui/deeds.h"
+
+// What has happened to a cell since the last barrier.
+typedef struct {
+    Value before;
+    bool is_written;
+    bool is_written_now, is_read_now; // by the step that is shown
+} CellHistory;
+
+// The cells of an array that one thread used.
+typedef struct {
+    uint64_t lowest, highest, last, count;
+} Usage;
+
+typedef struct {
+    const Array *array;  // NULL for the threads
+    uint64_t length;     // threads or cells
+    uint64_t row_length; // of a grid; otherwise the same as `length`
+    uint64_t focus;      // which of them must be in view
+    // Sections in one group have their columns in line: a shared array of a cell for each thread
+    // is in the threads' group.
+    size_t group;
+    bool is_written, is_touched; // since the last barrier
+
+    uint64_t history_start; // the history covers only cells near the focus
+    CellHistory *history;   // stb_ds arrays
+    Usage *reads, *writes;  // by thread; NULL if there were none
+    const struct trace_row *hardware;
+} Section;
+
+typedef enum {
+    ROW_THREAD_MAP, // the whole block, folded to fit
+    ROW_WARPS,
+    ROW_THREADS,
+    ROW_STATES,
+    ROW_LINES,
+    ROW_VARIABLE,
+    ROW_READS,
+    ROW_WRITES,
+    ROW_HEAT_MAP, // the whole array, folded to fit
+    ROW_OWNERS,
+    ROW_INDICES,
+    ROW_BEFORE,
+    ROW_CELLS,
+    ROW_HARDWARE,
+    ROW_CONSTANTS, // one line for the variables that are the same in every thread
+} RowKind;
+
+typedef struct {
+    RowKind kind;
+    Label label;
+    int priority; // the lowest go first when there is no room
+    size_t section, group;
+    uint64_t start; // of a grid's row: its first cell
+    const Variable *variable;
+    uint64_t part;
+} TableRow;
+
+typedef struct {
+    Stepper *stepper;
+    const Scene *scene;
+    const Finding *finding;
+    Deed *deeds;
+    Section *sections; // stb_ds arrays; the threads come first
+    TableRow *rows;
+    const Variable **constants;
+} Table;
+
+enum { MAX_COLUMNS = 256, MAX_GRID_ROWS = 32 };
+
+Table table_build(Stepper *stepper);
+void table_free(Table *table);
+// For table_build.
+void table_add_sections(Table *table);
+// The first of the rows of a grid that may be shown.
+uint64_t section_first_row(const Section *section);
+
+typedef struct {
+    Label text;
+    Style style;
+    char mark;        // after the text: '*' written, '!' at fault, '@' watched; or 0
+    const char *edge; // before it, or NULL
+    bool spills;      // a heading, which may run on over the next columns
+} Entry;
+
+uint64_t row_length(const Table *table, const TableRow *row);
+Entry row_entry(const Table *table, const TableRow *row, uint64_t column);
+bool is_halo(const Table *table, const Section *section, const Claim *claim);
+// What choosing this entry would make the cursor; CURSOR_NONE if it cannot be chosen.
+Cursor row_cursor(const Table *table, const TableRow *row, uint64_t column);
+bool row_has_cursor(const Table *table, const TableRow *row);
+
+// "run", "wait", "off" and so on; and the same as one character.
+typedef struct {
+    const char *word, *letter;
+    Style style;
+} StateLook;
+
+StateLook thread_look(const Table *table, unsigned thread);
+
+// For an arrow or a key like it. False if it is another key.
+bool move_cursor(Stepper *stepper, int key);
+
+#endif

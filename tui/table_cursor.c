@@ -1,0 +1,90 @@
+// Moves the cursor over the table's rows, whether or not there is room to show them.
+#include "tui/table.h"
+
+enum { PAGE_COLUMNS = 32 };
+
+Cursor row_cursor(const Table *table, const TableRow *row, uint64_t column) {
+    column = SMALLER(column, row_length(table, row) - 1);
+    if (row->kind == ROW_CELLS)
+        return (Cursor){.kind = CURSOR_CELL,
+                        .array = *table->sections[row->section].array,
+                        .index = row->start + column};
+    if (row->kind != ROW_STATES && row->kind != ROW_VARIABLE) return (Cursor){.kind = CURSOR_NONE};
+    return (Cursor){
+        .kind = CURSOR_THREAD, .variable = row->variable, .part = row->part, .index = column};
+}
+
+bool row_has_cursor(const Table *table, const TableRow *row) {
+    const Cursor *cursor = &table->stepper->cursor;
+    if (row->kind == ROW_STATES || row->kind == ROW_VARIABLE)
+        return cursor->kind == CURSOR_THREAD && cursor->variable == row->variable &&
+               cursor->part == row->part;
+    const Section *section = &table->sections[row->section];
+    return row->kind == ROW_CELLS && cursor->kind == CURSOR_CELL &&
+           cursor->array.object == section->array->object &&
+           cursor->array.offset == section->array->offset &&
+           cursor->index - row->start < section->row_length;
+}
+
+// The first key chooses the cell that is in focus in the array that matters most.
+static Cursor first_choice(const Table *table) {
+    const TableRow *best = NULL;
+    for (const TableRow *row = table->rows; row < table->rows + arrlen(table->rows); row++) {
+        if (row->kind == ROW_STATES ||
+            (row->kind == ROW_CELLS &&
+             (!best || best->kind != ROW_CELLS || row->priority > best->priority)))
+            best = row;
+    }
+    if (!best) return (Cursor){.kind = CURSOR_NONE};
+    return row_cursor(table, best, table->sections[best->section].focus - best->start);
+}
+
+static Cursor move_between_rows(const Table *table, const TableRow *from, int direction) {
+    Cursor cursor = table->stepper->cursor;
+    const Section *section = &table->sections[from->section];
+    uint64_t beside = cursor.index + section->row_length * (uint64_t)(int64_t)direction;
+    if (from->kind == ROW_CELLS && beside < section->length) {
+        cursor.index = beside;
+        return cursor;
+    }
+    for (ptrdiff_t i = from - table->rows + direction; i >= 0 && i < arrlen(table->rows);
+         i += direction) {
+        const TableRow *row = &table->rows[i];
+        const Section *other = &table->sections[row->section];
+        Cursor next = row_cursor(table, row,
+                                 row->group == from->group ? cursor.index - from->start
+                                                           : other->focus % other->row_length);
+        if (next.kind != CURSOR_NONE) return next;
+    }
+    return cursor;
+}
+
+static Cursor moved(const Table *table, const TableRow *row, int key) {
+    const Section *section = &table->sections[row->section];
+    uint64_t column = table->stepper->cursor.index - row->start;
+    // A page is a good part of a long buffer, or it would take all day.
+    uint64_t page = LARGER(PAGE_COLUMNS, section->row_length / PAGE_COLUMNS);
+    switch (key) {
+    case INPUT_UP: return move_between_rows(table, row, -1);
+    case INPUT_DOWN: return move_between_rows(table, row, 1);
+    case INPUT_LEFT:
+    case INPUT_WHEEL_UP: return row_cursor(table, row, column - SMALLER(column, 1));
+    case INPUT_PAGE_UP: return row_cursor(table, row, column - SMALLER(column, page));
+    case INPUT_PAGE_DOWN: return row_cursor(table, row, column + page);
+    case INPUT_HOME: return row_cursor(table, row, 0);
+    case INPUT_END: return row_cursor(table, row, UINT64_MAX);
+    default: return row_cursor(table, row, column + 1);
+    }
+}
+
+bool move_cursor(Stepper *stepper, int key) {
+    bool is_wheel = key == INPUT_WHEEL_UP || key == INPUT_WHEEL_DOWN;
+    if (!is_wheel && (key < INPUT_UP || key > INPUT_PAGE_DOWN)) return false;
+    Table table = table_build(stepper);
+    const TableRow *row = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(table.rows); i++)
+        if (row_has_cursor(&table, &table.rows[i])) row = &table.rows[i];
+    stepper->cursor = row ? moved(&table, row, key) : first_choice(&table);
+    table_free(&table);
+    return true;
+}

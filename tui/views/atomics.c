@@ -1,0 +1,97 @@
+// Atomics: the order in which threads got at a cell, and so who drew which ticket.
+#include "tui/views/views.h"
+
+enum { LISTED_THREADS = 128, LISTED_TICKETS = 64 };
+
+const char *atomic_name(const Instruction *instruction) {
+    switch (instruction->variant) {
+    case WARPSTEP_ATOMIC_LOAD: return "an atomic load";
+    case WARPSTEP_ATOMIC_STORE: return "an atomic store";
+    case WARPSTEP_ATOMIC_EXCHANGE: return "atomicExch";
+    case WARPSTEP_ATOMIC_COMPARE_EXCHANGE: return "atomicCAS";
+    case WARPSTEP_ATOMIC_ADD:
+    case WARPSTEP_ATOMIC_ADD_FLOAT: return "atomicAdd";
+    case WARPSTEP_ATOMIC_SUBTRACT: return "atomicSub";
+    case WARPSTEP_ATOMIC_AND: return "atomicAnd";
+    case WARPSTEP_ATOMIC_OR: return "atomicOr";
+    case WARPSTEP_ATOMIC_XOR: return "atomicXor";
+    case WARPSTEP_ATOMIC_INCREMENT: return "atomicInc";
+    case WARPSTEP_ATOMIC_DECREMENT: return "atomicDec";
+    case WARPSTEP_ATOMIC_MIN_SIGNED:
+    case WARPSTEP_ATOMIC_MIN_UNSIGNED:
+    case WARPSTEP_ATOMIC_MIN_FLOAT: return "atomicMin";
+    default: return "atomicMax";
+    }
+}
+
+static bool is_same_request(const Touch *a, const Touch *b) {
+    return a->move == b->move && a->pc == b->pc;
+}
+
+static void write_latest(const Scene *scene, Page *page, const Touch *last) {
+    const Touch *first = last;
+    while (first > scene->touches && is_same_request(first - 1, last) &&
+           last - first < MAX_LANES - 1)
+        first--;
+    bool is_one_cell = true;
+    for (const Touch *touch = first; touch < last; touch++)
+        is_one_cell &= touch->object == last->object && touch->offset == last->offset;
+    page_write(page, STYLE_ACCENT, "Line %d: %s%s%s, one thread after another",
+               scene_place(scene, last->pc).line, atomic_name(&scene->kernel->code[last->pc]),
+               is_one_cell ? " on " : "", is_one_cell ? touch_name(scene, last).text : "");
+    Bands *bands = allocate(1, sizeof *bands);
+    memcpy(bands->names,
+           (const char *[MAX_BAND_ROWS]){"thread", "found", "left", is_one_cell ? NULL : "in"},
+           sizeof bands->names);
+    for (const Touch *touch = first; touch <= last; touch++, bands->columns++) {
+        unsigned column = bands->columns;
+        bands->texts[0][column] = thread_label(scene, touch->thread);
+        bands->texts[1][column] = short_value(scene, touch_value(scene, touch, false));
+        bands->texts[2][column] = touch_writes(touch)
+                                      ? short_value(scene, touch_value(scene, touch, true))
+                                      : (Label){"·"};
+        bands->styles[2][column] = STYLE_WRITTEN;
+        bands->texts[3][column] = touch_name(scene, touch);
+    }
+    page_write_bands(page, bands);
+    free(bands);
+}
+
+// What each thread has found in one cell, oldest first.
+static void write_tickets(const Scene *scene, Page *page, const Touch *last) {
+    char *tickets[LISTED_THREADS] = {0};
+    unsigned counts[LISTED_THREADS] = {0}, first = last->thread / LISTED_THREADS * LISTED_THREADS;
+    for (const Touch *touch = scene->touches; touch <= last; touch++) {
+        unsigned row = touch->thread - first;
+        if (touch->kind != ACCESS_ATOMIC_UPDATE || touch->object != last->object ||
+            touch->offset != last->offset || touch->block != last->block || row >= LISTED_THREADS ||
+            counts[row]++ >= LISTED_TICKETS)
+            continue;
+        append_text(&tickets[row], " %s",
+                    short_value(scene, touch_value(scene, touch, false)).text);
+    }
+    page_write(page, STYLE_ACCENT, "What each thread drew from %s:", touch_name(scene, last).text);
+    for (unsigned row = 0; row < LISTED_THREADS; row++) {
+        if (!tickets[row]) continue;
+        int x = area_print(page->area, 0, page->y, STYLE_STRONG, "thread %-4s",
+                           thread_label(scene, first + row).text);
+        area_put_cut(page->area, x, page->y++, STYLE_PLAIN, tickets[row], page->area.width - x);
+        arrfree(tickets[row]);
+    }
+}
+
+int draw_atomics(Stepper *stepper, Area area) {
+    const Scene *scene = &stepper->scene;
+    Page page = page_open(stepper, area);
+    for (ptrdiff_t i = arrlen(scene->touches) - 1; i >= 0; i--) {
+        const Touch *touch = &scene->touches[i];
+        if (!touch_is_atomic(touch) || touch->block != scene->position.block) continue;
+        write_latest(scene, &page, touch);
+        if (touch->kind == ACCESS_ATOMIC_UPDATE) write_tickets(scene, &page, touch);
+        return page_rows(&page);
+    }
+    page_write(&page, STYLE_PLAIN,
+               "No atomic has run lately. After one, this view shows who went first and what each "
+               "thread found.");
+    return page_rows(&page);
+}
