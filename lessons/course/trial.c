@@ -119,7 +119,7 @@ static uint64_t launch_number(const Lookout *lookout, uint32_t sequence) {
     return 0;
 }
 
-static Label place_label(const Lookout *lookout, Site site) {
+static Label site_label(const Lookout *lookout, Site site) {
     Place place = machine_place(lookout->machine, site);
     return place.file ? label_format(" at %s:%d", path_name(place.file), place.line) : (Label){0};
 }
@@ -146,7 +146,7 @@ static void note_writer(Lookout *lookout, const Access *access, unsigned lane) {
         "thread %s of block %s in %s (launch %" PRIu64 ")%s",
         position_label(launch->config.block, warp->first_thread + lane).text,
         position_label(launch->config.grid, warp->block->index).text, launch->config.kernel->name,
-        writer->launch, place_label(lookout, access->actor.instruction->site).text);
+        writer->launch, site_label(lookout, access->actor.instruction->site).text);
 }
 
 static bool is_read(AccessKind kind) { return kind == ACCESS_READ || kind == ACCESS_ATOMIC_READ; }
@@ -165,7 +165,7 @@ static void note_host_read(Lookout *lookout, const RangeAccess *access) {
     if (lookout->trial->host_read || lookout->plan->exercise->allows_host) return;
     bool is_copy = access->operation->stream != HOST_STREAM;
     lookout->trial->host_read = format_text("%s%s", is_copy ? access->operation->name : "a load",
-                                            place_label(lookout, access->site).text);
+                                            site_label(lookout, access->site).text);
 }
 
 static void finish_copy(Lookout *lookout) {
@@ -196,7 +196,7 @@ static void on_range(void *context, const RangeAccess *access) {
     free(lookout->trial->writer.description);
     lookout->trial->writer =
         (Writer){.description = format_text("%s%s", access->operation->name,
-                                            place_label(lookout, access->site).text)};
+                                            site_label(lookout, access->site).text)};
 }
 
 // ---- The run
