@@ -18,12 +18,13 @@ static bool load(Lesson *lesson, const char *markdown) {
     return lesson_load(lesson, folder);
 }
 
-static const char LESSON[] = HEAD "Intro.\n\n## Page\n<!-- stop kernel=scan block=1 barrier=3 -->\n"
-                                  "It is `1 2`<!--= tile --> and `5`<!--= left thread=4 block=0 -->.\n\n"
-                                  "<details><summary>Answer</summary>\n\n<!-- stop at=done -->\n"
-                                  "Then `7`<!--= out[1] -->, `8`<!--= out[2] -->.\n\n</details>\n\n"
-                                  "## Other\n<!-- program edited finds=race -->\n```diff\n"
-                                  "-int b;\n+int d;\n```\n<!-- stop program=edited -->";
+static const char LESSON[] =
+    HEAD "Intro.\n\n## Page\n<!-- stop kernel=scan block=1 barrier=3 -->\n"
+         "It is `1 2`<!--= tile --> and `5`<!--= left thread=4 block=0 -->.\n\n"
+         "<details><summary>Answer</summary>\n\n<!-- stop at=done -->\n"
+         "Then `7`<!--= out[1] -->, `8`<!--= out[2] -->.\n\n</details>\n\n"
+         "## Other\n<!-- program edited finds=race -->\n```diff\n"
+         "-int b;\n+int d;\n```\n<!-- stop program=edited -->";
 
 static void check_lesson(const char *markdown) {
     Lesson lesson;
@@ -50,7 +51,8 @@ TEST(a_lesson_has_slides_stops_and_claims) { check_lesson(LESSON); }
 TEST(a_bom_and_crlf_make_no_difference) {
     char *text = NULL;
     append_text(&text, "\xef\xbb\xbf");
-    for (const char *at = LESSON; *at; at++) append_text(&text, "%s%c", *at == '\n' ? "\r" : "", *at);
+    for (const char *at = LESSON; *at; at++)
+        append_text(&text, "%s%c", *at == '\n' ? "\r" : "", *at);
     check_lesson(text);
     arrfree(text);
 }
@@ -70,7 +72,8 @@ TEST(a_mistake_in_a_lesson_names_its_line) {
         {HEAD "<!-- program p finds=rac -->\n", "no kind of finding called 'rac'"},
         {HEAD "<!-- program p options=\"--schedule x\" -->\n", "no schedule 'x'"},
         {HEAD "<!-- program p file=none.cu -->\n", "none.cu: No such file"},
-        {HEAD "<!-- program p -->\n```diff\n-int c;\n```\n", ":3: the edit that starts \"-int c;\" fits 2"},
+        {HEAD "<!-- program p -->\n```diff\n-int c;\n```\n",
+         ":3: the edit that starts \"-int c;\" fits 2"},
         {HEAD "<!-- program p -->\n```diff\n-int e;\n```\n", "fits 0 places"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
@@ -108,10 +111,11 @@ TEST(a_mistake_in_checks_names_its_line) {
 TEST(files_that_are_not_text_are_refused) {
     const char *binary = scratch_file("binary", "");
     assert_true(write_file(binary, "a\0b", 3));
-    const char *const cases[][2] = {{binary, "binary"},
-                                    {scratch_folder(), "a folder"},
-                                    {"/dev/zero", "not an ordinary file"},
-                                    {scratch_file("big", keep(format_text("%*s", MAX_SOURCE_BYTES + 1, ""))), "1 MiB"}};
+    const char *const cases[][2] = {
+        {binary, "binary"},
+        {scratch_folder(), "a folder"},
+        {"/dev/zero", "not an ordinary file"},
+        {scratch_file("big", keep(format_text("%*s", MAX_SOURCE_BYTES + 1, ""))), "1 MiB"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Loader loader = {0};
         assert_null(loader_read(&loader, cases[i][0]));
@@ -129,8 +133,10 @@ static int64_t value_of_expression(const char *expression) {
 TEST(expressions_agree_with_c) {
     uint64_t random = 1;
     for (int i = 0; i < 200; i++) {
-        int64_t a = (int64_t)(next_random(&random) % 2000) - 1000, b = (int64_t)(next_random(&random) % 50) + 1;
-        const char *text = keep(format_text("n - %" PRId64 " * (n+1) / %" PRId64 " %% 7 - max(%" PRId64 ",3)", a, b, b));
+        int64_t a = (int64_t)(next_random(&random) % 2000) - 1000,
+                b = (int64_t)(next_random(&random) % 50) + 1;
+        const char *text = keep(format_text(
+            "n - %" PRId64 " * (n+1) / %" PRId64 " %% 7 - max(%" PRId64 ",3)", a, b, b));
         assert_int_equal(value_of_expression(text), 1000 - a * 1001 / b % 7 - LARGER(b, 3));
     }
     assert_int_equal(value_of_expression("log2(n) + log2(1024) + log2(0) + n/0"), 20);
@@ -138,7 +144,8 @@ TEST(expressions_agree_with_c) {
 }
 
 TEST(names_in_comments_and_strings_do_not_count) {
-    assert_false(source_has_name("// atomicInc\n/* atomicInc */ puts(\"\\\"atomicInc\"); my_atomicInc", "atomicInc"));
+    assert_false(source_has_name(
+        "// atomicInc\n/* atomicInc */ puts(\"\\\"atomicInc\"); my_atomicInc", "atomicInc"));
     assert_true(source_has_name("c = '\"'; atomicInc(p, 1);", "atomicInc"));
 }
 
@@ -153,8 +160,10 @@ TEST(a_prediction_may_be_typed_in_any_style) {
 TEST(text_fits_every_width_and_loses_nothing) {
     assert_non_null(setlocale(LC_CTYPE, "C.UTF-8"));
     Lesson lesson;
-    assert_true(load(&lesson, HEAD "Some **words** 한글한글한글한글 \033[2J `x  y`\n\n1. first item\n2. second\n\n"
-                                   "| a | bb |\n|---|---|\n| ccc | d d d d d d |\n\n```text\n\tcode(line);\n```\n"));
+    assert_true(
+        load(&lesson,
+             HEAD "Some **words** 한글한글한글한글 \033[2J `x  y`\n\n1. first item\n2. second\n\n"
+                  "| a | bb |\n|---|---|\n| ccc | d d d d d d |\n\n```text\n\tcode(line);\n```\n"));
     size_t expected = 0;
     for (int width = 80; width >= 8; width--) {
         Layout layout = {.width = width};
@@ -184,7 +193,8 @@ TEST(an_entry_is_found_by_any_of_its_names) {
     CourseEntry *entries = catalog_of(folder);
     assert_int_equal(arrlen(entries), 1);
     static const char *const NAMES[] = {"07-first", "first", "7", "07", "sum"};
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++) assert_ptr_equal(catalog_find(entries, NAMES[i]), entries);
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        assert_ptr_equal(catalog_find(entries, NAMES[i]), entries);
     assert_null(catalog_find(entries, "notes"));
     catalog_free(entries);
 }

@@ -9,7 +9,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static const ProgressKey SLIDE = {"lessons", "01-launch", "slide"}, PASSED = {"exercises", "sum", "passed"};
+static const ProgressKey SLIDE = {"lessons", "01-launch", "slide"},
+                         PASSED = {"exercises", "sum", "passed"};
 
 static const char *use_new_work_folder(void) {
     const char *folder = scratch_folder();
@@ -58,11 +59,13 @@ static void check_after_kill(void *context, size_t index, WorkResult *result) {
 TEST(a_kill_while_saving_loses_nothing) {
     use_new_work_folder();
     assert_null(progress_set(PASSED, 1));
-    assert_true(pool_run(&(Pool){.work = save_until_killed, .done = check_after_kill, .at_once = 2}, 8));
+    assert_true(
+        pool_run(&(Pool){.work = save_until_killed, .done = check_after_kill, .at_once = 2}, 8));
 }
 
 TEST(progress_that_cannot_be_read_is_not_overwritten) {
-    static const char *const CASES[][2] = {{"{\"version\": 2}", "newer"}, {"{\"vers", "damaged"}, {"[]", "damaged"}};
+    static const char *const CASES[][2] = {
+        {"{\"version\": 2}", "newer"}, {"{\"vers", "damaged"}, {"[]", "damaged"}};
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         const char *path = write_in(use_new_work_folder(), "progress.json", CASES[i][0]);
         assert_contains(keep(progress_set(SLIDE, 1)), CASES[i][1]);
@@ -93,8 +96,9 @@ TEST(only_a_float_that_is_shown_to_be_close_passes) {
     const struct {
         float found, expected;
         bool is_right;
-    } cases[] = {{1000.05F, 1000, true}, {1000.2F, 1000, false}, {1e-5F, 0, true}, {NAN, 1, false},
-                 {NAN, NAN, false}, {INFINITY, 1, false}, {1, INFINITY, false}, {INFINITY, INFINITY, true}};
+    } cases[] = {{1000.05F, 1000, true}, {1000.2F, 1000, false},    {1e-5F, 0, true},
+                 {NAN, 1, false},        {NAN, NAN, false},         {INFINITY, 1, false},
+                 {1, INFINITY, false},   {INFINITY, INFINITY, true}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         Value found = value_load(&type, (const uint8_t *)&cases[i].found, NULL);
         Value expected = value_load(&type, (const uint8_t *)&cases[i].expected, NULL);
@@ -121,8 +125,9 @@ TEST(a_verdict_stays_text_and_survives_json) {
 
 TEST(every_student_gets_a_row_and_names_stay_text) {
     const char *class = scratch_folder(), *results = scratch_folder();
-    static const char *const FILES[] = {".DS_Store", "=1+1.cu", "a \"b\",\033c.cu", "ann.cu", "ann.hip", "bo/sum.cu",
-                                        "bo/test.cu", "cy/a.cu", "cy/b.cu", "di.pdf"};
+    static const char *const FILES[] = {".DS_Store", "=1+1.cu",   "a \"b\",\033c.cu", "ann.cu",
+                                        "ann.hip",   "bo/sum.cu", "bo/test.cu",       "cy/a.cu",
+                                        "cy/b.cu",   "di.pdf"};
     for (size_t i = 0; i < COUNT_OF(FILES); i++) write_in(class, FILES[i], "");
     assert_int_equal(symlink("ann.cu", keep(format_text("%s/ed.cu", class))), 0);
     Submission *submissions = NULL;
@@ -132,7 +137,8 @@ TEST(every_student_gets_a_row_and_names_stay_text) {
     assert_contains(submissions[5].problem, "several source files");
     assert_contains(submissions[6].problem, ".cu or .hip");
     assert_contains(submissions[7].problem, "a link");
-    for (ptrdiff_t i = 0; i < arrlen(submissions); i++) verdict_fail(&submissions[i].verdict, "race", "@x");
+    for (ptrdiff_t i = 0; i < arrlen(submissions); i++)
+        verdict_fail(&submissions[i].verdict, "race", "@x");
     assert_true(write_grades(results, "sum", submissions, 5));
     const char *csv = contents_of(keep(format_text("%s/grades.csv", results)));
     assert_contains(csv, "\n\"'=1+1\",sum,fail,0,race,,\"'@x\",1\n\"a \"\"b\"\",\\x1bc\",");

@@ -1,0 +1,84 @@
+// warpstep check: any right answer passes, and a failure says where to look.
+#include "tests/support/test.h"
+
+#define SCAN "lessons/12-scan-any-size/exercise"
+
+// The first line of each is "// verdict: PASSED" or "// verdict: FAILED [REASON]".
+static void check_answers(const char *exercise) {
+    char **names = list_folder(keep(format_text("tests/answers/%s", exercise)));
+    assert_non_null(names);
+    for (ptrdiff_t i = 0; i < arrlen(names); i++) {
+        const char *path = keep(format_text("tests/answers/%s/%s", exercise, names[i]));
+        const char *verdict = contents_of(path) + strlen("// verdict: ");
+        Outcome outcome = WARPSTEP("check", exercise, path);
+        print_message("%s\n", path);
+        assert_contains(outcome.output, keep(format_text("%s: %.*s\n", exercise, (int)strcspn(verdict, "\n"), verdict)));
+        assert_status(outcome, *verdict == 'F');
+        assert_lacks(outcome.output, "\033");
+    }
+    free_texts(names);
+}
+
+TEST(other_scans_get_their_verdicts) { check_answers("scan-any-size"); }
+TEST(other_convolutions_get_their_verdicts) { check_answers("conv-halo"); }
+
+TEST(a_failure_gives_the_smallest_input_the_writer_and_a_command_that_works) {
+    char *text = NULL;
+    append_text(&text, "\xef\xbb\xbf");
+    for (const char *at = contents_of(SCAN "/starter.cu"); *at; at++) append_text(&text, "%s%c", *at == '\n' ? "\r" : "", *at);
+    Outcome outcome = WARPSTEP("check", "scan-any-size", scratch_file("it's \"my\" 답.cu", text));
+    arrfree(text);
+    assert_status(outcome, 1);
+    assert_contains(outcome.output, "n = 129\nout[128] is ");
+    assert_contains(outcome.output, "last written by thread 0 of block 1 in scan_blocks (launch 1) at it's \"my\" 답.cu:19.");
+    const char *command = strstr(outcome.output, "  warpstep step ");
+    assert_non_null(command);
+    command = keep(format_text("\"$0\" step --keys '' %s", command + strlen("  warpstep step ")));
+    Outcome stepper = RUN("sh", "-c", command, warpstep_path());
+    assert_status(stepper, 0);
+    assert_contains(stepper.output, "out[i] = tile[t];");
+    assert_contains(stepper.output, "out[128]");
+}
+
+TEST(watching_checks_again_on_save) {
+    const char *work = scratch_folder();
+    const char *script = "export WARPSTEP_WORK=$1; log=$1/log; : >\"$log\"\n"
+                         "await() { until grep -q \"$1\" \"$log\"; do sleep 0.1; done; }\n"
+                         "{ await Watching; cp lessons/11-block-sums/exercise/solution.cu \"$1/running-max.cu\"\n"
+                         "  await PASSED; echo q; } | \"$0\" check running-max --watch >>\"$log\"";
+    assert_status(RUN("sh", "-c", script, warpstep_path(), work), 0);
+    const char *log = contents_of(keep(format_text("%s/log", work)));
+    assert_contains(log, "The starter is now in");
+    assert_int_equal(count_occurrences(log, "FAILED"), 1);
+    assert_contains(contents_of(keep(format_text("%s/progress.json", work))), "\"passed\": 1");
+}
+
+TEST(bad_input_is_named) {
+    assert_contains(WARPSTEP("check", "scan-any-sise").errors, "did you mean 'scan-any-size'");
+    assert_contains(WARPSTEP("check", "conv-halo", "none.cu").errors, "none.cu: No such file");
+    Outcome empty = WARPSTEP("check", "conv-halo", scratch_file("empty.cu", ""));
+    assert_status(empty, 1);
+    assert_contains(empty.output, "must define void solve(const int *in, const int *taps");
+    Outcome broken = WARPSTEP("check", "conv-halo", scratch_file("broken.cu", "\nvoid solve() { x; }"));
+    assert_status(broken, 1);
+    assert_contains(broken.output, "broken.cu:2:16: error:");
+}
+
+TEST(hints_come_one_at_a_time) {
+    const char *text = WARPSTEP("check", SCAN, "--hint", "1").output;
+    assert_contains(text, "Hint 1 of 3");
+    assert_lacks(text, "can call itself");
+}
+
+int main(void) {
+    setenv("WARPSTEP_WORK", keep(format_text("%s/none", scratch_folder())), 1);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(other_scans_get_their_verdicts),
+        cmocka_unit_test(other_convolutions_get_their_verdicts),
+        cmocka_unit_test(a_failure_gives_the_smallest_input_the_writer_and_a_command_that_works),
+        cmocka_unit_test(watching_checks_again_on_save),
+        cmocka_unit_test(bad_input_is_named),
+        cmocka_unit_test(hints_come_one_at_a_time),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
