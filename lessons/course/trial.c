@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 // Far less than `run` allows, so that an endless loop on a small input is caught in a moment.
-enum { BASE_STEPS = 4 * 1000 * 1000, STEPS_PER_CELL = 100, HOST_SECONDS = 3 };
+enum { BASE_STEPS = 4 * 1000 * 1000, STEPS_PER_CELL = 100, HOST_SHARE_OF_TIME = 10 };
 enum { MAX_PRINTED = 2000, MAX_SPAN_IN_BLOCKS = 64 };
 
 static const char MARKER[] = "warpstep_marker"; // see sim/include/warpstep/exercise.h
@@ -215,7 +215,7 @@ static Session *run_program(Lookout *lookout) {
                                                            .capture_output = true,
                                                            .max_output = MAX_PRINTED,
                                                            .max_seconds = plan->seconds,
-                                                           .max_host_seconds = HOST_SECONDS,
+                                                           .max_host_seconds = LARGER(plan->seconds / HOST_SHARE_OF_TIME, 1),
                                                            .report_all_accesses = true});
 }
 
