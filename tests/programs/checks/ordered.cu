@@ -1,0 +1,167 @@
+// Ways of sharing memory that are right, and must draw no finding.
+// schedules: all
+// run:
+// run: --warp-size 64
+#include <cassert>
+#include <cooperative_groups.h>
+#include <cuda/atomic>
+
+constexpr int BLOCKS = 5, THREADS = 96;
+
+enum Fencer { EVERY_THREAD, ONE_THREAD, ONLY_WRITERS };
+
+// The block that finishes last adds up what all of them wrote, and resets the counter.
+__global__ void last_block(int *data, int *flags, Fencer fencer) {
+    __shared__ bool is_last;
+    int t = threadIdx.x;
+    if (t > 0) data[blockIdx.x * THREADS + t] = 1;
+    if (fencer == EVERY_THREAD || (fencer == ONLY_WRITERS && t > 0)) __threadfence();
+    __syncthreads();
+    if (t == 0) {
+        if (fencer == ONE_THREAD) __threadfence();
+        is_last = atomicAdd(flags, 1) == BLOCKS - 1;
+    }
+    __syncthreads();
+    if (!is_last) return;
+    int sum = 0;
+    for (int b = 0; b < BLOCKS; b++) sum += data[b * THREADS + t];
+    assert(sum == (t ? BLOCKS : 0));
+    if (t == 5) *flags = 0;
+}
+
+__global__ void chain_with_volatile(int *data, volatile int *flags) {
+    int b = blockIdx.x;
+    if (threadIdx.x) return;
+    while (b > 0 && !flags[b - 1]) {}
+    data[b] = b ? data[b - 1] + data[0] : 1;
+    __threadfence();
+    flags[b] = 1;
+}
+
+__global__ void chain_with_orders(int *data, int *flags) {
+    int b = blockIdx.x;
+    if (threadIdx.x) return;
+    cuda::atomic_ref<int, cuda::thread_scope_device> turn(*flags);
+    if (b % 2) {
+        while (turn.load(cuda::memory_order_acquire) != b) {}
+    } else {
+        while (turn.load(cuda::memory_order_relaxed) != b) {}
+        __threadfence();
+    }
+    data[0]++;
+    turn.store(b + 1, cuda::memory_order_release);
+}
+
+__global__ void lock_in_shared(int *data, int *flags) {
+    __shared__ int lock, count;
+    if (threadIdx.x == 0) lock = count = 0;
+    __syncthreads();
+    while (atomicCAS(&lock, 0, 1)) {}
+    __threadfence_block();
+    count++;
+    __threadfence_block();
+    atomicExch(&lock, 0);
+    __syncthreads();
+    assert(count == THREADS);
+}
+
+__global__ void lock_freed_by_volatile(int *data, int *flags) {
+    if (threadIdx.x > 2) return;
+    while (atomicCAS(flags, 0, 1)) {}
+    data[0]++;
+    __threadfence();
+    *(volatile int *)flags = 0;
+}
+
+// The first load of a compare-exchange loop is a plain one, as in the CUDA guide.
+__global__ void add_by_exchange(int *data, int *flags) {
+    unsigned long long *word = (unsigned long long *)data, old = *word, assumed;
+    do {
+        assumed = old;
+        old = atomicCAS(word, assumed, __double_as_longlong(__longlong_as_double(assumed) + 1));
+    } while (old != assumed);
+}
+
+__global__ void within_warps(int *data, int *flags) {
+    __shared__ int cells[THREADS];
+    int t = threadIdx.x;
+    cells[t] = t;
+    __syncwarp();
+    int other = cells[t ^ 17];
+    __syncwarp();
+    cells[t] = other;
+    unsigned long long pair = 3ull << (t % warpSize & ~1);
+    __syncwarp(pair);
+    assert(cells[t ^ 1] == (t ^ 16));
+}
+
+__global__ void neighbouring_bytes(int *data, int *flags) {
+    __shared__ int words[THREADS / 4];
+    if (threadIdx.x < THREADS / 4) words[threadIdx.x] = 0;
+    __syncthreads();
+    ((char *)words)[threadIdx.x]++;
+    ((char *)data)[blockIdx.x * THREADS + threadIdx.x] = ((char *)words)[threadIdx.x];
+}
+
+__global__ void across_the_grid(int *data, int *flags) {
+    int i = blockIdx.x * THREADS + threadIdx.x;
+    data[i] = i;
+    cooperative_groups::this_grid().sync();
+    assert(data[BLOCKS * THREADS - 1 - i] == BLOCKS * THREADS - 1 - i);
+}
+
+__global__ void answer_the_host(int *data, volatile int *flags) {
+    while (!flags[0]) {}
+    data[1] = data[0] + 1;
+    __threadfence_system();
+    flags[1] = 1;
+}
+
+__global__ void add_one(int *data) { data[threadIdx.x]++; }
+
+int *data, *flags;
+
+void clear() {
+    cudaMemset(data, 0, BLOCKS * THREADS * sizeof(int));
+    cudaMemset(flags, 0, BLOCKS * sizeof(int));
+}
+
+int main() {
+    cudaMallocManaged(&data, BLOCKS * THREADS * sizeof(int));
+    cudaMallocManaged(&flags, BLOCKS * sizeof(int));
+    clear();
+    for (Fencer fencer : {EVERY_THREAD, ONE_THREAD, ONLY_WRITERS})
+        last_block<<<BLOCKS, THREADS>>>(data, flags, fencer);
+    chain_with_volatile<<<BLOCKS, THREADS>>>(data, flags);
+    for (auto kernel : {chain_with_orders, lock_in_shared, lock_freed_by_volatile, add_by_exchange,
+                        within_warps, neighbouring_bytes}) {
+        clear();
+        kernel<<<BLOCKS, THREADS>>>(data, flags);
+    }
+    void *arguments[] = {&data, &flags};
+    cudaLaunchCooperativeKernel((void *)across_the_grid, BLOCKS, THREADS, arguments);
+
+    clear();
+    cudaDeviceSynchronize();
+    answer_the_host<<<1, 1>>>(data, flags);
+    volatile int *signals = flags;
+    data[0] = 41;
+    signals[0] = 1;
+    while (!signals[1]) {}
+    printf("%d\n", data[1]); // output: 42
+    cudaDeviceSynchronize();
+
+    cudaStream_t first, second;
+    cudaEvent_t done;
+    cudaStreamCreate(&first);
+    cudaStreamCreate(&second);
+    cudaEventCreate(&done);
+    add_one<<<1, 8, 0, first>>>(data);
+    add_one<<<1, 8, 0, second>>>(data + 8);
+    cudaEventRecord(done, first);
+    cudaStreamWaitEvent(second, done, 0);
+    add_one<<<1, 16, 0, second>>>(data);
+    cudaStreamSynchronize(second);
+    printf("%d\n", data[0]); // output: 43
+    return cudaDeviceSynchronize();
+}
