@@ -5,6 +5,7 @@
 #include <cassert>
 #include <cooperative_groups.h>
 #include <cuda/atomic>
+#include <initializer_list>
 
 constexpr int BLOCKS = 5, THREADS = 96;
 

@@ -1,6 +1,7 @@
 // One race a kernel. Each is found whichever way the threads happen to fall.
 // schedules: all
 #include <cuda/atomic>
+#include <initializer_list>
 
 __global__ void in_one_warp(int *data, int *flags) {
     __shared__ int tile[64];
