@@ -155,8 +155,8 @@ static void restore_variable(Object *object) {
 
 cudaError_t serve_reset(Session *session, Answer *answer) {
     if (serve_wait_for_device(session, answer) == cudaErrorNotReady) return cudaErrorNotReady;
-    session->failure = cudaSuccess;
-    session->failure_is_known = false;
+    // After a kernel has failed, only a new process gets the device back.
+    if (session->failure) session->failure = cudaErrorDevicesUnavailable;
     destroy_streams_and_events(session);
     unregister_all_memory(session);
     pull_mirrors(session);

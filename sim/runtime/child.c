@@ -139,7 +139,7 @@ bool child_take_turns(Session *session) {
             .is_busy = arrlen(session->pending) > 0,
             .has_moved = session->has_moved,
             .wants_log = session->options.report_all_accesses || !host_has_waited_for_all(session),
-            .lost = session->failure_is_known ? session->failure : cudaSuccess,
+
         };
         pass_turn(mailbox, SIDE_HOST, child->doorbell);
     }

@@ -9,6 +9,10 @@ static bool is_on_device(const End *end) {
     return end->object && end->object->space != SPACE_PINNED && end->object->space != SPACE_MANAGED;
 }
 
+static bool is_on_host(const End *end) {
+    return !end->object || end->object->space == SPACE_PINNED;
+}
+
 // From the first byte to past the last; UINT64_MAX if that cannot be counted.
 static uint64_t span_of(Region region, const Copy *copy) {
     uint64_t rows, slices, span;
@@ -24,9 +28,10 @@ static cudaError_t find_end(Session *session, const Copy *copy, Region region, c
                             End *end) {
     uint64_t span = span_of(region, copy);
     *end = (End){NULL, region};
-    if (copy->width > region.row_pitch)
+    if (copy->width > region.row_pitch && (!copy->is_fill || copy->height > 1 || copy->depth > 1))
         return fail_call(session,
-                         copy->is_fill ? cudaErrorInvalidValue : cudaErrorInvalidPitchValue,
+                         copy->is_fill || copy->height == 1 ? cudaErrorInvalidValue
+                                                            : cudaErrorInvalidPitchValue,
                          "rows of %" PRIu64 " bytes are wider than the %s's pitch of %" PRIu64,
                          copy->width, role, region.row_pitch);
     if (copy->depth > 1 && region.slice_pitch / region.row_pitch < copy->height)
@@ -104,12 +109,14 @@ static cudaError_t submit_copy(Session *session, uint32_t stream, Copy copy) {
     }
     bool is_asynchronous = session->request.transfer.is_asynchronous;
     bool within_device = is_on_device(&copy.to) && (copy.is_fill || is_on_device(&copy.from));
-    // Only pinned memory can be written behind the host's back.
-    bool waits = !copy.to.object || (!is_asynchronous && !within_device);
+    bool within_host = !copy.is_fill && is_on_host(&copy.to) && is_on_host(&copy.from);
+    // Ordinary memory is never written behind the host's back.
+    bool waits = !copy.to.object || within_host || (!is_asynchronous && !within_device);
     const uint32_t *before = stream_catch_up(session, stream);
     if (waits) {
-        cudaError_t error = synchronize(session, before);
+        cudaError_t error = wait_and_follow(session, before);
         if (error) return error;
+        if (!is_asynchronous) print_device_output(session);
     } else if (!copy.is_fill && !copy.from.object && is_unfinished(session, before) &&
                !stage(session, &copy)) {
         return fail_call(session, cudaErrorMemoryAllocation, "the host is out of memory");

@@ -147,10 +147,10 @@ typedef struct {
 
 // The device's state at the end of its turn.
 typedef struct {
-    bool is_busy;     // some work has not finished
-    bool has_moved;   // in this turn; or it may move by itself in the next
-    bool wants_log;   // some work has not been waited for, so the host's accesses could race
-    cudaError_t lost; // a kernel has failed, and the program has been told
+    bool is_busy;   // some work has not finished
+    bool has_moved; // in this turn; or it may move by itself in the next
+    bool wants_log; // some work has not been waited for, so the host's accesses could race
+
 } Status;
 
 // One instruction of the host has used these bytes, `count` times in all.

@@ -21,7 +21,7 @@ static cudaError_t error_for(FaultKind failure) {
     }
 }
 
-static void print_device_output(Session *session) {
+void print_device_output(Session *session) {
     char *output = session->machine->output;
     for (size_t done = 0; done < arrlenu(output); done += WINDOW_BYTES) {
         size_t part = SMALLER(arrlenu(output) - done, WINDOW_BYTES);
@@ -165,11 +165,19 @@ cudaError_t await(Session *session, const uint32_t *clock) {
     return session->failure;
 }
 
-cudaError_t synchronize(Session *session, const uint32_t *clock) {
+cudaError_t wait_and_follow(Session *session, const uint32_t *clock) {
     cudaError_t error = await(session, clock);
     if (error == cudaErrorNotReady) return error;
     if (!host_has_waited_for(session, clock)) host_follow(session, clock);
-    print_device_output(session);
+    if (error) print_device_output(session);
+    return error;
+}
+
+cudaError_t synchronize(Session *session, const uint32_t *clock) {
+    cudaError_t error = wait_and_follow(session, clock);
+    bool is_query =
+        session->request.effort == EFFORT_LOOK || session->request.effort == EFFORT_TURN;
+    if (!error && !is_query) print_device_output(session);
     return error;
 }
 

@@ -215,7 +215,10 @@ void submit(Session *session, uint32_t stream, Work work);
 bool is_unfinished(const Session *session, const uint32_t *clock);
 // Runs work until all that the clock names is done, as far as the request's effort allows.
 cudaError_t await(Session *session, const uint32_t *clock);
-// The same, and then the host follows that work and prints what kernels have printed.
+// The same, and then the host follows that work.
+cudaError_t wait_and_follow(Session *session, const uint32_t *clock);
+void print_device_output(Session *session);
+// Both, but a query prints nothing.
 cudaError_t synchronize(Session *session, const uint32_t *clock);
 // Once the host has ended: runs what can still run, or not, and drops the rest.
 void close_queue(Session *session, bool runs_on);

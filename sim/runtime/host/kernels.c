@@ -53,8 +53,9 @@ void __cudaRegisterVar(void **binary, const void *variable, const char *symbol) 
     (void)binary;
     warpstep_lock();
     warpstep_put_text(symbol);
+    // The compiler's own code calls this, and keeps no frames to follow.
     warpstep_exchange(&(Request){.call = CALL_REGISTER_VARIABLE, .address = (uintptr_t)variable},
-                      HERE);
+                      (Caller){.name = __func__});
     warpstep_unlock();
 }
 
@@ -77,7 +78,7 @@ static HostKernel *find_kernel(const void *stub, Caller caller) {
 }
 
 #define REQUIRE_KERNEL(kernel, caller)                                                             \
-    REQUIRE(kernel, caller, cudaErrorInvalidDeviceFunction, "the function is not a kernel")
+    REQUIRE(kernel, caller, cudaErrorInvalidResourceHandle, "the function is not a kernel")
 
 static LaunchRequest describe_launch(const HostKernel *kernel, dim3 grid, dim3 block,
                                      size_t shared) {

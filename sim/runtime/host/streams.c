@@ -138,6 +138,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
 static cudaError_t create_event(cudaEvent_t *event, unsigned flags, Caller caller) {
     REQUIRE_RESULT(event, caller);
     REQUIRE(flags < 2 * cudaEventInterprocess, caller, cudaErrorInvalidValue, "a flag is unknown");
+    REQUIRE(!(flags & cudaEventInterprocess) || flags & cudaEventDisableTiming, caller,
+            cudaErrorInvalidValue, "an event for other processes cannot be timed");
     Answer answer = warpstep_call((Request){.call = CALL_CREATE_EVENT, .number = flags}, caller);
     return answer.error ? answer.error : GIVE(event, (cudaEvent_t)answer.address, caller);
 }
