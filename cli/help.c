@@ -4,7 +4,7 @@
 
 #include <ctype.h>
 
-enum { HELP_COLUMN = 26 };
+enum { HELP_COLUMN = 26, HELP_WIDTH = 80 - HELP_COLUMN };
 
 void print_overview(FILE *stream, const Command *const *commands, size_t count) {
     (void)fputs("Usage: warpstep COMMAND [OPTION...] [ARGUMENT...]\n\n"
@@ -27,7 +27,12 @@ static void print_option(FILE *stream, const Option *option) {
         (void)fputc('\n', stream);
         width = 0;
     }
-    (void)fprintf(stream, "%*s%s\n", HELP_COLUMN - width, "", option->help);
+    for (const char *rest = option->help; *rest; width = 0) {
+        int length = (int)strnlen(rest, HELP_WIDTH);
+        while (length > 1 && rest[length] && rest[length] != ' ') length--;
+        (void)fprintf(stream, "%*s%.*s\n", HELP_COLUMN - width, "", length, rest);
+        rest += length + (rest[length] == ' ');
+    }
 }
 
 void print_command_help(FILE *stream, const Command *command) {

@@ -8,7 +8,13 @@ PROJECT_FLAGS = -std=gnu11 -D_XOPEN_SOURCE=700 -D_DEFAULT_SOURCE -I. -ffp-contra
                 -fno-strict-aliasing -fno-math-errno $(WARNINGS)
 LLVM_FLAGS = -isystem $(shell $(LLVM_CONFIG) --includedir)
 LLVM_LIBRARIES = $(shell $(LLVM_CONFIG) --ldflags --libs)
-LIBRARIES = $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lm
+# The program starts several times sooner with LLVM linked in; the tests link sooner without.
+LLVM_LINK ?= static
+ifeq ($(LLVM_LINK),static)
+$(BUILD)/warpstep: LLVM_LIBRARIES = \
+    $(shell $(LLVM_CONFIG) --link-static --ldflags --libs bitreader linker object passes) -lz -lzstd
+endif
+LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lm
 
 LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
     sim/vm/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \

@@ -136,7 +136,7 @@ void clang_compile(const Clang *clang, Job *job, const Source *source, size_t in
     }
     int folder_length = (int)(path_name(source->path) - source->path);
     arrput(job->recipe.search_folders, format_text("%.*s.", folder_length, source->path));
-    job_add(job, "-cuid=%zu", index);
+    if (source->language != LANGUAGE_C) job_add(job, "-cuid=%zu", index);
     job_add(job, "-c");
     job_add(job, "%s", source->path);
 }

@@ -2,10 +2,9 @@
 
 #include "sim/files.h"
 #include "sim/front/compile.h"
+#include "sim/front/load/ir.h"
 
 #include <llvm-c/BitReader.h>
-#include <llvm-c/Core.h>
-#include <llvm-c/DebugInfo.h>
 #include <llvm-c/Object.h>
 
 typedef struct {
@@ -100,14 +99,13 @@ static bool is_call_at(LLVMValueRef instruction, Place place) {
 
 // A macro puts all of its calls at one place, such as CHECK(cudaMalloc(...)) and the fprintf in it.
 static bool calls_api(LLVMValueRef call) {
-    size_t length;
-    const char *name = LLVMGetValueName2(LLVMGetCalledValue(call), &length);
+    const char *name = name_of(LLVMGetCalledValue(call));
     return strstr(name, "cuda") || strstr(name, "hip");
 }
 
 // `cudaError_t status = cudaMalloc(...);` looks at the result only if it goes on to read `status`.
 static bool is_used(LLVMValueRef value) {
-    for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+    FOR_EACH_USE (use, value) {
         LLVMValueRef user = LLVMGetUser(use);
         if (!LLVMIsAStoreInst(user)) return true;
         LLVMValueRef variable = LLVMGetOperand(user, 1);
@@ -121,10 +119,8 @@ static bool is_used(LLVMValueRef value) {
 static void count_calls(LLVMModuleRef module, Place place, unsigned *calls, unsigned *used) {
     for (LLVMValueRef function = LLVMGetFirstFunction(module); function;
          function = LLVMGetNextFunction(function))
-        for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-             block = LLVMGetNextBasicBlock(block))
-            for (LLVMValueRef call = LLVMGetFirstInstruction(block); call;
-                 call = LLVMGetNextInstruction(call)) {
+        FOR_EACH_BLOCK (block, function)
+            FOR_EACH_INSTRUCTION (call, block) {
                 if (!is_call_at(call, place) || !calls_api(call)) continue;
                 ++*calls;
                 *used += is_used(call);

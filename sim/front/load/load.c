@@ -55,6 +55,22 @@ static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
     LLVMDisposeMessage(description);
 }
 
+// Among several files, clang renames a static __device__ variable when it sees that host code uses
+// it. Kernels that it had already compiled are left with a declaration of the old name.
+static void follow_renamed_statics(LLVMModuleRef part) {
+    for (LLVMValueRef global = LLVMGetFirstGlobal(part); global;
+         global = LLVMGetNextGlobal(global)) {
+        const char *name = name_of(global), *suffix = strstr(name, "__static__");
+        char *old_name = suffix ? strndup(name, suffix - name) : NULL;
+        LLVMValueRef old = old_name ? LLVMGetNamedGlobal(part, old_name) : NULL;
+        if (old && LLVMIsDeclaration(old)) {
+            LLVMReplaceAllUsesWith(old, global);
+            LLVMDeleteGlobal(old);
+        }
+        free(old_name);
+    }
+}
+
 static void add_bitcode(Loader *loader, const char *path) {
     LLVMMemoryBufferRef buffer;
     char *message;
@@ -65,6 +81,7 @@ static void add_bitcode(Loader *loader, const char *path) {
     }
     LLVMModuleRef part;
     if (!LLVMParseBitcodeInContext2(loader->context, buffer, &part)) {
+        follow_renamed_statics(part);
         if (loader->ir)
             LLVMLinkModules2(loader->ir, part);
         else
