@@ -2,12 +2,17 @@
 
 #include <unistd.h>
 
+// Far fewer than `run` allows, so that an endless loop in a small program is caught in a moment.
+enum { LESSON_STEPS = 1000 * 1000 };
+
 static void take_option(Loader *loader, RunOptions *options, const char *name, char *value) {
     uint64_t number = 0;
     if (!strcmp(name, "-D")) {
         arrput(options->defines, value);
     } else if (!strcmp(name, "--seed")) {
         loader_number(loader, value, 0, UINT64_MAX, &options->machine.seed);
+    } else if (!strcmp(name, "--max-steps")) {
+        loader_number(loader, value, 1, UINT64_MAX, &options->machine.max_steps);
     } else if (!strcmp(name, "--warp-size")) {
         if (loader_number(loader, value, 32, 64, &number) && number % 32)
             loader_fail(loader, "the warp size is 32 or 64");
@@ -19,12 +24,12 @@ static void take_option(Loader *loader, RunOptions *options, const char *name, c
         else
             options->machine.schedule = number;
     } else {
-        loader_fail(loader, "'%s' is not -D, --warp-size, --schedule or --seed", name);
+        loader_fail(loader, "'%s' is not -D, --warp-size, --schedule, --seed or --max-steps", name);
     }
 }
 
 RunOptions run_options_parse(Loader *loader, const char *text) {
-    RunOptions options = {.machine = {.warp_size = 32, .max_steps = DEFAULT_MAX_STEPS},
+    RunOptions options = {.machine = {.warp_size = 32, .max_steps = LESSON_STEPS},
                           .text = text};
     char **words = loader_split(loader, text);
     for (ptrdiff_t i = 0; i < arrlen(words); i++) {

@@ -8,8 +8,7 @@
 #include <errno.h>
 #include <inttypes.h>
 
-// Far less than `run` allows, so that an endless loop on a small input is caught in a moment.
-enum { BASE_STEPS = 4 * 1000 * 1000, STEPS_PER_CELL = 100, HOST_SHARE_OF_TIME = 10 };
+enum { STEPS_PER_CELL = 100, HOST_SHARE_OF_TIME = 10 };
 enum { MAX_PRINTED = 2000, MAX_SPAN_IN_BLOCKS = 64 };
 
 static const char MARKER[] = "warpstep_marker"; // see sim/include/warpstep/exercise.h
@@ -222,7 +221,7 @@ static Session *run_program(Lookout *lookout) {
 void trial_run(Trial *trial, const TrialPlan *plan) {
     *trial = (Trial){.end = SESSION_NOT_STARTED, .status = ENOMEM};
     MachineOptions options = plan->machine;
-    options.max_steps = BASE_STEPS + STEPS_PER_CELL * plan->data->cell_count;
+    options.max_steps += STEPS_PER_CELL * plan->data->cell_count;
     Machine *machine = machine_create(plan->program->module, options);
     if (!machine) return;
     machine->interrupt = plan->interrupt;
