@@ -1,18 +1,19 @@
 // What each key does.
 #include "tui/state.h"
-#include "tui/table.h"
 
-enum { WATCH_FILES_MS = 250, PAGE_ROWS = 10, WHEEL_ROWS = 3 };
+enum { WATCH_FILES_MS = 250 };
 
 static const int PAUSES_MS[] = {4000, 2000, 1000, 500, 250, 100, 30};
 
 const KeyHelp KEY_HELP[] = {
     {"Forwards and backwards", "s  S", "one thread runs one line"},
     {NULL, "n  N", "the block runs one line"},
-    {NULL, "]  [", "barrier, block's end, next block"},
+    {NULL, "]  [", "barrier, end, next block"},
     {NULL, "c  C", "breakpoint, watch or finding"},
     {NULL, "b  B", "same barrier, another block"},
     {NULL, "l  L", "launch"},
+    {NULL, "v  V", "shuffle or vote"},
+    {NULL, "a  A", "atomic"},
     {NULL, "h  H", "the host changes memory"},
     {NULL, "e", "the end of this launch"},
     {NULL, "g", "go to: 12, out[40], barrier=3"},
@@ -25,7 +26,7 @@ const KeyHelp KEY_HELP[] = {
     {NULL, "x  X", "breakpoint; clear all"},
     {NULL, "Esc", "choose nothing"},
     {NULL, "mouse", "click anything; wheel scrolls"},
-    {"The run", "o  O", "schedule: the order of threads"},
+    {"The run", "o  O", "another order of threads"},
     {NULL, "z", "32 or 64 lanes"},
     {NULL, "r", "reload (saving does it too)"},
     {"Views", "1-8 Tab", "choose a view"},
@@ -113,6 +114,37 @@ static void resume(Stepper *stepper, Direction direction) {
                direction == FORWARDS ? "to the end of the last launch" : "back to the start",
                findings ? label_format("8 lists the %s.", amount(findings, "finding").text).text
                         : "Nothing is wrong with this run.");
+}
+
+// Runs to the nearest line that has such an instruction, and opens the view of it.
+static void find_opcode(Stepper *stepper, Direction direction, Opcode opcode, View view,
+                        const char *what) {
+    Triggers lines = {0};
+    const Kernel *kernels = stepper->program->module->kernels;
+    for (const Kernel *kernel = kernels; kernel < kernels + arrlen(kernels); kernel++) {
+        for (ptrdiff_t pc = 0; pc < arrlen(kernel->code); pc++) {
+            Place line = machine_place(stepper->recording->stage, kernel->code[pc].site);
+            if (kernel->code[pc].opcode == opcode && find_breakpoint(&lines, line) < 0)
+                arrput(lines.breakpoints, line);
+        }
+    }
+    Position from = stepper->scene.position;
+    Stop stop =
+        search_stop(stepper->recording, from, direction, &lines, stepper->options.record.progress);
+    arrfree(lines.breakpoints);
+    stepper_go(stepper, stop.kind == STOP_NOTHING ? from : stop.position);
+    if (stop.kind == STOP_BREAKPOINT) show_view(stepper, view);
+    if (stop.kind == STOP_NOTHING)
+        set_notice(stepper, "There is no %s %s.", direction == FORWARDS ? "later" : "earlier",
+                   what);
+}
+
+static void find_exchange(Stepper *stepper, Direction direction) {
+    find_opcode(stepper, direction, OP_COLLECTIVE, VIEW_LANES, "shuffle or vote");
+}
+
+static void find_atomic(Stepper *stepper, Direction direction) {
+    find_opcode(stepper, direction, OP_ATOMIC, VIEW_ATOMICS, "atomic");
 }
 
 void go_to_finding(Stepper *stepper, size_t index) {
@@ -261,7 +293,7 @@ static void change_speed(Stepper *stepper, Direction direction) {
     set_notice(stepper, "Playing takes a step every %g s.", PAUSES_MS[stepper->speed] / 1000.0);
 }
 
-static void show_view(Stepper *stepper, View view) {
+void show_view(Stepper *stepper, View view) {
     stepper->view = view;
     stepper->scroll = 0;
 }
@@ -281,126 +313,25 @@ static const struct {
     int forwards, backwards;
     void (*run)(Stepper *stepper, Direction direction);
 } COMMANDS[] = {
-    {'s', 'S', step_thread}, {'n', 'N', step_line},       {']', '[', step_barrier},
-    {'b', 'B', step_block},  {'l', 'L', step_launch},     {'h', 'H', step_host},
-    {'c', 'C', resume},      {'e', 0, finish_launch},     {'g', 0, start_prompt},
-    {'w', 0, find_writer},   {'m', 0, toggle_watch},      {'x', 'X', toggle_breakpoint},
-    {'j', 'k', choose_line}, {'o', 'O', change_schedule}, {'z', 0, change_warp_size},
-    {'r', 0, reload_now},    {'+', '-', change_speed},    {INPUT_TAB, INPUT_BACK_TAB, next_view},
+    {'s', 'S', step_thread},    {'n', 'N', step_line},
+    {']', '[', step_barrier},   {'b', 'B', step_block},
+    {'l', 'L', step_launch},    {'h', 'H', step_host},
+    {'c', 'C', resume},         {'e', 0, finish_launch},
+    {'v', 'V', find_exchange},  {'a', 'A', find_atomic},
+    {'g', 0, start_prompt},     {'w', 0, find_writer},
+    {'m', 0, toggle_watch},     {'x', 'X', toggle_breakpoint},
+    {'j', 'k', choose_line},    {'o', 'O', change_schedule},
+    {'z', 0, change_warp_size}, {'r', 0, reload_now},
+    {'+', '-', change_speed},   {INPUT_TAB, INPUT_BACK_TAB, next_view},
 };
 
-// ---- Input
-
-static void edit_prompt(Stepper *stepper, int key) {
-    size_t length = arrlenu(stepper->prompt);
-    if (key == INPUT_BACKSPACE && length > 0) {
-        arrsetlen(stepper->prompt, length - 1);
-        stepper->prompt[length - 1] = '\0';
-    } else if (key >= ' ' && key < INPUT_BACKSPACE) {
-        append_text(&stepper->prompt, "%c", key);
-    }
-    stepper->is_prompting = key != INPUT_ENTER && key != INPUT_ESCAPE;
-    char *error = key == INPUT_ENTER && length > 0 ? stepper_go_to(stepper, stepper->prompt) : NULL;
-    if (error) set_notice(stepper, "Cannot go there: %s.", error);
-    free(error);
-}
-
-static void click(Stepper *stepper, Hotspot spot) {
-    Recording *recording = stepper->recording;
-    Position at = stepper->scene.position;
-    switch (spot.kind) {
-    case SPOT_CURSOR: stepper->cursor = spot.cursor; break;
-    case SPOT_VIEW: show_view(stepper, (View)spot.number); break;
-    case SPOT_FINDING: go_to_finding(stepper, spot.number); break;
-    case SPOT_LAUNCH: stepper_go(stepper, launch_start_position(recording, spot.number)); break;
-    case SPOT_BLOCK:
-        stepper_go(stepper, block_start_position(recording, at.launch, spot.number));
-        break;
-    case SPOT_BARRIER:
-        barrier_position(recording, at.launch, at.block, spot.number, &at);
-        stepper_go(stepper, at);
-        break;
-    case SPOT_LINE:
-        stepper->line_cursor = chosen_line(stepper);
-        stepper->line_cursor.line = (int)spot.number;
-        toggle_breakpoint(stepper, FORWARDS);
-        break;
-    }
-}
-
-static bool scroll(Stepper *stepper, int key) {
-    switch (key) {
-    case INPUT_UP: stepper->scroll--; break;
-    case INPUT_DOWN: stepper->scroll++; break;
-    case INPUT_WHEEL_UP: stepper->scroll -= WHEEL_ROWS; break;
-    case INPUT_WHEEL_DOWN: stepper->scroll += WHEEL_ROWS; break;
-    case INPUT_PAGE_UP: stepper->scroll -= PAGE_ROWS; break;
-    case INPUT_PAGE_DOWN: stepper->scroll += PAGE_ROWS; break;
-    case INPUT_HOME: stepper->scroll = 0; break;
-    case INPUT_END: stepper->scroll = INT32_MAX / 2; break;
-    default: return false;
-    }
-    stepper->scroll = LARGER(stepper->scroll, 0);
-    return true;
-}
-
-static bool use_pointer(Stepper *stepper, Input input) {
-    bool is_wheel = input.key == INPUT_WHEEL_UP || input.key == INPUT_WHEEL_DOWN;
-    if (is_wheel && area_contains(stepper->source_area, input.x, input.y)) {
-        choose_line(stepper, input.key == INPUT_WHEEL_DOWN ? FORWARDS : BACKWARDS);
-        return true;
-    }
-    if (input.key != INPUT_CLICK) {
-        if (stepper->view != VIEW_THREADS && scroll(stepper, input.key)) return true;
-        return move_cursor(stepper, input.key);
-    }
-    for (ptrdiff_t i = 0; i < arrlen(stepper->hotspots); i++) {
-        if (!area_contains(stepper->hotspots[i].area, input.x, input.y)) continue;
-        click(stepper, stepper->hotspots[i]);
+bool run_command(Stepper *stepper, int key) {
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        if (key != COMMANDS[i].forwards && key != COMMANDS[i].backwards) continue;
+        COMMANDS[i].run(stepper, key == COMMANDS[i].forwards ? FORWARDS : BACKWARDS);
         return true;
     }
     return false;
-}
-
-static bool run_command(Stepper *stepper, Input input) {
-    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
-        if (input.key != COMMANDS[i].forwards && input.key != COMMANDS[i].backwards) continue;
-        COMMANDS[i].run(stepper, input.key == COMMANDS[i].forwards ? FORWARDS : BACKWARDS);
-        return true;
-    }
-    if (input.key >= '1' && input.key < '1' + VIEW_COUNT) {
-        show_view(stepper, (View)(input.key - '1'));
-    } else if (input.key == '?') {
-        stepper->shows_help = true;
-        stepper->scroll = 0;
-    } else if (input.key == INPUT_ESCAPE) {
-        stepper->cursor.kind = CURSOR_NONE;
-        stepper->line_cursor = (Place){0};
-    } else {
-        return use_pointer(stepper, input);
-    }
-    return true;
-}
-
-InputResult stepper_input(Stepper *stepper, Input input) {
-    if (input.key == 0 || input.key == INPUT_NOTHING || input.key == INPUT_RESIZE)
-        return INPUT_IGNORED;
-    free(stepper->notice);
-    stepper->notice = NULL;
-    if (stepper->is_prompting) {
-        edit_prompt(stepper, input.key);
-    } else if (stepper->shows_help) {
-        stepper->shows_help = scroll(stepper, input.key);
-        if (!stepper->shows_help) stepper->scroll = 0;
-    } else if (input.key == 'q') {
-        return stepper->options.is_embedded ? INPUT_IGNORED : INPUT_QUITS;
-    } else if (input.key == 'p' || input.key == ' ') {
-        stepper->is_playing = !stepper->is_playing;
-    } else {
-        stepper->is_playing &= input.key == '+' || input.key == '-';
-        if (!run_command(stepper, input)) return INPUT_IGNORED;
-    }
-    return INPUT_USED;
 }
 
 int stepper_patience_ms(const Stepper *stepper) {

@@ -28,6 +28,20 @@ static bool has_result(const Instruction *instruction) {
     }
 }
 
+bool variable_is_shown(const Scene *scene, unsigned thread, const Variable *variable) {
+    if (!variable->type) return false;
+    if (variable_in_scope(variable, thread_pc(scene_block_of(scene, thread), thread))) return true;
+    if (!scene->has_move || !variable_in_scope(variable, scene->move.pc)) return false;
+    unsigned warp_size = scene->machine->options.warp_size;
+    for (ptrdiff_t i = arrlen(scene->instructions) - 1; i >= 0; i--) {
+        const SeenInstruction *seen = &scene->instructions[i];
+        if (seen->move <= scene->line_start) break;
+        if (seen->warp == thread / warp_size && has_lane(seen->lanes, thread % warp_size))
+            return true;
+    }
+    return false;
+}
+
 const Variable *variable_in_row(const Kernel *kernel, Row row, uint32_t pc) {
     for (ptrdiff_t i = 0; i < arrlen(kernel->variables); i++) {
         const Variable *variable = &kernel->variables[i];
@@ -79,7 +93,10 @@ Deed *step_deeds(const Stepper *stepper) {
 bool step_assigned(const Stepper *stepper, unsigned thread, const Variable *variable) {
     const Scene *scene = &stepper->scene;
     unsigned warp_size = scene->machine->options.warp_size;
-    for (ptrdiff_t i = arrlen(scene->instructions) - 1; i >= 0 && !variable->in_memory; i--) {
+    // The kernel's arguments are there from the start.
+    if (variable->in_memory || (variable->is_parameter && scene->move.pc == scene->kernel->entry))
+        return false;
+    for (ptrdiff_t i = arrlen(scene->instructions) - 1; i >= 0; i--) {
         const SeenInstruction *seen = &scene->instructions[i];
         if (seen->move <= scene->line_start) break;
         const Instruction *instruction = &scene->kernel->code[seen->pc];

@@ -20,6 +20,8 @@ Deed *step_deeds(const Stepper *stepper);
 enum { ANY_THREAD = MAX_BLOCK_THREADS };
 bool step_assigned(const Stepper *stepper, unsigned thread, const Variable *variable);
 
+// Whether it is in scope where the thread stands, or was on the line that the thread has just run.
+bool variable_is_shown(const Scene *scene, unsigned thread, const Variable *variable);
 // The variable that lives in this register, or NULL.
 const Variable *variable_in_row(const Kernel *kernel, Row row, uint32_t pc);
 // The nearest instruction before `pc`, on the same line, whose result is this register; or NULL.

@@ -22,9 +22,9 @@ static void draw_tabs(Stepper *stepper, Area area, View first, View shown) {
     for (View view = first; view < VIEW_COUNT; view++) {
         bool alerts = view == VIEW_FINDINGS && stepper->recording->findings.list;
         bool is_named = has_room || view == shown;
-        int start = x;
+        int start = x = area_put(area, x, 0, STYLE_PLAIN, " ");
         Style style = view == shown ? STYLE_SELECTED : alerts ? STYLE_ERROR : STYLE_FAINT;
-        x = area_print(area, x, 0, style, "%c%d%s%s%s%s", view == shown ? '[' : ' ', view + 1,
+        x = area_print(area, x, 0, style, "%s%d%s%s%s%s", view == shown ? "[" : "", view + 1,
                        is_named ? " " : "", is_named ? VIEW_TABLE[view].tab : "", alerts ? "!" : "",
                        view == shown ? "]" : "");
         add_hotspot(stepper, area_part(area, start, 0, x - start, 1), SPOT_VIEW, view);
@@ -81,6 +81,11 @@ static void draw_compact(Stepper *stepper, Area area) {
     draw_scrolled(stepper, area, VIEW_TABLE[stepper->view].draw);
 }
 
+static void draw_hidden_rows(Area rule, int count) {
+    Label text = label_format(" %d more row%s: ↑ ↓ ", count, count == 1 ? "" : "s");
+    area_put(rule, rule.width - text_columns(text.text) - 2, 0, STYLE_FAINT, text.text);
+}
+
 void stepper_draw(Stepper *stepper, Area area) {
     arrfree(stepper->hotspots);
     if (area.width < STEPPER_MIN_WIDTH || area.height < STEPPER_MIN_HEIGHT) {
@@ -107,8 +112,5 @@ void stepper_draw(Stepper *stepper, Area area) {
         draw_roomy(stepper, area);
     else
         draw_compact(stepper, area);
-    if (stepper->hidden_rows > 0)
-        area_print(rule, rule.width - 32, 0, STYLE_FAINT, " %s more: ↑ and ↓ find %s ",
-                   amount((uint64_t)stepper->hidden_rows, "row").text,
-                   stepper->hidden_rows == 1 ? "it" : "them");
+    if (stepper->hidden_rows > 0) draw_hidden_rows(rule, stepper->hidden_rows);
 }

@@ -89,6 +89,9 @@ struct Stepper {
 PRINTF_LIKE(2, 3) void set_notice(Stepper *stepper, const char *format, ...);
 // Compiles and records again. If that fails, the old run stays.
 void reload(Stepper *stepper);
+// False if the key is not a command's.
+bool run_command(Stepper *stepper, int key);
+void show_view(Stepper *stepper, View view);
 void clear_breakpoints(Stepper *stepper);
 // Moves to where a search ended, and says why it is there.
 void go_to_writer(Stepper *stepper, Position from, const Array *array, uint64_t index);

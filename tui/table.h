@@ -51,10 +51,43 @@ typedef enum {
     ROW_CONSTANTS, // one line for the variables that are the same in every thread
 } RowKind;
 
+// When there is not room for every row, they go in this order.
+typedef enum {
+    RANK_INPUT_HEADING,
+    RANK_INPUT_MAP,
+    RANK_FIRST_BEFORE, // before the first barrier it is all `?`
+    RANK_CONSTANTS,
+    RANK_DULL_VARIABLE, // the same in every thread, or just the thread's number
+    RANK_INDICES,
+    RANK_BUFFER_USAGE,
+    RANK_FAR_GRID_ROW,
+    RANK_OUTPUT_OWNERS,
+    RANK_NEXT_LINES,
+    RANK_SHARED_MAP,
+    RANK_IDLE_INPUT,
+    RANK_GRID_INDICES,
+    RANK_WARPS,
+    RANK_VARIABLE,
+    RANK_NEAR_GRID_ROW,
+    RANK_OUTPUT_MAP,
+    RANK_BUSY_INPUT,
+    RANK_CHANGING_VARIABLE,
+    RANK_SHARED_READS,
+    RANK_THREAD_MAP,
+    RANK_HALO,
+    RANK_BEFORE,
+    RANK_IDLE_ARRAY,
+    RANK_ASSIGNED_VARIABLE,
+    RANK_BUSY_ARRAY,
+    RANK_STATES,
+    RANK_THREADS,
+} Rank;
+
 typedef struct {
     RowKind kind;
     Label label;
-    int priority; // the lowest go first when there is no room
+    Rank rank;
+    uint64_t distance; // from the action: within a rank, the farthest go first
     size_t section, group;
     uint64_t start; // of a grid's row: its first cell
     const Variable *variable;
@@ -75,6 +108,10 @@ enum { MAX_COLUMNS = 256, MAX_GRID_ROWS = 32 };
 
 Table table_build(Stepper *stepper);
 void table_free(Table *table);
+static inline bool section_is_grid(const Section *section) {
+    return section->row_length < section->length;
+}
+
 // For table_build.
 void table_add_sections(Table *table);
 // The first of the rows of a grid that may be shown.
@@ -90,6 +127,8 @@ typedef struct {
 
 uint64_t row_length(const Table *table, const TableRow *row);
 Entry row_entry(const Table *table, const TableRow *row, uint64_t column);
+// "n = 15, k = 4"
+Label constants_label(const Table *table);
 bool is_halo(const Table *table, const Section *section, const Claim *claim);
 // What choosing this entry would make the cursor; CURSOR_NONE if it cannot be chosen.
 Cursor row_cursor(const Table *table, const TableRow *row, uint64_t column);

@@ -32,7 +32,7 @@ static Cursor first_choice(const Table *table) {
     for (const TableRow *row = table->rows; row < table->rows + arrlen(table->rows); row++) {
         if (row->kind == ROW_STATES ||
             (row->kind == ROW_CELLS &&
-             (!best || best->kind != ROW_CELLS || row->priority > best->priority)))
+             (!best || best->kind != ROW_CELLS || row->rank > best->rank)))
             best = row;
     }
     if (!best) return (Cursor){.kind = CURSOR_NONE};

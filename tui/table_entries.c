@@ -50,7 +50,7 @@ static Entry value_entry(const Table *table, Value value) {
 
 static Entry variable_entry(const Table *table, const TableRow *row, unsigned thread) {
     const Block *block = scene_block_of(table->scene, thread);
-    if (!variable_in_scope(row->variable, thread_pc(block, thread))) return nothing();
+    if (!variable_is_shown(table->scene, thread, row->variable)) return nothing();
     Entry entry = value_entry(table, variable_cell(block, thread, row->variable, row->part));
     if (step_assigned(table->stepper, thread, row->variable)) {
         entry.style = STYLE_WRITTEN;
@@ -110,6 +110,23 @@ static Entry thread_entry(const Table *table, const TableRow *row, unsigned thre
     }
 }
 
+Label constants_label(const Table *table) {
+    const Scene *scene = table->scene;
+    Label label = {""};
+    for (ptrdiff_t i = 0; i < arrlen(table->constants); i++) {
+        const Variable *variable = table->constants[i];
+        unsigned thread = 0;
+        while (!variable_is_shown(scene, thread, variable)) thread++;
+        Label value =
+            short_value(scene, variable_value(scene_block_of(scene, thread), thread, variable));
+        // That `out` is `&out[0]` is no news.
+        if (strcmp(value.text, label_format("&%s[0]", variable->name).text) != 0)
+            label = label_format("%s%s%s = %s", label.text, label.text[0] ? ", " : "",
+                                 variable->name, value.text);
+    }
+    return label;
+}
+
 // ---- Cells
 
 static const Claim *owner_of(const Table *table, const Section *section, uint64_t index) {
@@ -156,10 +173,9 @@ static Entry owner_entry(const Table *table, const Section *section, uint64_t in
 
 static Entry index_entry(const Section *section, uint64_t column) {
     const Array *array = section->array;
-    Label label = label_format(
-        "%" PRId64,
-        (int64_t)column + (section->row_length < section->length ? 0 : array->first_index));
-    if (!type_is_scalar(array->element) && section->row_length == section->length)
+    Label label = label_format("%" PRId64, (int64_t)column +
+                                               (section_is_grid(section) ? 0 : array->first_index));
+    if (!type_is_scalar(array->element) && !section_is_grid(section))
         label = label_format("%s", array_cell_name(array, column).text + strlen(array->name.text));
     return (Entry){.text = label, .style = STYLE_FAINT};
 }

@@ -84,7 +84,7 @@ static void note_touch(const Table *table, Section *section, const Touch *touch)
 
 static void trace_history(const Table *table, Section *section) {
     const Scene *scene = table->scene;
-    bool is_grid = section->row_length < section->length;
+    bool is_grid = section_is_grid(section);
     section->history_start = is_grid ? section_first_row(section) * section->row_length
                                      : section->focus - SMALLER(section->focus, MAX_COLUMNS);
     uint64_t count = is_grid ? MAX_GRID_ROWS * section->row_length : 2 * (uint64_t)MAX_COLUMNS;

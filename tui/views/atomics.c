@@ -90,8 +90,6 @@ int draw_atomics(Stepper *stepper, Area area) {
         if (touch->kind == ACCESS_ATOMIC_UPDATE) write_tickets(scene, &page, touch);
         return page_rows(&page);
     }
-    page_write(&page, STYLE_PLAIN,
-               "No atomic has run lately. After one, this view shows who went first and what each "
-               "thread found.");
+    page_write(&page, STYLE_PLAIN, "No atomic has run lately. a goes to the next one.");
     return page_rows(&page);
 }

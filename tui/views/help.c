@@ -10,7 +10,7 @@ static const KeyHelp MARKS[] = {
     {NULL, "spin", "polls memory (p)"},
     {NULL, "done  ·", "returned (_); is yet to move"},
     {"Marks", "?", "no value was ever given"},
-    {NULL, "*", "written since the last barrier"},
+    {NULL, "*", "written since last barrier"},
     {NULL, "!  @", "at fault; watched"},
     {NULL, "│  ║", "edge of a warp, block or halo"},
     {NULL, "▶  ◀", "has just run; stand here"},

@@ -105,8 +105,7 @@ int draw_lanes(Stepper *stepper, Area area) {
     Page page = page_open(stepper, area);
     if (!scene->exchanges) {
         page_write(&page, STYLE_PLAIN,
-                   "No shuffle or vote has run lately. After one, this view shows what each lane "
-                   "gave and got.");
+                   "No shuffle or vote has run lately. v goes to the next one.");
         return page_rows(&page);
     }
     // The chosen thread's warp; else the first that took part in the latest line.

@@ -8,7 +8,7 @@ enum { STATE_WIDTH = 4, WIDEST_LABEL = 18 };
 typedef struct {
     uint64_t first, count, length;
     int widths[MAX_COLUMNS];
-    int total;
+    int total, left;
 } Columns;
 
 static bool is_whole_line(const TableRow *row) {
@@ -84,17 +84,48 @@ static void drop_needless_maps(Table *table, const Columns *groups) {
     }
 }
 
-// Returns how many rows with values of their own had to go.
-static int drop_rows(Table *table, int room) {
+// Grids that follow one another stand side by side if they fit. A section's `left` is then past 0.
+static void place_grids(const Table *table, Columns *groups, int labels, int width) {
+    for (size_t i = 2; i < arrlenu(table->sections); i++) {
+        int left = groups[i - 1].left + labels + groups[i - 1].total + 1;
+        if (section_is_grid(&table->sections[i - 1]) && section_is_grid(&table->sections[i]) &&
+            groups[i].count == groups[i].length && left + labels + groups[i].total <= width)
+            groups[i].left = left;
+    }
+}
+
+// Gives each row its line, if `lines` is not NULL, and returns how many lines they take.
+static int stack_rows(const Table *table, const Columns *groups, int *lines) {
+    int top = 0, y = 0, bottom = 0;
+    for (ptrdiff_t i = 0; i < arrlen(table->rows); i++) {
+        size_t group = table->rows[i].group;
+        if (i == 0 || group != table->rows[i - 1].group) {
+            if (groups[group].left == 0 || i == 0 || table->rows[i - 1].group + 1 != group)
+                top = bottom;
+            y = top;
+        }
+        if (lines) lines[i] = y;
+        y++;
+        bottom = LARGER(bottom, y);
+    }
+    return bottom;
+}
+
+// Returns how many rows had to go that the user might miss.
+static int drop_rows(Table *table, const Columns *groups, int room) {
     int dropped = 0;
-    while (arrlen(table->rows) > LARGER(room, 1)) {
-        ptrdiff_t least = -1;
-        for (ptrdiff_t i = 0; i < arrlen(table->rows); i++)
-            if (!row_has_cursor(table, &table->rows[i]) &&
-                (least < 0 || table->rows[i].priority <= table->rows[least].priority))
-                least = i;
-        dropped += table->rows[least].kind == ROW_CELLS || table->rows[least].kind == ROW_VARIABLE;
-        arrdel(table->rows, least);
+    while (stack_rows(table, groups, NULL) > LARGER(room, 1)) {
+        const TableRow *least = NULL;
+        for (const TableRow *row = table->rows; row < table->rows + arrlen(table->rows); row++)
+            if (!row_has_cursor(table, row) &&
+                (!least || row->rank < least->rank ||
+                 (row->rank == least->rank && row->distance >= least->distance)))
+                least = row;
+        if (!least) break;
+        dropped += least->kind == ROW_CELLS ||
+                   (least->kind == ROW_VARIABLE && least->rank != RANK_DULL_VARIABLE);
+        ptrdiff_t index = least - table->rows;
+        arrdel(table->rows, index);
     }
     return dropped;
 }
@@ -139,31 +170,20 @@ static void draw_entries(const Table *table, const TableRow *row, const Columns 
         area_put(area, x, 0, STYLE_FAINT, "…");
 }
 
-static void draw_constants(const Table *table, Area area) {
-    char *text = NULL;
-    append_text(&text, "%s", "");
-    for (ptrdiff_t i = 0; i < arrlen(table->constants); i++) {
-        const Variable *variable = table->constants[i];
-        for (unsigned thread = 0; thread < table->scene->block->thread_count; thread++) {
-            const Block *block = scene_block_of(table->scene, thread);
-            if (!variable_in_scope(variable, thread_pc(block, thread))) continue;
-            Label value = short_value(table->scene, variable_value(block, thread, variable));
-            // That `out` is `&out[0]` is no news.
-            if (strcmp(value.text, label_format("&%s[0]", variable->name).text) != 0)
-                append_text(&text, "%s%s = %s", text[0] ? ", " : "", variable->name, value.text);
-            break;
-        }
-    }
-    area_put_cut(area, 1, 0, STYLE_PLAIN, text, area.width - 1);
-    arrfree(text);
+static bool shows_before(const Table *table, size_t section) {
+    for (ptrdiff_t i = 0; i < arrlen(table->rows); i++)
+        if (table->rows[i].kind == ROW_BEFORE && table->rows[i].section == section) return true;
+    return false;
 }
 
-// A buffer's label says which of its cells are in view.
+// Some labels depend on which rows and columns are in view.
 static Label row_label(const Table *table, const TableRow *row, const Columns *columns) {
     const Section *section = &table->sections[row->section];
-    if (row->kind != ROW_CELLS || row->group == 0 || section->row_length < section->length ||
-        strcmp(row->label.text, section->array->name.text) != 0)
-        return row->label;
+    if (row->kind == ROW_READS && section->group == 0 && shows_before(table, row->section))
+        return (Label){"reads from"};
+    if (row->kind != ROW_CELLS || section_is_grid(section)) return row->label;
+    if (shows_before(table, row->section)) return label_format("%s now", row->label.text);
+    if (row->group == 0) return row->label;
     return array_range_name(section->array, columns->first, columns->first + columns->count);
 }
 
@@ -185,7 +205,7 @@ static void draw_row(const Table *table, const TableRow *row, const Columns *col
                  row_label(table, row, columns).text, labels - 1);
     area = area_part(area, labels, 0, area.width, 1);
     if (row->kind == ROW_CONSTANTS)
-        draw_constants(table, area);
+        area_put_cut(area, 1, 0, STYLE_PLAIN, constants_label(table).text, area.width - 1);
     else if (is_whole_line(row))
         draw_map(table, row, columns->first, columns->count, area);
     else
@@ -202,13 +222,21 @@ int draw_threads(Stepper *stepper, Area area) {
     // Which rows are needed and which columns fit depend on each other.
     Columns *groups = lay_out(&table, area.width - label_width(&table, NULL) - 1);
     drop_needless_maps(&table, groups);
-    int dropped = drop_rows(&table, area.height), labels = label_width(&table, groups);
+    int labels = label_width(&table, groups);
+    place_grids(&table, groups, labels, area.width);
+    stepper->hidden_rows = drop_rows(&table, groups, area.height);
+    labels = SMALLER(labels, label_width(&table, groups));
     free(groups);
     groups = lay_out(&table, area.width - labels - 1);
-    for (int y = 0; y < arrlen(table.rows); y++)
-        draw_row(&table, &table.rows[y], &groups[table.rows[y].group],
-                 area_part(area, 0, y, area.width, 1), labels);
-    stepper->hidden_rows = dropped;
+    place_grids(&table, groups, labels, area.width);
+    int *lines = allocate(arrlenu(table.rows), sizeof *lines);
+    stack_rows(&table, groups, lines);
+    for (ptrdiff_t i = 0; i < arrlen(table.rows); i++) {
+        const Columns *columns = &groups[table.rows[i].group];
+        draw_row(&table, &table.rows[i], columns,
+                 area_part(area, columns->left, lines[i], area.width, 1), labels);
+    }
+    free(lines);
     free(groups);
     table_free(&table);
     return 0;

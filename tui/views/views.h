@@ -14,6 +14,8 @@ void draw_header(Stepper *stepper, Area area);
 void draw_timeline(Stepper *stepper, Area area);
 void draw_source(Stepper *stepper, Area area);
 void draw_narration(Stepper *stepper, Area area);
+// Appends, as by append_text. The scene must have a move.
+void tell_of_step(const Stepper *stepper, char **text);
 void draw_keys(Stepper *stepper, Area area);
 
 // ---- What they have in common (page.c)

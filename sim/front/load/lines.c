@@ -99,6 +99,12 @@ static void mark_draft(Lowering *lowering, uint32_t index, Arrival *arrivals) {
 
 static void mark_lines(Lowering *lowering, Arrival *arrivals) {
     arrivals[0].ways = 1;
+    // Taking the arguments is one step, whether or not the code needs them all.
+    Instruction *entry = &lowering->drafts[0].instruction;
+    if (entry->flags & IS_FOR_SHOW) {
+        entry->flags |= STARTS_LINE;
+        arrivals[0].site = entry->site;
+    }
     for (uint32_t i = 0; i < arrlenu(lowering->drafts); i++) {
         Draft *draft = &lowering->drafts[i];
         // Only a forward jump is dropped for being out of reach: a `goto` may come back to the
