@@ -136,7 +136,9 @@ void clang_compile(const Clang *clang, Job *job, const Source *source, size_t in
     }
     int folder_length = (int)(path_name(source->path) - source->path);
     arrput(job->recipe.search_folders, format_text("%.*s.", folder_length, source->path));
-    if (source->language != LANGUAGE_C) job_add(job, "-cuid=%zu", index);
+    // Both sides make static names unique with this. clang's driver tells only the device side.
+    if (side == SIDE_HOST) job_add(job, "-Xclang");
+    job_add(job, "-cuid=%zu", index);
     job_add(job, "-c");
     job_add(job, "%s", source->path);
 }
