@@ -29,8 +29,7 @@ static void take_option(Loader *loader, RunOptions *options, const char *name, c
 }
 
 RunOptions run_options_parse(Loader *loader, const char *text) {
-    RunOptions options = {.machine = {.warp_size = 32, .max_steps = LESSON_STEPS},
-                          .text = text};
+    RunOptions options = {.machine = {.warp_size = 32, .max_steps = LESSON_STEPS}, .text = text};
     char **words = loader_split(loader, text);
     for (ptrdiff_t i = 0; i < arrlen(words); i++) {
         char *value = words[i];

@@ -208,14 +208,16 @@ static Session *run_program(Lookout *lookout) {
         sizes[i] = label_format("%" PRId64, plan->data->lengths[i]);
         arguments[i + 2] = sizes[i].text;
     }
-    return session_run(lookout->machine, &(SessionOptions){.program = plan->program,
-                                                           .arguments = arguments,
-                                                           .no_input = true,
-                                                           .capture_output = true,
-                                                           .max_output = MAX_PRINTED,
-                                                           .max_seconds = plan->seconds,
-                                                           .max_host_seconds = LARGER(plan->seconds / HOST_SHARE_OF_TIME, 1),
-                                                           .report_all_accesses = true});
+    return session_run(
+        lookout->machine,
+        &(SessionOptions){.program = plan->program,
+                          .arguments = arguments,
+                          .no_input = true,
+                          .capture_output = true,
+                          .max_output = MAX_PRINTED,
+                          .max_seconds = plan->seconds,
+                          .max_host_seconds = LARGER(plan->seconds / HOST_SHARE_OF_TIME, 1),
+                          .report_all_accesses = true});
 }
 
 void trial_run(Trial *trial, const TrialPlan *plan) {

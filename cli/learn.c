@@ -1,0 +1,106 @@
+// warpstep learn: the course, in the terminal or as plain text.
+#include "tui/learn/learn.h"
+#include "cli/course.h"
+#include "cli/findings.h"
+#include "cli/screen.h"
+#include "lessons/course/lesson.h"
+#include "sim/process.h"
+
+static const Option LEARN_OPTIONS[] = {
+    {.name = "list", .help = "print the lessons and your progress"},
+    {.name = "print", .help = "print the lesson's text, with its answers"},
+    {0},
+};
+
+static int print_lesson(const CourseEntry *entry) {
+    Lesson lesson;
+    Layout layout = {.width = TEXT_WIDTH};
+    int status = lesson_load(&lesson, entry->folder) ? 0 : complain_printably(lesson.loader.error);
+    if (!status) layout_paragraphs(&layout, lesson.paragraphs, 0, arrlenu(lesson.paragraphs));
+    print_layout(&layout);
+    layout_free(&layout);
+    lesson_free(&lesson);
+    return status;
+}
+
+static int print_list(const CourseEntry *entries) {
+    Learn *learn = learn_open(&(LearnOptions){.entries = entries});
+    char *text = learn_list_text(learn);
+    printf("%s", text);
+    arrfree(text);
+    learn_close(learn);
+    return 0;
+}
+
+static void run_command(void *context, const char *command) {
+    Display *display = context;
+    if (!display->bar.terminal) return;
+    terminal_close(display->bar.terminal);
+    process_wait(process_start((const char *[]){"sh", "-c", command, NULL}, (Streams){0}));
+    display->bar.terminal = terminal_open();
+}
+
+static void draw(void *learn, Area area) { learn_draw(learn, area); }
+static bool input(void *learn, Input key) { return learn_input(learn, key); }
+static int patience_ms(void *learn) { return learn_patience_ms(learn); }
+static bool idle(void *learn) { return learn_idle(learn); }
+
+static int interact(const Invocation *invocation, const CourseEntry *entries,
+                    const CourseEntry *opened) {
+    Display display = {.interrupt = catch_interrupts()};
+    Learn *learn = learn_open(&(LearnOptions){
+        .entries = entries,
+        .opened = opened,
+        .judge = {DEFAULT_SEED, DEFAULT_CASE_SECONDS, display.interrupt, print_finding},
+        .progress = {report_progress, &display.bar, display.interrupt},
+        .run_command = run_command,
+        .context = &display});
+    bool was_shown =
+        display_run(&display, invocation, &(Application){learn, draw, input, patience_ms, idle});
+    learn_close(learn);
+    return was_shown ? 0 : EXIT_USAGE;
+}
+
+static int learn(const Invocation *invocation) {
+    const char *operand = invocation->operands ? invocation->operands[0] : NULL;
+    CourseEntry *entries = operand ? catalog_of(operand) : NULL;
+    const CourseEntry *opened = arrlen(entries) == 1 ? entries : NULL;
+    if (!entries) {
+        entries = catalog_of_course();
+        opened = operand ? catalog_find(entries, operand) : NULL;
+        if (!entries || (operand && !opened)) {
+            if (operand)
+                complain_unknown(entries, operand, "lesson");
+            else
+                complain("no lessons were found; see WARPSTEP_LESSONS in the manual");
+            catalog_free(entries);
+            return EXIT_USAGE;
+        }
+    }
+    bool is_asked = option_given(invocation, "list") || option_given(invocation, "print");
+    const char *obstacle = is_asked ? NULL : display_obstacle(invocation);
+    int status;
+    if (!is_asked && !obstacle) {
+        status = interact(invocation, entries, opened);
+    } else {
+        canvas_set_locale();
+        status = opened && !option_given(invocation, "list") ? print_lesson(opened)
+                                                             : print_list(entries);
+    }
+    if (obstacle)
+        complain("%s, so this is only the text. `warpstep show` prints a program's run", obstacle);
+    catalog_free(entries);
+    return status;
+}
+
+const Command LEARN_COMMAND = {
+    .name = "learn",
+    .operands = "[LESSON]",
+    .most_operands = 1,
+    .summary = "go through the course, with the stepper beside the text",
+    .details = "LESSON is a number, a name or a folder. Your answers and your progress are kept\n"
+               "in ~/warpstep-work, or in $WARPSTEP_WORK.\n",
+    .example = "warpstep learn block-sums",
+    .options = {LEARN_OPTIONS, SCREEN_OPTIONS},
+    .main = learn,
+};
