@@ -10,7 +10,7 @@ struct Checks {
 Checks *checks_attach(Machine *machine, Findings *findings, CheckLevel level) {
     Checks *checks = allocate(1, sizeof *checks);
     Reporter *reporter = &checks->reporter;
-    *reporter = (Reporter){machine, findings, NULL};
+    *reporter = (Reporter){.machine = machine, .findings = findings};
     if (level == CHECK_EVERYTHING) {
         checks->races = race_checker_create(machine->options.warp_size, race_listener(reporter));
         machine_observe(machine, race_checker_observer(checks->races));

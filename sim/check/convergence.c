@@ -16,6 +16,7 @@ static Finding *report_pair(Reporter *reporter, FindingKind kind, Severity sever
 }
 
 static void report_mismatch(Reporter *reporter, const Fault *fault) {
+    reporter->confused_launch = actor_launch(&fault->actor);
     Finding *finding =
         report_pair(reporter, FINDING_BARRIER_DIVERGENCE, SEVERITY_ERROR, fault, fault->other_site);
     if (!finding) return;
@@ -34,6 +35,7 @@ static void report_mismatch(Reporter *reporter, const Fault *fault) {
 // Every later barrier misses the same threads, so the place where they left is the cause.
 static void report_exited(Reporter *reporter, const Fault *fault) {
     const Actor *actor = &fault->actor;
+    if (reporter->confused_launch == actor_launch(actor)) return;
     Cause cause = cause_at(reporter, FINDING_BARRIER_DIVERGENCE, fault->kind, fault->other_site, 0);
     Finding *finding = report_in_kernel(reporter, cause, SEVERITY_WARNING, actor, 1);
     if (!finding) return;
@@ -88,6 +90,11 @@ static void on_fault(void *context, const Fault *fault) {
     }
 }
 
+static void on_launch_end(void *context, const Launch *launch) {
+    Reporter *reporter = context;
+    if (reporter->confused_launch == launch) reporter->confused_launch = NULL;
+}
+
 Observer convergence_observer(Reporter *reporter) {
-    return (Observer){.context = reporter, .fault = on_fault};
+    return (Observer){.context = reporter, .fault = on_fault, .launch_end = on_launch_end};
 }

@@ -148,6 +148,18 @@ static unsigned count_contended(const Access *access, LaneMask earlier) {
     return count;
 }
 
+// A float4 comes in pieces. Its first stands for the whole request, and the others give 0.
+static unsigned request_size(const Access *access) {
+    const Instruction *instruction = access->actor.instruction;
+    if (instruction->flags & CONTINUES_REQUEST) return 0;
+    bool copies = instruction->opcode == OP_COPY || instruction->opcode == OP_FILL;
+    if (!copies && !(instruction[1].flags & CONTINUES_REQUEST)) return access->size;
+    bool is_source = copies && access->kind == ACCESS_READ;
+    unsigned alignment = is_source ? instruction->variant : instruction->alignment;
+    unsigned size = SMALLER(LARGER(access->size, alignment), WIDEST_REQUEST);
+    return copies && access->offsets[lowest_lane(access->actor.lanes)] % size ? 0 : size;
+}
+
 static void on_access(void *context, const Access *access) {
     Costs *costs = context;
     const Instruction *instruction = access->actor.instruction;
@@ -159,18 +171,16 @@ static void on_access(void *context, const Access *access) {
         counters->bytes_read += bytes;
     if (access->kind != ACCESS_READ && access->kind != ACCESS_ATOMIC_READ)
         counters->bytes_written += bytes;
-    if (instruction->flags & CONTINUES_REQUEST) return;
+    unsigned size = request_size(access);
+    if (!size) return;
 
     LaneMask served = 0;
-    unsigned size = access->size;
     if (instruction->opcode == OP_ATOMIC) {
         if (costs->served_object == access->object) served = costs->served_lanes;
         costs->served_object = access->object;
         costs->served_lanes = served | access->actor.lanes;
         counters->atomics += count_lanes(access->actor.lanes);
         counters->contended_atomics += count_contended(access, served);
-    } else if (instruction[1].flags & CONTINUES_REQUEST) {
-        size = SMALLER(LARGER(size, instruction->alignment), WIDEST_REQUEST);
     }
     LaneMask lanes = served | access->actor.lanes;
     if (is_shared) {

@@ -10,6 +10,8 @@ typedef struct {
     const Machine *machine;
     Findings *findings;
     Array *buffers; // stb_ds array by Object.id: as the last kernel to be given each one knew it
+// Its threads have mixed up their barriers, so some will end early through no further fault.
+    const Launch *confused_launch;
 } Reporter;
 
 // Events on the same lines have the same cause, whatever their columns.
