@@ -76,7 +76,12 @@ static const char PROLOGUE[] =
     "struct Pair { unsigned low; u64 high; };\n"
     "__device__ Pair swapped(Pair p) { return {(unsigned)(p.high >> 7), p.high * 3 + p.low}; }\n"
     "__device__ unsigned mix(unsigned a, unsigned b) { if (a & 4) return a * 9 + b; return b ^ a >> 3; }\n"
-    "__device__ unsigned gcd(unsigned a, unsigned b) { return b ? gcd(b, a % b) + 1 : a; }\n"
+    // Not recursive: nvcc 13.0's optimiser mishandles a shuffle after a divergent recursive call.
+    "__device__ unsigned gcd(unsigned a, unsigned b) {\n"
+    "  unsigned steps = 0;\n"
+    "  for (; b; steps++) { unsigned rest = a % b; a = b; b = rest; }\n"
+    "  return a + steps;\n"
+    "}\n"
     "__device__ void bump(unsigned *cell, unsigned by) { *cell += by; }\n"
     "typedef void (*Kernel)(const unsigned *, unsigned *, unsigned *);\n"
     "void run(unsigned seed, Kernel kernel, dim3 block) {\n"
