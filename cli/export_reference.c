@@ -1,0 +1,101 @@
+// The simulator's side of a comparison with a GPU. A GPU keeps to no schedule of ours, so the
+// program runs under several, and what differs between them is marked as depending on order.
+#include "cli/export.h"
+#include "cli/findings.h"
+#include "cli/simulation.h"
+
+#include <errno.h>
+
+const Option RECORDING_OPTIONS[] = {
+    {"limits", 0, "NAME=N,...", .help = "record more or less: launches, blocks, cells, history"},
+    {0},
+};
+
+static const struct {
+    Schedule schedule;
+    uint64_t seed;
+} RUNS[] = {{SCHEDULE_LOCKSTEP, 1}, {SCHEDULE_WARP, 1},   {SCHEDULE_THREAD, 1},
+            {SCHEDULE_RANDOM, 1},   {SCHEDULE_RANDOM, 2}, {SCHEDULE_RANDOM, 3},
+            {SCHEDULE_RANDOM, 4},   {SCHEDULE_RANDOM, 5}};
+
+static void explain_failure(const Machine *machine, const SessionOutcome *outcome,
+                            const Findings *findings) {
+    print_findings(stderr, findings, stream_wants_colour(stderr));
+    char *ending = describe_ending(machine, outcome);
+    complain("there is no trace to compare with: %s",
+             ending ? ending : "the program did not run to its end");
+    free(ending);
+}
+
+// Returns whether the program ran to its end. Only the first run's failure is explained.
+static bool trace_run(const Invocation *invocation, Program *program, size_t run,
+                      struct trace *trace) {
+    MachineOptions options = machine_options(invocation);
+    options.schedule = RUNS[run].schedule;
+    options.seed = RUNS[run].seed;
+    Machine *machine = machine_create(program->module, options);
+    if (!machine) return !complain("the program's __device__ variables do not fit in memory");
+    machine->interrupt = catch_interrupts();
+    Findings findings = {0};
+    Checks *checks = checks_attach(machine, &findings, CHECK_ONLY_FATAL);
+    Tracer *tracer = tracer_attach(machine, trace);
+    const char **arguments = program_arguments(invocation);
+    Session *session = session_run(
+        machine,
+        &(SessionOptions){.program = program,
+                          .arguments = arguments,
+                          .no_input = true,
+                          .capture_output = true,
+                          .hooks = {.context = tracer, .launch_issued = tracer_note_launch}});
+
+    const SessionOutcome *outcome = session_outcome(session);
+    bool ended =
+        outcome->end == SESSION_EXITED && outcome->launches > 0 && !findings_have_error(&findings);
+    if (!ended && run == 0) explain_failure(machine, outcome, &findings);
+    checks_free(checks);
+    machine_free(machine);
+    session_free(session);
+    tracer_free(tracer);
+    findings_free(&findings);
+    arrfree(arguments);
+    return ended;
+}
+
+static void mark_order_dependence(const Invocation *invocation, Program *program,
+                                  struct trace *reference) {
+    const volatile sig_atomic_t *interrupted = catch_interrupts();
+    for (size_t run = 1; run < COUNT_OF(RUNS) && !*interrupted; run++) {
+        struct trace other = trace_start(reference->lanes, reference->limits);
+        if (trace_run(invocation, program, run, &other))
+            trace_merge(reference, &other);
+        else if (!*interrupted)
+            complain("warning: the program fails with --schedule %s --seed %d, and may on a GPU",
+                     SCHEDULE_NAMES[RUNS[run].schedule], (int)RUNS[run].seed);
+        trace_free(&other);
+    }
+}
+
+int simulate_reference(const Invocation *invocation, struct trace *reference) {
+    struct trace_limits limits = TRACE_DEFAULT_LIMITS;
+    const char *changes = option_text(invocation, "limits");
+    if (changes && !trace_parse_limits(changes, &limits))
+        return complain("--limits takes a list such as launches=100,blocks=8,cells=50000,"
+                        "history=100000, not '%s'",
+                        changes);
+    Program *program = compile_invocation(invocation, false);
+    if (!program) return EXIT_USAGE;
+    *reference = trace_start(machine_options(invocation).warp_size, limits);
+    bool traced = true;
+    for (size_t i = 0; traced && i < arrlenu(invocation->operands); i++)
+        if (!trace_add_source(reference, invocation->operands[i]))
+            traced = !complain("cannot read %s: %s", invocation->operands[i], strerror(errno));
+    traced = traced && trace_run(invocation, program, 0, reference);
+    if (traced && reference->out_of_memory)
+        traced = !complain("the trace is too large (at most %d cells fit): lower --limits",
+                           TRACE_MAX_CELLS);
+    if (traced) mark_order_dependence(invocation, program, reference);
+    program_free(program);
+    if (traced && !*catch_interrupts()) return 0;
+    trace_free(reference);
+    return EXIT_USAGE;
+}
