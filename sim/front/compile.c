@@ -35,6 +35,9 @@ static char *open_sources(Build *build) {
     for (size_t i = 0; i < build->options->source_count; i++) {
         char *error = source_open(arraddnptr(build->sources, 1), build->options->sources[i]);
         if (error) return error;
+        for (size_t j = 0; j < i; j++)
+            if (!strcmp(build->sources[i].path, build->sources[j].path))
+                return format_text("%s: error: the file is named twice\n", build->sources[i].path);
         with_kernels += build->sources[i].language != LANGUAGE_C;
     }
     if (!with_kernels)

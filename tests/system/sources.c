@@ -29,6 +29,10 @@ TEST(a_file_that_is_no_program_gets_one_line) {
     assert_one_line(WARPSTEP("run", scratch_file("a.cu", "")), 2, "the file is empty");
     assert_one_line(WARPSTEP("run", scratch_file("a.cu", "\xff\xfei")), 2, "UTF-16");
     assert_one_line(WARPSTEP("run", scratch_file("a.cu.txt", PROGRAM)), 2, "must end in .cu");
+    const char *path = scratch_file("a.cu", PROGRAM);
+    assert_one_line(WARPSTEP("run", path, path), 2, "named twice");
+    assert_one_line(WARPSTEP("run", path, scratch_file("b.cu", "int main() {}")), 2,
+                    "main is defined twice");
     assert_one_line(WARPSTEP("run", scratch_file("a.c", PROGRAM)), 2, "kernels go in a .cu file");
     assert_one_line(WARPSTEP("run", scratch_file("a.cu", "__global__ void k() {}\n")), 2,
                     "no main function");

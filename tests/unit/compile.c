@@ -29,6 +29,16 @@ TEST(moves_an_error_in_a_header_to_the_line_that_caused_it) {
     assert_contains(error, "bad.cu:2:");
 }
 
+TEST(blames_the_include_line_for_a_header_that_does_not_compile) {
+    const char *error = error_of("int getpid;\n#include <bits/unistd.h>\n");
+    assert_contains(error, "bad.cu:2: error: ");
+    assert_contains(error, "bits/unistd.h does not compile here: ");
+    // ROCm's own headers may be installed, or not.
+    error = error_of("\n#include <hip/hip_texture_types.h>\n");
+    assert_contains(error, "bad.cu:2");
+    assert_contains(error, "error: hip/hip_texture_types.h is not supported");
+}
+
 TEST(reports_what_only_the_device_side_sees) {
     assert_contains(error_of("#ifdef __CUDA_ARCH__\n#error device\n#endif\nint main() {}\n"),
                     "bad.cu:2:2: error: device");
@@ -86,6 +96,7 @@ int main(void) {
         cmocka_unit_test(reports_a_syntax_error_once_with_its_line),
         cmocka_unit_test(leaves_out_the_overloads_in_our_headers),
         cmocka_unit_test(moves_an_error_in_a_header_to_the_line_that_caused_it),
+        cmocka_unit_test(blames_the_include_line_for_a_header_that_does_not_compile),
         cmocka_unit_test(reports_what_only_the_device_side_sees),
         cmocka_unit_test(refuses_what_we_lack_by_name),
         cmocka_unit_test(explains_what_the_linker_lacks),

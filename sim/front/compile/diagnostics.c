@@ -39,6 +39,8 @@ typedef struct {
     char *severity, *text;
     char *snippet; // the source line and the caret under it; see append_text
     bool is_users;
+    // If it is in a header: the user's "FILE:LINE" that includes it, and what that line includes.
+    char *included_at, *included;
 } Message;
 
 static const char *family_of(const char *name) {
@@ -84,23 +86,44 @@ static bool is_users(const char *place, const char *header_folder) {
            !starts_with(place, "/usr/lib/") && !starts_with(place, "/usr/bin/") && *place != '<';
 }
 
+// clang lists the chain of #include lines, from the outside in, before a message in a header.
+static void follow_include(Message *next, const char *place, const char *header_folder) {
+    if (is_users(place, header_folder)) {
+        free(next->included_at);
+        next->included_at = strndup(place, strlen(place) - 1);
+    } else if (next->included_at && !next->included) {
+        const char *name = strstr(place, "/include/");
+        name = name ? name + strlen("/include/") : place;
+        next->included = strndup(name, strcspn(name, ":"));
+    }
+}
+
 static Message *parse_messages(const char *text, const char *header_folder) {
     regex_t heading, snippet;
     regcomp(&heading, "^(.*:[0-9]+:[0-9]+|[^ :]+): (fatal )?(error|warning|note): (.*)$",
             REG_EXTENDED);
     regcomp(&snippet, "^ *[0-9]* \\|", REG_EXTENDED);
-    Message *messages = NULL;
+    static const char INCLUDED[] = "In file included from ";
+    Message *messages = NULL, next = {0};
     char *copy = format_text("%s", text), *rest;
     for (char *line = strtok_r(copy, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         regmatch_t parts[5];
         if (!regexec(&snippet, line, 0, NULL, 0)) {
             if (messages) append_text(&arrlast(messages).snippet, "%s\n", line);
+        } else if (starts_with(line, INCLUDED)) {
+            follow_include(&next, line + strlen(INCLUDED), header_folder);
         } else if (!regexec(&heading, line, COUNT_OF(parts), parts, 0)) {
-            Message message = {matched(line, parts[1]), matched(line, parts[3]),
-                               matched(line, parts[4]), NULL, is_users(line, header_folder)};
-            arrput(messages, message);
+            next.place = matched(line, parts[1]);
+            next.severity = matched(line, parts[3]);
+            next.text = matched(line, parts[4]);
+            next.is_users = is_users(line, header_folder);
+            if (!next.is_users) follow_include(&next, line, header_folder);
+            arrput(messages, next);
+            next = (Message){0};
         }
     }
+    free(next.included_at);
+    free(next.included);
     free(copy);
     regfree(&heading);
     regfree(&snippet);
@@ -119,6 +142,15 @@ static bool add_group(char **out, const Message *group, size_t count) {
     while (first < count && !group[first].is_users) first++;
     bool is_error = !strcmp(group->severity, "error");
     if (first == count && (!is_error || *out)) return true;
+
+    // A vendor's header that happens to be installed cannot work with ours.
+    if (first == count && group->included) {
+        bool is_vendors = family_of(group->included) || looks_like_toolkit(group->included);
+        append_text(out, "%s: error: %s%s%s\n", group->included_at, group->included,
+                    is_vendors ? " is not supported" : " does not compile here: ",
+                    is_vendors ? "" : group->text);
+        return false;
+    }
 
     char *refusal = as_refusal(group->text);
     for (size_t i = 1; i < count && !refusal; i++)
@@ -152,6 +184,8 @@ char *tidy_compiler_messages(const char *text, const char *header_folder) {
         free(messages[i].place);
         free(messages[i].severity);
         free(messages[i].text);
+        free(messages[i].included_at);
+        free(messages[i].included);
         arrfree(messages[i].snippet);
     }
     arrfree(messages);
