@@ -24,18 +24,21 @@ static bool is_blocking(const Session *session, uint32_t stream) {
     return !(session->streams[stream].flags & cudaStreamNonBlocking);
 }
 
-const uint32_t *stream_catch_up(Session *session, uint32_t stream) {
-    Stream *streams = session->streams;
-    clock_join(&streams[stream].clock, streams[HOST_STREAM].clock);
+void join_what_precedes(const Session *session, uint32_t stream, Clock *clock) {
+    const Stream *streams = session->streams;
+    clock_join(clock, streams[HOST_STREAM].clock);
     // The default stream and all others wait for each other, unless they were made non-blocking.
     if (stream == LEGACY_STREAM) {
         for (uint32_t other = LEGACY_STREAM + 1; other < arrlenu(streams); other++)
-            if (is_blocking(session, other))
-                clock_join(&streams[stream].clock, streams[other].clock);
+            if (is_blocking(session, other)) clock_join(clock, streams[other].clock);
     } else if (is_blocking(session, stream)) {
-        clock_join(&streams[stream].clock, streams[LEGACY_STREAM].clock);
+        clock_join(clock, streams[LEGACY_STREAM].clock);
     }
-    return streams[stream].clock;
+}
+
+const uint32_t *stream_catch_up(Session *session, uint32_t stream) {
+    join_what_precedes(session, stream, &session->streams[stream].clock);
+    return session->streams[stream].clock;
 }
 
 static const Operation *add_operation(Session *session, uint32_t stream, const char *name) {

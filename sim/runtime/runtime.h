@@ -194,7 +194,9 @@ Handler serve_note_failure, serve_forgive;
 // order.c
 void clock_join(Clock *clock, const uint32_t *other);
 bool clock_covers(const uint32_t *clock, const Operation *operation);
-// Adds what the stream's next operation would follow to the stream's clock, and returns that.
+// What the stream's next operation would follow besides the stream's own clock.
+void join_what_precedes(const Session *session, uint32_t stream, Clock *clock);
+// Joins that into the stream's clock, and returns it.
 const uint32_t *stream_catch_up(Session *session, uint32_t stream);
 const Operation *issue_operation(Session *session, uint32_t stream, const char *name);
 // The host goes on in a new operation, which follows `clock` too. That may be NULL.

@@ -63,7 +63,14 @@ cudaError_t serve_wait_for_stream(Session *session, Answer *answer) {
     (void)answer;
     uint32_t stream;
     cudaError_t error = find_stream(session, &stream);
-    return error ? error : synchronize(session, stream_catch_up(session, stream));
+    if (error) return error;
+    // Waiting puts nothing in the stream, so its own clock stays as it is.
+    Clock clock = NULL;
+    clock_join(&clock, session->streams[stream].clock);
+    join_what_precedes(session, stream, &clock);
+    error = synchronize(session, clock);
+    arrfree(clock);
+    return error;
 }
 
 cudaError_t serve_wait_for_device(Session *session, Answer *answer) {
