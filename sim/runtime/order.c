@@ -28,11 +28,11 @@ void join_what_precedes(const Session *session, uint32_t stream, Clock *clock) {
     const Stream *streams = session->streams;
     clock_join(clock, streams[HOST_STREAM].clock);
     // The default stream and all others wait for each other, unless they were made non-blocking.
-    if (stream == LEGACY_STREAM) {
-        for (uint32_t other = LEGACY_STREAM + 1; other < arrlenu(streams); other++)
+    if (stream == DEFAULT_STREAM) {
+        for (uint32_t other = DEFAULT_STREAM + 1; other < arrlenu(streams); other++)
             if (is_blocking(session, other)) clock_join(clock, streams[other].clock);
     } else if (is_blocking(session, stream)) {
-        clock_join(clock, streams[LEGACY_STREAM].clock);
+        clock_join(clock, streams[DEFAULT_STREAM].clock);
     }
 }
 
@@ -64,14 +64,14 @@ void host_follow(Session *session, const uint32_t *clock) {
 }
 
 bool host_has_waited_for(const Session *session, const uint32_t *clock) {
-    for (uint32_t stream = LEGACY_STREAM; stream < arrlenu(clock); stream++)
+    for (uint32_t stream = DEFAULT_STREAM; stream < arrlenu(clock); stream++)
         if (clock[stream] > clock_at(session->streams[HOST_STREAM].clock, stream)) return false;
     return true;
 }
 
 bool host_has_waited_for_all(const Session *session) {
     const Stream *streams = session->streams;
-    for (uint32_t stream = LEGACY_STREAM; stream < arrlenu(streams); stream++)
+    for (uint32_t stream = DEFAULT_STREAM; stream < arrlenu(streams); stream++)
         if (clock_at(streams[stream].clock, stream) > clock_at(streams[HOST_STREAM].clock, stream))
             return false;
     return true;

@@ -36,8 +36,6 @@ typedef struct {
 // By stream, the last operation that is ordered before something: see Operation.follows.
 typedef uint32_t *Clock;
 
-enum { LEGACY_STREAM = 1 };
-
 typedef struct {
     Clock clock; // what the stream's next operation follows
     uint32_t flags;

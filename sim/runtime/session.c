@@ -133,7 +133,7 @@ Session *session_run(Machine *machine, const SessionOptions *options) {
     sh_new_arena(session->names);
     machine->find_host_place = find_host_place;
     machine->host_context = session;
-    for (int stream = HOST_STREAM; stream <= LEGACY_STREAM; stream++)
+    for (int stream = HOST_STREAM; stream <= DEFAULT_STREAM; stream++)
         arrput(session->streams, (Stream){0});
     host_follow(session, NULL);
 

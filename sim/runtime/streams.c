@@ -8,9 +8,9 @@ enum { RECORD_NANOSECONDS = 1000 };
 
 cudaError_t find_stream(Session *session, uint32_t *stream) {
     uint64_t number = session->request.stream - FIRST_STREAM_HANDLE;
-    *stream = LEGACY_STREAM;
-    if (session->request.stream == LEGACY_STREAM) return cudaSuccess;
-    if (number <= LEGACY_STREAM || number >= arrlenu(session->streams))
+    *stream = DEFAULT_STREAM;
+    if (session->request.stream == DEFAULT_STREAM) return cudaSuccess;
+    if (number <= DEFAULT_STREAM || number >= arrlenu(session->streams))
         return fail_call(session, cudaErrorInvalidResourceHandle, "the stream was never created");
     if (session->streams[number].is_destroyed)
         return fail_call(session, cudaErrorInvalidResourceHandle, "the stream has been destroyed");
@@ -29,7 +29,7 @@ static Event *find_event(Session *session) {
 }
 
 void destroy_streams_and_events(Session *session) {
-    for (ptrdiff_t i = LEGACY_STREAM + 1; i < arrlen(session->streams); i++)
+    for (ptrdiff_t i = DEFAULT_STREAM + 1; i < arrlen(session->streams); i++)
         session->streams[i].is_destroyed = true;
     for (ptrdiff_t i = 0; i < arrlen(session->events); i++) session->events[i].is_destroyed = true;
 }
@@ -76,7 +76,7 @@ cudaError_t serve_wait_for_stream(Session *session, Answer *answer) {
 cudaError_t serve_wait_for_device(Session *session, Answer *answer) {
     (void)answer;
     Clock all = NULL;
-    for (ptrdiff_t i = LEGACY_STREAM; i < arrlen(session->streams); i++)
+    for (ptrdiff_t i = DEFAULT_STREAM; i < arrlen(session->streams); i++)
         clock_join(&all, session->streams[i].clock);
     cudaError_t error = synchronize(session, all);
     arrfree(all);
@@ -145,7 +145,7 @@ cudaError_t serve_time_event(Session *session, Answer *answer) {
                                             : "has not been recorded");
     cudaError_t error = await(session, event->clock);
     answer->value = event->recorded_at;
-    for (ptrdiff_t stream = LEGACY_STREAM; stream < arrlen(event->clock); stream++)
+    for (ptrdiff_t stream = DEFAULT_STREAM; stream < arrlen(event->clock); stream++)
         if (event->clock[stream])
             answer->value = LARGER(answer->value, session->finish_times[event->clock[stream] - 1]);
     return error;

@@ -32,6 +32,10 @@ static const char *const HOST_FLAGS[] = {
     // clang calls a hook at each load, store and atomic. The hooks are ours, not the sanitizer's.
     "-fsanitize=thread", "-fno-sanitize-thread-func-entry-exit",
     "-mllvm", "-tsan-distinguish-volatile", "-mllvm", "-tsan-instrument-read-before-write",
+    // Those hooks leave out arrays on the stack. These see them, but cannot tell what is volatile.
+    "-Xclang", "-fsanitize=kernel-address", "-mllvm", "-asan-instrumentation-with-call-threshold=0",
+    "-mllvm", "-asan-stack=0", "-mllvm", "-asan-globals=0", "-mllvm", "-asan-use-stack-safety=0",
+    "-mllvm", "-asan-opt=0",
     // For program_ignores_result.
     "-Xclang", "-fembed-bitcode=bitcode",
 };

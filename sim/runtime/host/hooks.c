@@ -1,6 +1,6 @@
-// Host code is compiled as if for ThreadSanitizer, so it calls one of these before each load and
-// store, and in place of each atomic operation. Nearly all of those concern ordinary memory, and
-// return after one test.
+// Host code is compiled as if for two sanitizers, so it calls one of these before each load and
+// store, and in place of each atomic operation. ThreadSanitizer's hooks follow shared memory, and
+// AddressSanitizer's undefined bytes in ordinary memory. Nearly all calls return after one test.
 #include "sim/runtime/host/host.h"
 
 // A loop that waits on plain memory is a race, but it must come to an end to be reported.
@@ -43,8 +43,6 @@ void warpstep_note(const volatile void *pointer, size_t size, AccessKind kind, C
         if (kind == ACCESS_READ) warpstep_check_shared_load(address, caller);
     } else if (kind == ACCESS_WRITE) {
         warpstep_untrack(address, size);
-    } else if (may_be_undefined(address)) {
-        warpstep_check_load(address, caller);
     }
 }
 
@@ -53,8 +51,7 @@ static bool begin_atomic(const volatile void *pointer, size_t size, AccessKind k
                          Caller caller) {
     uintptr_t address = (uintptr_t)pointer;
     if (!may_be_shared(address) || !warpstep_is_shared(address, size, kind, caller)) {
-        if (kind == ACCESS_ATOMIC_READ && may_be_undefined(address))
-            warpstep_check_load(address, caller);
+
         if (kind != ACCESS_ATOMIC_READ) warpstep_untrack(address, size);
         return false;
     }
@@ -111,14 +108,13 @@ static void *move(void *to, const void *from, size_t size, Caller caller) {
 
 // Nobody but the compiler calls these, so each is declared where it is defined.
 #define HOOK(type, name, ...)                                                                      \
-    type __tsan_##name(__VA_ARGS__);                                                               \
-    type __tsan_##name(__VA_ARGS__)
+    type __##name(__VA_ARGS__);                                                                    \
+    type __##name(__VA_ARGS__)
 
 #define ACCESS_HOOK(name, size, note, kind)                                                        \
-    HOOK(void, name, const void *pointer) {                                                        \
+    HOOK(void, tsan_##name, const void *pointer) {                                                 \
         uintptr_t address = (uintptr_t)pointer;                                                    \
-        if (UNLIKELY(may_be_shared(address) || may_be_undefined(address)))                         \
-            note(pointer, size, kind, HERE);                                                       \
+        if (UNLIKELY(may_be_shared(address))) note(pointer, size, kind, HERE);                     \
     }
 
 #define ACCESS_HOOKS(prefix, size)                                                                 \
@@ -128,8 +124,8 @@ static void *move(void *to, const void *from, size_t size, Caller caller) {
     ACCESS_HOOK(prefix##volatile_write##size, size, note_volatile, ACCESS_ATOMIC_WRITE)
 
 #define UPDATE_HOOK(bits, name, builtin)                                                           \
-    HOOK(uint##bits##_t, atomic##bits##_##name, uint##bits##_t *pointer, uint##bits##_t value,     \
-         int order) {                                                                              \
+    HOOK(uint##bits##_t, tsan_atomic##bits##_##name, uint##bits##_t *pointer,                      \
+         uint##bits##_t value, int order) {                                                        \
         bool is_shared = begin_atomic(pointer, sizeof value, ACCESS_ATOMIC_UPDATE, HERE);          \
         uint##bits##_t old = builtin(pointer, value, __ATOMIC_SEQ_CST);                            \
         if (is_shared)                                                                             \
@@ -138,19 +134,20 @@ static void *move(void *to, const void *from, size_t size, Caller caller) {
     }
 
 #define ATOMIC_HOOKS(bits)                                                                         \
-    HOOK(uint##bits##_t, atomic##bits##_load, const uint##bits##_t *pointer, int order) {          \
+    HOOK(uint##bits##_t, tsan_atomic##bits##_load, const uint##bits##_t *pointer, int order) {     \
         bool is_shared = begin_atomic(pointer, sizeof *pointer, ACCESS_ATOMIC_READ, HERE);         \
         uint##bits##_t value = __atomic_load_n(pointer, __ATOMIC_SEQ_CST);                         \
         if (is_shared) end_atomic(pointer, sizeof value, ACCESS_ATOMIC_READ, order, false, HERE);  \
         return value;                                                                              \
     }                                                                                              \
-    HOOK(void, atomic##bits##_store, uint##bits##_t *pointer, uint##bits##_t value, int order) {   \
+    HOOK(void, tsan_atomic##bits##_store, uint##bits##_t *pointer, uint##bits##_t value,           \
+         int order) {                                                                              \
         bool is_shared = begin_atomic(pointer, sizeof value, ACCESS_ATOMIC_WRITE, HERE);           \
         bool changes = __atomic_exchange_n(pointer, value, __ATOMIC_SEQ_CST) != value;             \
         if (is_shared)                                                                             \
             end_atomic(pointer, sizeof value, ACCESS_ATOMIC_WRITE, order, changes, HERE);          \
     }                                                                                              \
-    HOOK(uint##bits##_t, atomic##bits##_compare_exchange_val, uint##bits##_t *pointer,             \
+    HOOK(uint##bits##_t, tsan_atomic##bits##_compare_exchange_val, uint##bits##_t *pointer,        \
          uint##bits##_t expected, uint##bits##_t value, int order, int failure_order) {            \
         bool is_shared = begin_atomic(pointer, sizeof value, ACCESS_ATOMIC_UPDATE, HERE);          \
         bool swaps = __atomic_compare_exchange_n(pointer, &expected, value, false,                 \
@@ -184,21 +181,44 @@ ATOMIC_HOOKS(16)
 ATOMIC_HOOKS(32)
 ATOMIC_HOOKS(64)
 
-HOOK(void, atomic_thread_fence, int order) {
+HOOK(void, tsan_atomic_thread_fence, int order) {
     atomic_thread_fence(memory_order_seq_cst);
     has_fenced |= order >= WARPSTEP_RELEASE;
     // The read before a fence learns what an acquire would.
     if (order != WARPSTEP_RELEASE) repeat_last_read(WARPSTEP_ACQUIRE, HERE);
 }
 
-HOOK(void, atomic_signal_fence, int order) { (void)order; }
-HOOK(void, init, void) {}
-HOOK(void *, memcpy, void *to, const void *from, size_t size) { return move(to, from, size, HERE); }
-HOOK(void *, memmove, void *to, const void *from, size_t size) {
+HOOK(void, tsan_atomic_signal_fence, int order) { (void)order; }
+HOOK(void, tsan_init, void) {}
+HOOK(void *, tsan_memcpy, void *to, const void *from, size_t size) {
+    return move(to, from, size, HERE);
+}
+HOOK(void *, tsan_memmove, void *to, const void *from, size_t size) {
     return move(to, from, size, HERE);
 }
 
-HOOK(void *, memset, void *to, int value, size_t size) {
+HOOK(void *, tsan_memset, void *to, int value, size_t size) {
     if (size) warpstep_note(to, size, ACCESS_WRITE, HERE);
     return memset(to, value, size);
 }
+
+#define LOAD_HOOK(name)                                                                            \
+    HOOK(void, asan_##name, uintptr_t address) {                                                   \
+        if (UNLIKELY(may_be_undefined(address))) warpstep_check_load(address, HERE);               \
+    }
+
+#define UNDEFINED_HOOKS(size)                                                                      \
+    LOAD_HOOK(load##size)                                                                          \
+    HOOK(void, asan_store##size, uintptr_t address) {                                              \
+        if (UNLIKELY(may_be_undefined(address) || may_be_undefined(address + (size) - 1)))         \
+            warpstep_untrack(address, size);                                                       \
+    }
+
+UNDEFINED_HOOKS(1)
+UNDEFINED_HOOKS(2)
+UNDEFINED_HOOKS(4)
+UNDEFINED_HOOKS(8)
+UNDEFINED_HOOKS(16)
+LOAD_HOOK(loadN)
+HOOK(void, asan_storeN, uintptr_t address, size_t size) { warpstep_untrack(address, size); }
+HOOK(void, asan_handle_no_return, void) {}
