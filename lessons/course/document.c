@@ -95,7 +95,7 @@ static void finish_html(Parser *parser) {
     if (!arrlen(parser->html)) return;
     unsigned line = parser->loader->line;
     parser->loader->line = parser->html_line;
-    for (const char *html = parser->html; *(html += strspn(html, " \t\n"));) {
+    for (const char *html = parser->html + strspn(parser->html, " \t\n"); *html;) {
         const char *rest = add_element(parser, html);
         if (!rest && parser->in_html_block)
             loader_fail(parser->loader, "only comments and <details> may be HTML, and a blank line "
@@ -103,7 +103,8 @@ static void finish_html(Parser *parser) {
         else if (!rest)
             add_text(parser, html, strlen(html)); // such as the <int> of View<int>
         if (!rest) break;
-        html = rest;
+        for (rest += strspn(rest, " \t\n"); html < rest; html++)
+            parser->loader->line += *html == '\n';
     }
     parser->loader->line = line;
     arrfree(parser->html);
