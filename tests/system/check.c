@@ -33,7 +33,7 @@ TEST(a_failure_gives_the_smallest_input_the_writer_and_a_command_that_works) {
     assert_contains(outcome.output, "last written by thread 0 of block 1 in scan_blocks (launch 1) at it's \"my\" 답.cu:19.");
     const char *command = strstr(outcome.output, "  warpstep step ");
     assert_non_null(command);
-    command = keep(format_text("\"$0\" step --keys '' %s", command + strlen("  warpstep step ")));
+    command = keep(format_text("\"$0\" step --keys '<esc>' %s", command + strlen("  warpstep step ")));
     Outcome stepper = RUN("sh", "-c", command, warpstep_path());
     assert_status(stepper, 0);
     assert_contains(stepper.output, "out[i] = tile[t];");

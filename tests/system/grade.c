@@ -51,7 +51,7 @@ TEST(each_bad_submission_fails_alone) {
                             "fopen(\"/proc/1/fd/1\", \"w\") || fopen(\"/proc/1/mem\", \"r\") ? \"open\" : \"sealed\");",
                             outside, port)));
     Surroundings surroundings = {.setup = keep(format_text("export TMPDIR=%s", temporary))};
-    Outcome outcome = RUN_IN(surroundings, warpstep_path(), "grade", "running-max", class, "-o", results, "--points", "5");
+    Outcome outcome = RUN_IN(surroundings, warpstep_path(), "grade", "running-max", class, "-o", results, "--points", "5", "--time-limit", "30");
     assert_status(outcome, 0);
     const char *csv = result_file(results, "grades.csv");
     static const char *const ROWS[] = {"\ngood,running-max,pass,5,", "\n\"'=1+1\",running-max,fail,0,wrong-output,\"n = 65\"",

@@ -32,8 +32,8 @@ TEST(a_value_is_hidden_until_it_is_predicted) {
 
 TEST(enter_alone_leads_through_a_lesson_to_its_exercise) {
     char *keys = NULL;
-    for (int i = 0; i < 60; i++) append_text(&keys, " <enter>");
-    const char *text = screen("block-sums", "80x24", keys);
+    for (int i = 0; i < 29; i++) append_text(&keys, "<enter>");
+    const char *text = screen("block-sums", "160x60", keys);
     arrfree(keys);
     assert_contains(text, "Exercise running-max");
     assert_contains(text, "FAILED [wrong-output]");
@@ -45,7 +45,7 @@ TEST(enter_alone_leads_through_a_lesson_to_its_exercise) {
 }
 
 TEST(a_small_screen_or_none_still_shows_the_text) {
-    assert_contains(screen("halo", "20x5", ""), "--print");
+    assert_contains(screen("halo", "20x5", "<end>"), "--print");
     assert_contains(screen("halo", "40x10", "<pgdn>"), "The halo");
     Outcome piped = WARPSTEP("learn", "halo");
     assert_contains(piped.output, "out: 14 20 26 32 38 44 50 56 62 68 74 80 41 14 0");
@@ -57,7 +57,7 @@ TEST(bad_input_is_named) {
     assert_contains(WARPSTEP("learn", "blok-sums").errors, "did you mean 'block-sums'");
     const char *course = scratch_folder();
     write_in(course, "01-bad/lesson.md", "# No head\n");
-    assert_contains(screen(course, "120x24", ""), "lesson.md:1: a lesson starts with");
+    assert_contains(screen(course, "120x24", "<end>"), "lesson.md:1: a lesson starts with");
     const char *progress = write_in(work, "progress.json", "{\"version\": 9}");
     assert_contains(screen("halo", "120x24", "<enter>"), "from a newer warpstep");
     assert_string_equal(contents_of(progress), "{\"version\": 9}");
