@@ -11,12 +11,32 @@ const Option RECORDING_OPTIONS[] = {
     {0},
 };
 
-static const struct {
-    Schedule schedule;
-    uint64_t seed;
-} RUNS[] = {{SCHEDULE_LOCKSTEP, 1}, {SCHEDULE_WARP, 1},   {SCHEDULE_THREAD, 1},
-            {SCHEDULE_RANDOM, 1},   {SCHEDULE_RANDOM, 2}, {SCHEDULE_RANDOM, 3},
-            {SCHEDULE_RANDOM, 4},   {SCHEDULE_RANDOM, 5}};
+// The three fixed schedules come first, then random ones. A short kernel gives chance few
+// opportunities to reorder it, and costs little, so it gets more seeds.
+enum { FEWEST_SEEDS = 4, MOST_SEEDS = 16, MOVES_FOR_MORE_SEEDS = 1 << 20 };
+
+typedef struct {
+    const Invocation *invocation;
+    Program *program;
+    unsigned run;
+    uint64_t moves; // in all runs so far
+} Runs;
+
+static MachineOptions options_of_run(const Runs *runs) {
+    MachineOptions options = machine_options(runs->invocation);
+    options.schedule = SMALLER(runs->run, SCHEDULE_RANDOM);
+    options.seed = runs->run - options.schedule + 1;
+    return options;
+}
+
+static bool needs_run(const Runs *runs) {
+    unsigned seeds = runs->moves < MOVES_FOR_MORE_SEEDS ? MOST_SEEDS : FEWEST_SEEDS;
+    return runs->run < SCHEDULE_RANDOM + seeds;
+}
+
+static void count_moves(void *runs, const Launch *launch) {
+    ((Runs *)runs)->moves += launch->moves;
+}
 
 static void explain_failure(const Machine *machine, const SessionOutcome *outcome,
                             const Findings *findings) {
@@ -28,21 +48,18 @@ static void explain_failure(const Machine *machine, const SessionOutcome *outcom
 }
 
 // Returns whether the program ran to its end. Only the first run's failure is explained.
-static bool trace_run(const Invocation *invocation, Program *program, size_t run,
-                      struct trace *trace) {
-    MachineOptions options = machine_options(invocation);
-    options.schedule = RUNS[run].schedule;
-    options.seed = RUNS[run].seed;
-    Machine *machine = machine_create(program->module, options);
+static bool trace_run(Runs *runs, struct trace *trace) {
+    Machine *machine = machine_create(runs->program->module, options_of_run(runs));
     if (!machine) return !complain("the program's __device__ variables do not fit in memory");
     machine->interrupt = catch_interrupts();
     Findings findings = {0};
     Checks *checks = checks_attach(machine, &findings, CHECK_ONLY_FATAL);
     Tracer *tracer = tracer_attach(machine, trace);
-    const char **arguments = program_arguments(invocation);
+    machine_observe(machine, (Observer){.context = runs, .launch_end = count_moves});
+    const char **arguments = program_arguments(runs->invocation);
     Session *session = session_run(
         machine,
-        &(SessionOptions){.program = program,
+        &(SessionOptions){.program = runs->program,
                           .arguments = arguments,
                           .no_input = true,
                           .capture_output = true,
@@ -51,7 +68,7 @@ static bool trace_run(const Invocation *invocation, Program *program, size_t run
     const SessionOutcome *outcome = session_outcome(session);
     bool ended =
         outcome->end == SESSION_EXITED && outcome->launches > 0 && !findings_have_error(&findings);
-    if (!ended && run == 0) explain_failure(machine, outcome, &findings);
+    if (!ended && runs->run == 0) explain_failure(machine, outcome, &findings);
     checks_free(checks);
     machine_free(machine);
     session_free(session);
@@ -61,16 +78,18 @@ static bool trace_run(const Invocation *invocation, Program *program, size_t run
     return ended;
 }
 
-static void mark_order_dependence(const Invocation *invocation, Program *program,
-                                  struct trace *reference) {
+static void mark_order_dependence(Runs *runs, struct trace *reference) {
+    bool warned = false;
     const volatile sig_atomic_t *interrupted = catch_interrupts();
-    for (size_t run = 1; run < COUNT_OF(RUNS) && !*interrupted; run++) {
+    for (runs->run = 1; needs_run(runs) && !*interrupted; runs->run++) {
         struct trace other = trace_start(reference->lanes, reference->limits);
-        if (trace_run(invocation, program, run, &other))
+        MachineOptions options = options_of_run(runs);
+        if (trace_run(runs, &other))
             trace_merge(reference, &other);
-        else if (!*interrupted)
-            complain("warning: the program fails with --schedule %s --seed %d, and may on a GPU",
-                     SCHEDULE_NAMES[RUNS[run].schedule], (int)RUNS[run].seed);
+        else if (!*interrupted && !warned)
+            warned = complain(
+                "warning: the program fails with --schedule %s --seed %d, and may on a GPU",
+                SCHEDULE_NAMES[options.schedule], (int)options.seed);
         trace_free(&other);
     }
 }
@@ -89,11 +108,12 @@ int simulate_reference(const Invocation *invocation, struct trace *reference) {
     for (size_t i = 0; traced && i < arrlenu(invocation->operands); i++)
         if (!trace_add_source(reference, invocation->operands[i]))
             traced = !complain("cannot read %s: %s", invocation->operands[i], strerror(errno));
-    traced = traced && trace_run(invocation, program, 0, reference);
+    Runs runs = {.invocation = invocation, .program = program};
+    traced = traced && trace_run(&runs, reference);
     if (traced && reference->out_of_memory)
         traced = !complain("the trace is too large (at most %d cells fit): lower --limits",
                            TRACE_MAX_CELLS);
-    if (traced) mark_order_dependence(invocation, program, reference);
+    if (traced) mark_order_dependence(&runs, reference);
     program_free(program);
     if (traced && !*catch_interrupts()) return 0;
     trace_free(reference);

@@ -65,8 +65,8 @@ static const char *write_program(void) {
 TEST(an_export_is_self_contained_and_compares) {
     const char *folder = write_program(), *tools = scratch_folder();
     Surroundings there = {.folder = folder};
-    Outcome outcome = RUN_IN(there, warpstep_path(), "export", SOURCE_ARGUMENTS, "-DFACTORS=1,5", "-o",
-                             "an export", "--", "it's $one word");
+    Outcome outcome = RUN_IN(there, warpstep_path(), "export", SOURCE_ARGUMENTS, "-DFACTORS=1,5",
+                             "-o", "an export", "--", "it's $one word");
     assert_status(outcome, 0);
     assert_lacks(outcome.output, "hello");
     const char *export = path_in(folder, "an export");
@@ -82,8 +82,8 @@ TEST(an_export_is_self_contained_and_compares) {
     assert_contains(contents_of(path_in(export, "job.slurm")), "#SBATCH");
     assert_contains(contents_of(path_in(export, "colab.ipynb")), "nbformat");
 
-    assert_status(RUN_IN(there, warpstep_path(), "export", SOURCE_ARGUMENTS, "-DFACTORS=1,6", "--trace-only",
-                         "-o", "other.trace", "--", "word"),
+    assert_status(RUN_IN(there, warpstep_path(), "export", SOURCE_ARGUMENTS, "-DFACTORS=1,6",
+                         "--trace-only", "-o", "other.trace", "--", "word"),
                   0);
     outcome = RUN_IN(machine_with(tools, "echo \"[$1]\"; cp ../other.trace \"$WARPSTEP_TRACE\""),
                      "make", "-C", export);
@@ -174,19 +174,31 @@ TEST(what_is_missing_is_named) {
     assert_contains(RUN("make", "run-gpu", "LESSON=nonesuch").errors, "08-halo");
 }
 
+static void add_lesson(const char *root, const char *name, const char *program, const char *text) {
+    const char *folder = path_in(path_in(root, "lessons"), name);
+    write_in(folder, "program.cu", program);
+    write_in(folder, "lesson.md", text);
+    write_in(folder, "program.trace", contents_of("lessons/08-halo/program.trace"));
+}
+
 TEST(run_gpu_ends_with_a_table) {
-    Surroundings machine = machine_with(
-        scratch_folder(), "[[ $0 == *halo* ]] || cp \"$WARPSTEP_REFERENCE\" \"$WARPSTEP_TRACE\"");
-    Outcome outcome =
-        RUN_IN(machine, "make", "run-gpu", keep(format_text("BUILD=%s", scratch_folder())));
+    const char *root = scratch_folder();
+    assert_status(RUN("ln", "-sr", "Makefile", "make", "gpu", "sim", root), 0);
+    add_lesson(root, "01-crashes", "", "");
+    add_lesson(root, "02-wide", "", "<!-- program main options=\"--warp-size 64\" -->\n");
+    add_lesson(root, "03-kokkos", "#include <Kokkos_Core.hpp>\n", "");
+    Surroundings machine =
+        machine_with(scratch_folder(),
+                     "[[ $0 == *crashes* ]] || cp \"$WARPSTEP_REFERENCE\" \"$WARPSTEP_TRACE\"");
+    machine.folder = root;
+    Outcome outcome = RUN_IN(machine, "make", "run-gpu");
     assert_status(outcome, 2);
-    const char *table = strstr(outcome.output, "\nlesson  ");
-    assert_non_null(table);
-    assert_contains(table, "08-halo                     FAILED: no trace");
-    assert_contains(table, "11-block-sums               match: ");
-    assert_contains(table, "skipped: it needs 64-lane warps");
-    assert_contains(table, "subset headers");
-    assert_contains(table, " 1 fail, ");
+    assert_contains(outcome.output, "01-crashes                  FAILED: no trace\n"
+                                    "02-wide                     skipped: it needs 64-lane warps");
+    assert_contains(outcome.output, "cells equal (through warpstep's subset headers)\n"
+                                    "1 match, 1 fail, 1 skipped.");
+    assert_contains(contents_of(path_in(root, "build/run-gpu/03-kokkos/source/RAJA/RAJA.hpp")),
+                    "forall");
 }
 
 int main(void) {
