@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <libgen.h>
 
-enum { SHOWN_CELLS = 10, SHOWN_AFTER_WRONG = 2 };
+enum { SHOWN_CELLS = 10, SHOWN_AFTER_WRONG = 2, TABLE_WIDTH = 76 };
 
 static void describe_input(Verdict *verdict, const Judge *judge, const CaseData *data) {
     const Argument *arguments = judge->exercise->arguments;
@@ -41,16 +41,21 @@ static void add_row(Table *table, Label title, const Type *type, const uint8_t *
     arrput(table->rows, row);
 }
 
-static void append_table(char **text, const Table *table) {
+// To fit the screen it drops columns from the ends, but never the one that matters.
+static void append_table(char **text, const Table *table, int kept) {
     int title_width = 0, widths[SHOWN_CELLS] = {0};
     for (ptrdiff_t row = 0; row < arrlen(table->rows); row++) {
         title_width = LARGER(title_width, (int)strlen(table->rows[row].title.text));
         for (int i = 0; i < SHOWN_CELLS; i++)
             widths[i] = LARGER(widths[i], (int)strlen(table->rows[row].cells[i].text));
     }
+    int first = 0, end = (int)(table->end - table->first), width = 2 + title_width;
+    for (int i = first; i < end; i++) width += 2 + widths[i];
+    while (width > TABLE_WIDTH && end - first > 1)
+        width -= 2 + widths[kept - first > end - 1 - kept ? first++ : --end];
     for (ptrdiff_t row = 0; row < arrlen(table->rows); row++) {
         append_text(text, "  %-*s", title_width, table->rows[row].title.text);
-        for (int i = 0; i < SHOWN_CELLS && *table->rows[row].cells[i].text; i++)
+        for (int i = first; i < end && *table->rows[row].cells[i].text; i++)
             append_text(text, "  %*s", widths[i], table->rows[row].cells[i].text);
         append_text(text, "\n");
     }
@@ -61,9 +66,9 @@ static void append_neighbours(char **text, const Exercise *exercise, const Attem
     CellPlace wrong = attempt->trial.wrong;
     const Argument *output = &exercise->arguments[wrong.argument];
     int64_t length = data->lengths[wrong.argument];
-    int64_t shown = output->type.kind == TYPE_FLOAT ? SHOWN_CELLS / 2 : SHOWN_CELLS;
-    Table table = {.end = SMALLER(length, LARGER(shown, wrong.index + 1 + SHOWN_AFTER_WRONG))};
-    table.first = LARGER(0, table.end - shown);
+    Table table = {.end =
+                       SMALLER(length, LARGER(SHOWN_CELLS, wrong.index + 1 + SHOWN_AFTER_WRONG))};
+    table.first = LARGER(0, table.end - SHOWN_CELLS);
     TableRow head = {.title = label_format("cell")};
     for (int64_t i = table.first; i < table.end; i++)
         head.cells[i - table.first] = label_format("[%" PRId64 "]", i);
@@ -79,7 +84,7 @@ static void append_neighbours(char **text, const Exercise *exercise, const Attem
     add_row(&table, label_format("your %s", output->name), &output->type,
             attempt->trial.outputs[wrong.argument].bytes,
             attempt->trial.outputs[wrong.argument].definedness, length);
-    append_table(text, &table);
+    append_table(text, &table, (int)(wrong.index - table.first));
     arrfree(table.rows);
 }
 

@@ -57,7 +57,7 @@ TEST(bad_input_is_named) {
     assert_contains(WARPSTEP("learn", "blok-sums").errors, "did you mean 'block-sums'");
     const char *course = scratch_folder();
     write_in(course, "01-bad/lesson.md", "# No head\n");
-    assert_contains(screen(course, "120x24", "<end>"), "lesson.md:1: a lesson starts with");
+    assert_contains(screen(course, "120x24", "<enter>"), "lesson.md:1: a lesson starts with");
     const char *progress = write_in(work, "progress.json", "{\"version\": 9}");
     assert_contains(screen("halo", "120x24", "<enter>"), "from a newer warpstep");
     assert_string_equal(contents_of(progress), "{\"version\": 9}");
