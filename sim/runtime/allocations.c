@@ -36,7 +36,7 @@ static uint64_t memory_left(const Session *session) {
 }
 
 cudaError_t serve_allocate(Session *session, Answer *answer) {
-    uint64_t size = session->request.size, space = session->request.number;
+    uint64_t size = session->request.size, space = session->request.number % ALLOCATE_INCOHERENT;
     Memory *memory = &session->machine->memory;
     if (!size || space > SPACE_PINNED) return cudaSuccess;
     if (size > memory_left(session) || size > MAX_OBJECT_BYTES)
@@ -44,6 +44,7 @@ cudaError_t serve_allocate(Session *session, Answer *answer) {
                          "it asks for %" PRIu64 " bytes, and the most that it can have is %" PRIu64,
                          size, SMALLER(memory_left(session), MAX_OBJECT_BYTES));
     Object *object = memory_allocate(memory, (Space)space, size, session->site);
+    if (object) object->is_incoherent = session->request.number & ALLOCATE_INCOHERENT;
     if (object && space != SPACE_GLOBAL && !share_with_host(session, object)) {
         memory_release(memory, object, session->site);
         object = NULL;

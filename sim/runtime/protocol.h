@@ -71,6 +71,9 @@ typedef enum {
     FIRST_PROGRAM_CALL = CALL_LAUNCH,
 } Call;
 
+// hipHostMallocNonCoherent, which goes along with the Space of CALL_ALLOCATE.
+#define ALLOCATE_INCOHERENT 0x80000000U
+
 // How far a call goes when the work that it needs is not done. If that is not far enough, it has
 // no effect and answers cudaErrorNotReady.
 typedef enum {

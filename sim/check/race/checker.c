@@ -161,7 +161,8 @@ static void check_any_lanes(RaceChecker *checker, const Access *access, Shadow *
 
 // Scopes that take in everyone who can reach the object are all the same.
 static uint32_t scope_traits(Shadow *shadow, const Object *object, WarpstepScope scope) {
-    bool is_mapped = object->space == SPACE_MANAGED || object->space == SPACE_PINNED;
+    bool is_mapped =
+        (object->space == SPACE_MANAGED || object->space == SPACE_PINNED) && !object->is_incoherent;
     if (!is_mapped && scope >= (shadow->is_shared ? WARPSTEP_SCOPE_BLOCK : WARPSTEP_SCOPE_DEVICE))
         scope = WARPSTEP_SCOPE_DEVICE;
     shadow->scopes |= 1 << scope;
@@ -285,7 +286,8 @@ static void on_range_access(void *context, const RangeAccess *access) {
                    access->object,
                    NULL};
     if (plane >= PLANE_ATOMIC_WRITES) {
-        visit.touch.who |= WHO_SIGNALS | WARPSTEP_SCOPE_SYSTEM << WHO_SCOPE_SHIFT;
+        visit.touch.who |= WARPSTEP_SCOPE_SYSTEM << WHO_SCOPE_SHIFT;
+        if (!access->object->is_incoherent) visit.touch.who |= WHO_SIGNALS;
         shadow->scopes |= HOST_ATOMICS;
         checker->host_signalled = access->operation->sequence;
     }

@@ -82,6 +82,9 @@ static Advice advise_within_launch(const Reporter *reporter, const Race *race, D
 
 static Advice advise(const Reporter *reporter, const Race *race, Distance distance,
                      FindingKind kind) {
+    if (kind == FINDING_RACE && distance == WITH_HOST && race->object->is_incoherent)
+        return (Advice){"this memory is not coherent while a kernel runs, even for atomics",
+                        "allocate it with hipHostMallocCoherent"};
     if (race->earlier.is_atomic && race->later.is_atomic)
         return (Advice){"both are atomic, but the scope of one leaves the other out",
                         distance == WITH_HOST

@@ -60,7 +60,7 @@ WARPSTEP_DEVICE_ATTRIBUTES(WARPSTEP_ATTRIBUTE)
 
 template <class T>
 WARPSTEP_OVERLOAD hipError_t hipHostMalloc(T **pointer, size_t size, unsigned flags = 0) {
-    unsigned hints = hipHostMallocNumaUser | hipHostMallocCoherent | hipHostMallocNonCoherent;
+    unsigned hints = hipHostMallocNumaUser | hipHostMallocCoherent;
     return cudaHostAlloc((void **)pointer, size, flags & ~hints);
 }
 WARPSTEP_OVERLOAD hipError_t hipMemcpyHtoD(void *to, const void *from, size_t size) {

@@ -15,7 +15,7 @@ static cudaError_t check_stream(cudaStream_t stream, Caller caller) {
         .error;
 }
 
-static cudaError_t allocate_in(Space space, void **pointer, size_t size, Caller caller) {
+static cudaError_t allocate_in(uint64_t space, void **pointer, size_t size, Caller caller) {
     REQUIRE_RESULT(pointer, caller);
     Answer answer =
         warpstep_call((Request){.call = CALL_ALLOCATE, .size = size, .number = space}, caller);
@@ -43,8 +43,10 @@ cudaError_t cudaMallocHost(void **pointer, size_t size) {
 }
 
 cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags) {
-    REQUIRE(flags <= HOST_ALLOC_FLAGS, HERE, cudaErrorInvalidValue, "a flag is unknown");
-    return allocate_in(SPACE_PINNED, pointer, size, HERE);
+    uint32_t incoherent = flags & ALLOCATE_INCOHERENT;
+    REQUIRE(flags - incoherent <= HOST_ALLOC_FLAGS, HERE, cudaErrorInvalidValue,
+            "a flag is unknown");
+    return allocate_in(SPACE_PINNED | incoherent, pointer, size, HERE);
 }
 
 static size_t product_or_most(size_t a, size_t b) {
