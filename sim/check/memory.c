@@ -1,15 +1,16 @@
 // Accesses that miss their object, by kernels and by the host: out-of-bounds and use-after-free.
 #include "sim/check/reporter.h"
 
-// "tile has 64 elements: tile[0] to tile[63]"
+// "tile holds 32 elements (128 bytes): tile[0][0] to tile[3][7]"
 static char *describe_bounds(const Array *array, uint64_t bytes) {
-    uint64_t size = array->element->size;
-    if (!array->count || array->is_single)
+    const Type *element = array->element;
+    while (element->kind == TYPE_ARRAY) element = element->element;
+    uint64_t size = element->size, count = size ? array->count * array->element->size / size : 0;
+    if (!count || array->is_single)
         return format_text("%s has %s", array->name.text, amount(bytes, "byte").text);
-    return format_text(
-        "%s holds %s (%s): %s to %s", array->name.text, amount(array->count, "element").text,
-        amount(bytes, "byte").text, array_part_name(array, array->offset, size).text,
-        array_part_name(array, array->offset + (array->count - 1) * size, size).text);
+    return format_text("%s holds %s (%s): %s to %s", array->name.text, amount(count, "element").text,
+                       amount(count * size, "byte").text, array_part_name(array, array->offset, size).text,
+                       array_part_name(array, array->offset + (count - 1) * size, size).text);
 }
 
 static void locate_object(const Reporter *reporter, Finding *finding, const Object *object) {
