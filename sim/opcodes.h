@@ -42,7 +42,7 @@
     X(MULTIPLY_64,     U64, U64, U64, NO,  a * b)                                   \
     X(OFFSET_S,        U64, U64, S32, S32, a + (uint64_t)((int64_t)b * c))          \
     X(OFFSET_U,        U64, U64, U32, U32, a + (uint64_t)b * c)                     \
-    X(DIVIDE_U64,      U64, U64, U64, NO,  b ? a / b : UINT64_MAX)                  \
+    X(DIVIDE_U64,      U64, U64, U64, NO,  divide_unsigned_64(a, b))                \
     X(DIVIDE_S64,      S64, S64, S64, NO,  divide_signed_64(a, b))                  \
     X(REMAINDER_U64,   U64, U64, U64, NO,  b ? a % b : UINT64_MAX)                  \
     X(REMAINDER_S64,   S64, S64, S64, NO,  remainder_signed_64(a, b))               \

@@ -113,14 +113,22 @@ static void find_top_bit(Ptx *ptx) {
                          ptx_number(ptx, 32, UINT32_MAX), place));
 }
 
+// PTX reads only the low byte of a field's start, but a GPU reads all of it for a 64-bit value.
+static LLVMValueRef field_start(Ptx *ptx, unsigned index) {
+    LLVMValueRef start = word(ptx, index);
+    if (ptx->type.width == 32) return ptx_apply_number(ptx, LLVMAnd, start, 0xff);
+    return ptx_select(ptx, ptx_compare_number(ptx, LLVMIntUGT, start, 0xff),
+                      ptx_number(ptx, 32, 0xff), start);
+}
+
 static void bit_field(Ptx *ptx) {
     int inserts = ptx->variant;
     ptx_require(ptx, ptx->type.width >= 32);
     const char *name =
         PTX_NAME("ptx.bf%c.%c%u", inserts ? 'i' : 'e', ptx->type.kind, ptx->type.width);
-    LLVMValueRef second = inserts ? operand(ptx, 2) : word(ptx, 2), third = word(ptx, 3);
+    LLVMValueRef second = inserts ? operand(ptx, 2) : field_start(ptx, 2), third = word(ptx, 3);
     if (inserts)
-        third = ptx_apply(ptx, LLVMOr, ptx_apply_number(ptx, LLVMAnd, third, 0xff),
+        third = ptx_apply(ptx, LLVMOr, field_start(ptx, 3),
                           ptx_apply_number(ptx, LLVMShl, word(ptx, 4), 8));
     ptx_write(ptx, ptx->type,
               PTX_CALL(ptx, ptx_llvm_type(ptx, ptx->type), name, operand(ptx, 1), second, third));

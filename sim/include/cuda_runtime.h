@@ -1,4 +1,5 @@
-// What nvcc makes visible in every file. warpstep puts this in front of each source.
+// What nvcc makes visible in every file, and printf and assert. warpstep puts this in front of each
+// source.
 #pragma once
 #pragma clang system_header
 

@@ -35,9 +35,14 @@ INLINED uint32_t remainder_unsigned(uint32_t a, uint32_t b) {
     return (a - divide_unsigned(a, b) * b) | -(uint32_t)(b == 0);
 }
 
+// A GPU divides in 32 bits where both numbers fit, which shows when the divisor is 0.
+INLINED uint64_t divide_unsigned_64(uint64_t a, uint64_t b) {
+    return b ? a / b : a >> 32 ? UINT64_MAX : UINT32_MAX;
+}
+
 INLINED int64_t divide_signed_64(int64_t a, int64_t b) {
     if (b == -1) return (int64_t)-(uint64_t)a;
-    return b ? a / b : -1;
+    return b ? a / b : (int64_t)divide_unsigned_64(a, 0);
 }
 
 INLINED int64_t remainder_signed_64(int64_t a, int64_t b) {

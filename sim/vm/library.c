@@ -10,25 +10,20 @@
 
 // clang-format off
 #define FROM_BITS(T, word) ((union { uint64_t bits; T value; }){.bits = (word)}.value)
-#define TO_BITS(T, result) _Generic((T)0, float: float_bits, double: double_bits, \
+#define TO_BITS(T, result) _Generic((T)0, float: bits_of_float_result, double: bits_of_double, \
                                     int: word_bits, unsigned: word_bits, default: long_bits)(result)
 // clang-format on
 
-// A GPU has one NaN of each size, whatever the host's C library makes.
-static uint64_t float_bits(float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return isnan(value) ? 0x7fffffff : bits;
-}
-
-static uint64_t double_bits(double value) {
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return isnan(value) ? 0xfff8000000000000 : bits;
-}
-
 static uint64_t word_bits(uint32_t value) { return value; }
 static uint64_t long_bits(uint64_t value) { return value; }
+
+// What a GPU gives where the host's C library may make any NaN. One that came in goes out
+// unchanged.
+#define NEW_DOUBLE_NAN 0xfff8000000000000
+
+static bool makes_nan(double result, double a, double b) {
+    return isnan(result) && !isunordered(a, b);
+}
 
 #define UNUSED __attribute__((unused))
 #define FUNCTION(name)                                                                             \
@@ -41,7 +36,10 @@ static uint64_t long_bits(uint64_t value) { return value; }
 #define THREE(R, name, A, B, C, value)                                                             \
     FUNCTION(name) {                                                                               \
         ARGUMENTS(const, A, B, C);                                                                 \
-        return TO_BITS(R, value);                                                                  \
+        R result = value;                                                                          \
+        bool is_double = _Generic(result, double: true, default: false);                           \
+        if (is_double && makes_nan(result, a, b)) return NEW_DOUBLE_NAN;                           \
+        return TO_BITS(R, result);                                                                 \
     }
 #define TWO(R, name, A, B, value) THREE(R, name, A, B, int, value)
 #define ONE(R, name, A, value) THREE(R, name, A, int, int, value)

@@ -2,7 +2,7 @@
 #ifndef SIM_VM_LIBRARY_HELPERS_H
 #define SIM_VM_LIBRARY_HELPERS_H
 
-#include "sim/base.h"
+#include "sim/vm/arithmetic.h"
 
 #include <math.h>
 
@@ -13,23 +13,6 @@ static inline double smaller_real(double a, double b) {
 
 static inline double larger_real(double a, double b) {
     return isnan(b) || a > b || (a == b && !signbit(a)) ? a : b;
-}
-
-static inline int32_t to_signed(double value, int32_t for_nan) {
-    return isnan(value) ? for_nan : (int32_t)fmax(INT32_MIN, fmin(value, INT32_MAX));
-}
-
-static inline uint32_t to_unsigned(double value, uint32_t for_nan) {
-    return isnan(value) ? for_nan : (uint32_t)fmax(0, fmin(value, UINT32_MAX));
-}
-
-static inline int64_t to_signed_64(double value) {
-    return value >= 0x1p63 ? INT64_MAX : value > -0x1p63 ? (int64_t)value : INT64_MIN;
-}
-
-static inline uint64_t to_unsigned_64(double value) {
-    if (isnan(value)) return (uint64_t)1 << 63;
-    return value >= 0x1p64 ? UINT64_MAX : value > 0 ? (uint64_t)value : 0;
 }
 
 static inline int binary_exponent(double value) {

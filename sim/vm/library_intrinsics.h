@@ -13,11 +13,7 @@
     INTEGER(bswap,      n, __builtin_bswap64(a) >> (64 - n)) \
     INTEGER(fshl,       n, c % n ? a << c % n | b >> (n - c % n) : a) \
     INTEGER(fshr,       n, c % n ? b >> c % n | a << (n - c % n) : b) \
-    INTEGER(abs,        n, sign_extend(a, n) < 0 ? -a : a) \
-    INTEGER(smin,       n, sign_extend(a, n) < sign_extend(b, n) ? a : b) \
-    INTEGER(smax,       n, sign_extend(a, n) > sign_extend(b, n) ? a : b) \
-    INTEGER(umin,       n, SMALLER(a, b)) \
-    INTEGER(umax,       n, LARGER(a, b))
+    INTEGER(abs,        n, sign_extend(a, n) < 0 ? -a : a)
 INTEGERS(8)
 INTEGERS(16)
 INTEGERS(32)

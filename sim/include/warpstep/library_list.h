@@ -39,10 +39,10 @@ REAL_ONE(normcdf,    erfc(-a * M_SQRT1_2) / 2)
 REAL_ONE(normcdfinv, -M_SQRT2 * __warpstep_erfcinv(2.0 * a))
 REAL_ONE(cyl_bessel_i0, modified_bessel(0, a))
 REAL_ONE(cyl_bessel_i1, modified_bessel(1, a))
-REAL_TO(long,      lrint,   to_signed_64(rint(a)))
-REAL_TO(long,      lround,  to_signed_64(round(a)))
-REAL_TO(long long, llrint,  to_signed_64(rint(a)))
-REAL_TO(long long, llround, to_signed_64(round(a)))
+REAL_TO(long,      lrint,   saturate_signed_64(rint(a)))
+REAL_TO(long,      lround,  saturate_signed_64(round(a)))
+REAL_TO(long long, llrint,  saturate_signed_64(rint(a)))
+REAL_TO(long long, llround, saturate_signed_64(round(a)))
 REAL_TO(int,       ilogb,   isnan(a) ? INT_MIN : a == 0 ? INT_MIN : ilogb(a))
 TWO(float,  nextafterf, float,  float,  nextafterf(a, b))
 TWO(double, nextafter,  double, double, nextafter(a, b))
@@ -99,14 +99,14 @@ TWO(float, __fdividef, float, float, a / b)
     ROUNDED_ONE(float,  __ull2float_##r,    unsigned long long, mode, (long double)a) \
     ROUNDED_ONE(double, __ll2double_##r,    long long,          mode, a) \
     ROUNDED_ONE(double, __ull2double_##r,   unsigned long long, mode, (long double)a) \
-    ONE(int,                __float2int_##r,   float,  to_signed(whole(a), 0)) \
-    ONE(unsigned,           __float2uint_##r,  float,  to_unsigned(whole(a), 0)) \
-    ONE(long long,          __float2ll_##r,    float,  to_signed_64(whole(a))) \
-    ONE(unsigned long long, __float2ull_##r,   float,  to_unsigned_64(whole(a))) \
-    ONE(int,                __double2int_##r,  double, to_signed(whole(a), INT_MIN)) \
-    ONE(unsigned,           __double2uint_##r, double, to_unsigned(whole(a), 0x80000000)) \
-    ONE(long long,          __double2ll_##r,   double, to_signed_64(whole(a))) \
-    ONE(unsigned long long, __double2ull_##r,  double, to_unsigned_64(whole(a)))
+    ONE(int,                __float2int_##r,   float,  saturate_signed(whole(a), 0)) \
+    ONE(unsigned,           __float2uint_##r,  float,  saturate_unsigned(whole(a), 0)) \
+    ONE(long long,          __float2ll_##r,    float,  saturate_signed_64(whole(a))) \
+    ONE(unsigned long long, __float2ull_##r,   float,  saturate_unsigned_64(whole(a))) \
+    ONE(int,                __double2int_##r,  double, saturate_signed(whole(a), INT_MIN)) \
+    ONE(unsigned,           __double2uint_##r, double, saturate_unsigned(whole(a), 0x80000000)) \
+    ONE(long long,          __double2ll_##r,   double, saturate_signed_64(whole(a))) \
+    ONE(unsigned long long, __double2ull_##r,  double, saturate_unsigned_64(whole(a)))
 ROUNDINGS(WITH_ROUNDING)
 
 // ---- 16-bit floats, whose format is told by b, the number of bits in the fraction ----

@@ -125,6 +125,15 @@ WARPSTEP_DEVICE double __uint2double_rn(unsigned x) { return x; }
 WARPSTEP_DOT_PRODUCTS(int, short2, char4, 3)
 WARPSTEP_DOT_PRODUCTS(unsigned, ushort2, uchar4, 0)
 
+// Hopper's three-way minima and maxima.
+#define WARPSTEP_THREE_WAY(T, suffix, pick)                                                        \
+    WARPSTEP_BOTH T __vi##pick##3_##suffix(T a, T b, T c) { return pick(pick(a, b), c); }          \
+    WARPSTEP_BOTH T __viadd##pick##_##suffix(T a, T b, T c) { return pick(a + b, c); }
+WARPSTEP_THREE_WAY(int, s32, min)
+WARPSTEP_THREE_WAY(int, s32, max)
+WARPSTEP_THREE_WAY(unsigned, u32, min)
+WARPSTEP_THREE_WAY(unsigned, u32, max)
+
 // Sums of absolute differences: a dot product with ones adds the components up.
 #define WARPSTEP_SUMS_OF_DIFFERENCES(sign)                                                         \
     WARPSTEP_DEVICE unsigned __vsad##sign##2(unsigned a, unsigned b) {                             \

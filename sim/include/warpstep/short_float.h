@@ -5,6 +5,35 @@
 //   WS_FRACTION_BITS
 // Arithmetic is done in double, which is wide enough that rounding once more gives the exact
 // result.
+#ifndef WARPSTEP_SHORT_FLOAT_HELPERS
+#define WARPSTEP_SHORT_FLOAT_HELPERS
+namespace __warpstep {
+
+// Where even a double must round, its last bit is set to remember that something was lost.
+// Otherwise a value just beside a tie could become the tie, and then round the wrong way.
+template <class T> WARPSTEP_BOTH double as_double(T value) {
+    if constexpr (__is_integral(T) && sizeof(T) == 8) {
+        bool is_long = fabs((double)value) >= 0x1p53;
+        return (double)select<T>(is_long, (value & ~(T)0x7ff) | (T)((value & 0x7ff) != 0) << 11,
+                                 value);
+    }
+    return (double)value;
+}
+
+WARPSTEP_BOTH double sum_to_odd(double a, double b) {
+    double sum = a + b, from_b = sum - a, lost = (a - (sum - from_b)) + (b - from_b);
+    bool is_inexact = (lost < 0) | (lost > 0),
+         is_too_large = is_inexact & ((lost < 0) != (sum < 0));
+    return from_bits<double>((to_bits(sum) - is_too_large) | is_inexact);
+}
+
+WARPSTEP_BOTH int limited(float value, float low, float high) {
+    return (int)select(value != value, 0.0f, min(max(value, low), high));
+}
+
+} // namespace __warpstep
+#endif
+
 // clang-format off
 #define WS_NARROW(value, r) \
     __warpstep::from_bits<WS_HALF>(WARPSTEP_BY_SIDE(__warpstep_narrow, __warpstep_to_16_bits)( \
@@ -22,13 +51,15 @@ struct WS_HALF {
     WARPSTEP_BOTH constexpr WS_HALF(WS_TYPE_NAME(_raw) raw) : __x(raw.x) {}
     WARPSTEP_BOTH operator WS_TYPE_NAME(_raw)() const { return {__x}; }
 #define WS_CONVERSIONS(T) \
-    WARPSTEP_BOTH WS_HALF(T value) : WS_HALF(WS_NARROW((double)value, rn)) {} \
+    WARPSTEP_BOTH WS_HALF(T value) : WS_HALF(WS_NARROW(__warpstep::as_double(value), rn)) {} \
     WARPSTEP_BOTH void operator=(T value) volatile { __x = WS_HALF(value).__x; } \
     WARPSTEP_BOTH WS_HALF &operator=(T value) { return *this = WS_HALF(value); }
     WS_ARITHMETIC_TYPES(WS_CONVERSIONS)
     WARPSTEP_BOTH operator float() const {
         return WARPSTEP_BY_SIDE(__warpstep_widen, __warpstep_from_16_bits)(__x, WS_FRACTION_BITS);
     }
+    WARPSTEP_BOTH explicit operator short() const { return __warpstep::limited(*this, SHRT_MIN, SHRT_MAX); }
+    WARPSTEP_BOTH explicit operator unsigned short() const { return __warpstep::limited(*this, 0, USHRT_MAX); }
 };
 
 struct __align__(4) WS_PAIR {
@@ -42,13 +73,16 @@ struct __align__(4) WS_PAIR {
 // ---- Conversions ----
 WARPSTEP_BOTH float WS_NAME(__, 2float)(WS_HALF a) { return a; }
 WARPSTEP_BOTH WS_HALF WS_NAME(__float2, )(float a) { return a; }
-WARPSTEP_BOTH WS_HALF WS_NAME(__double2, )(double a) { return a; }
+WARPSTEP_BOTH WS_HALF WS_NAME(__double2, )(double a) {
+    constexpr int quiet_nan = 0x8000 - (1 << (WS_FRACTION_BITS - 1));
+    return __warpstep::from_bits<WS_HALF>(__warpstep::select<int>(a != a, quiet_nan, WS_HALF(a).__x));
+}
 WARPSTEP_BOTH short WS_NAME(__, _as_short)(WS_HALF a) { return a.__x; }
 WARPSTEP_BOTH unsigned short WS_NAME(__, _as_ushort)(WS_HALF a) { return a.__x; }
 WARPSTEP_BOTH WS_HALF WS_NAME(__short_as_, )(short a) { return __builtin_bit_cast(WS_HALF, a); }
 WARPSTEP_BOTH WS_HALF WS_NAME(__ushort_as_, )(unsigned short a) { return __builtin_bit_cast(WS_HALF, a); }
 
-#define WS_FROM(name, T, r) WARPSTEP_BOTH WS_HALF WS_NAME(__##name##2, _##r)(T a) { return WS_NARROW((double)a, r); }
+#define WS_FROM(name, T, r) WARPSTEP_BOTH WS_HALF WS_NAME(__##name##2, _##r)(T a) { return WS_NARROW(__warpstep::as_double(a), r); }
 #define WS_TO(name, T, r, value) WARPSTEP_DEVICE T WS_NAME(__, 2##name##_##r)(WS_HALF a) { return value; }
 #define WS_ROUNDED(r) \
     WS_FROM(float, float, r) WS_FROM(short, short, r) WS_FROM(ushort, unsigned short, r) WS_FROM(int, int, r) \
@@ -87,7 +121,7 @@ WS_PART(low, x) WS_PART(high, y)
     WARPSTEP_BOTH WS_PAIR two(WS_PAIR a, WS_PAIR b) { return {one(a.x, b.x), one(a.y, b.y)}; }
 #define WS_FUSED(kind, finish) \
     WARPSTEP_BOTH WS_HALF __hfma##kind(WS_HALF a, WS_HALF b, WS_HALF c) { \
-        double sum = fma(WS_WIDE(a), WS_WIDE(b), WS_WIDE(c)); \
+        double sum = __warpstep::sum_to_odd(WS_WIDE(a) * WS_WIDE(b), WS_WIDE(c)); \
         return finish; \
     } \
     WARPSTEP_BOTH WS_PAIR __hfma2##kind(WS_PAIR a, WS_PAIR b, WS_PAIR c) { \
