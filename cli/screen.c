@@ -6,12 +6,16 @@ enum { LARGEST_SCREEN = 1000 };
 
 const Option SCREEN_OPTIONS[] = {
     {"keys", 0, "KEYS", .help = "press these keys and print the screen, with no terminal"},
-    {"size", 0, "COLSxROWS", .help = "size of that screen (default 80x24)"},
+    {"size", 0, "COLSxROWS", .help = "print a screen of this size (default 80x24)"},
     {0},
 };
 
+static bool is_scripted(const Invocation *invocation) {
+    return option_given(invocation, "keys") || option_given(invocation, "size");
+}
+
 const char *display_obstacle(const Invocation *invocation) {
-    return option_given(invocation, "keys") ? NULL : terminal_obstacle();
+    return is_scripted(invocation) ? NULL : terminal_obstacle();
 }
 
 void display_end_job(Display *display) {
@@ -77,6 +81,6 @@ static bool follow_script(const Application *application, const char *script, co
 
 bool display_run(Display *display, const Invocation *invocation, const Application *application) {
     const char *script = option_text(invocation, "keys");
-    if (!script) return interact(display, application);
-    return follow_script(application, script, option_text(invocation, "size"));
+    if (!is_scripted(invocation)) return interact(display, application);
+    return follow_script(application, script ? script : "", option_text(invocation, "size"));
 }

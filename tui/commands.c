@@ -51,7 +51,7 @@ static bool step(Stepper *stepper, Stride stride, Direction direction) {
     else if (stepper->recording->out_of_history)
         set_notice(stepper, "The recording ends here, at its limit: raise --max-history.");
     else
-        set_notice(stepper, "This is the end of the last launch. 7 shows the program's output.");
+        set_notice(stepper, "This is the end of the last launch. View 7 has the program's output.");
     return false;
 }
 
@@ -80,6 +80,8 @@ static void step_host(Stepper *stepper, Direction direction) {
     Position from = stepper->scene.position;
     size_t turn = recorded_turn(recording, from.launch, from.moves);
     if (direction == FORWARDS || from.moves <= recording->turns[turn].started + 1)
+        turn += (size_t)(ptrdiff_t)direction;
+    while (turn < arrlenu(recording->turns) && !turn_follows_others(recording, turn))
         turn += (size_t)(ptrdiff_t)direction;
     if (turn >= arrlenu(recording->turns)) {
         set_notice(stepper, "The host has no %s turn.",
@@ -112,8 +114,9 @@ static void resume(Stepper *stepper, Direction direction) {
     size_t findings = arrlenu(stepper->recording->findings.list);
     set_notice(stepper, "Ran %s. %s",
                direction == FORWARDS ? "to the end of the last launch" : "back to the start",
-               findings ? label_format("8 lists the %s.", amount(findings, "finding").text).text
-                        : "Nothing is wrong with this run.");
+               findings
+                   ? label_format("View 8 lists its %s.", amount(findings, "finding").text).text
+                   : "Nothing is wrong with this run.");
 }
 
 // Runs to the nearest line that has such an instruction, and opens the view of it.
@@ -177,7 +180,9 @@ void go_to_writer(Stepper *stepper, Position from, const Array *array, uint64_t 
         set_notice(stepper, "Stopped searching.");
     } else {
         set_notice(stepper,
-                   has_value ? "No earlier thread wrote %s." : "Nobody has written %s yet.",
+                   has_value
+                       ? "No thread has written %s: the host, or an initialiser, gave it its value."
+                       : "Nobody has written %s yet.",
                    name.text);
     }
 }

@@ -22,9 +22,11 @@ static const char *separator(size_t index, size_t count, const char *last) {
 
 void append_sentence(char **text, const Sentence *sentence) {
     const char *last = " and ";
+    for (size_t i = 0; i < sentence->count; i++)
+        if (sentence->clauses[i].count > 1 || strchr(sentence->clauses[i].objects[0].text, ','))
+            last = ", and ";
     for (size_t i = 0; i < sentence->count; i++) {
         size_t count = sentence->clauses[i].count;
-        if (count > 1) last = ", and ";
         append_text(text, "%s%s", separator(i, sentence->count + sentence->is_cut, last),
                     sentence->clauses[i].verb);
         for (size_t j = 0; j < SMALLER(count, MAX_OBJECTS); j++)

@@ -181,7 +181,7 @@ static bool run_again(Stepper *stepper, bool compiles, Bookmark bookmark) {
 
 static Label count_findings(const Stepper *stepper) {
     size_t count = arrlenu(stepper->recording->findings.list);
-    return count ? label_format("%s (8 lists them)", amount(count, "finding").text)
+    return count ? label_format("%s (see view 8)", amount(count, "finding").text)
                  : label_format("no findings");
 }
 

@@ -120,6 +120,12 @@ static bool is_part_of_update(const Scene *scene, ptrdiff_t at) {
     return false;
 }
 
+static bool is_own_result(const Section *section, const Touch *read) {
+    const Usage *written = section->writes ? &section->writes[read->thread] : NULL;
+    return written && written->count > 0 &&
+           written->last == array_cell_at(section->array, read->offset);
+}
+
 // Returns whether the array was written in those moves.
 static bool gather_usage(const Scene *scene, Section *section, uint64_t after, uint64_t until) {
     bool is_written = false;
@@ -130,7 +136,8 @@ static bool gather_usage(const Scene *scene, Section *section, uint64_t after, u
         is_written |= touch_writes(touch);
         if (touch_writes(touch))
             add_usage(&section->writes, section->array, touch);
-        else if (!section->is_written || !is_part_of_update(scene, i))
+        else if (!section->is_written ||
+                 !(is_part_of_update(scene, i) || is_own_result(section, touch)))
             add_usage(&section->reads, section->array, touch);
     }
     return is_written;

@@ -201,7 +201,8 @@ static Position previous_barrier(const Recording *recording, Position from) {
     size_t ordinal = block_ordinal(recording, from), launch = from.launch;
     if (ordinal == 0) {
         if (launch == 0) return from;
-        ordinal = arrlenu(recording->launches[--launch].blocks);
+        launch--;
+        ordinal = arrlenu(recording->launches[launch].blocks);
     }
     return block_end_position(recording, launch,
                               recording->launches[launch].blocks[ordinal - 1].index);

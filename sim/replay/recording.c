@@ -26,6 +26,12 @@ size_t recorded_turn(const Recording *recording, size_t launch, uint64_t moves) 
     return found;
 }
 
+bool turn_follows_others(const Recording *recording, size_t index) {
+    const Turn *turn = &recording->turns[index];
+    return index == 0 || turn[-1].launch != turn->launch ||
+           turn[-1].host_writes < turn->host_writes;
+}
+
 bool turn_wrote(const Turn *turn, uint32_t object) {
     for (ptrdiff_t i = 0; i < arrlen(turn->written); i++)
         if (turn->written[i] == object) return true;

@@ -110,6 +110,8 @@ const RecordedBlock *recorded_block(const RecordedLaunch *launch, uint64_t index
 RecordedBarrier *recorded_barriers(const RecordedLaunch *launch, uint64_t block);
 // The turn in which the launch made its move number `moves`, from 1; for 0, its first.
 size_t recorded_turn(const Recording *recording, size_t launch, uint64_t moves);
+// Whether the host wrote, or another launch ran, since the turn before.
+bool turn_follows_others(const Recording *recording, size_t turn);
 bool turn_wrote(const Turn *turn, uint32_t object);
 
 #endif

@@ -250,6 +250,18 @@ Place scene_place(const Scene *scene, uint32_t pc) {
     return machine_place(scene->machine, scene->kernel->code[pc].site);
 }
 
+size_t scene_round_barrier(const Scene *scene) {
+    size_t next = scene->barriers_reached;
+    if (scene->at_barrier) return next - 1;
+    if (next == 0 || !scene->has_move) return next;
+    const RecordedBarrier *passed = &scene->barriers[next - 1];
+    unsigned thread = scene_actor(scene);
+    bool is_same_round =
+        passed->counter && variable_in_scope(passed->counter, scene->move.pc) &&
+        variable_value(scene->block, thread, passed->counter).bits == passed->counter_bits;
+    return next - is_same_round;
+}
+
 Label scene_loop_variables(const Scene *scene) {
     if (!scene->has_move && !scene->at_barrier) return (Label){""};
     unsigned thread = scene->at_barrier ? first_live_thread(scene->block) : scene_actor(scene);

@@ -77,6 +77,9 @@ const Block *scene_block_of(const Scene *scene, unsigned thread);
 // The thread that moved last. The scene must have a move.
 unsigned scene_actor(const Scene *scene);
 Place scene_place(const Scene *scene, uint32_t pc);
+// The barrier that belongs to the present round of a loop: the one just passed, if the loop's
+// counter is still as it was there, and otherwise the next. An index, perhaps past the last.
+size_t scene_round_barrier(const Scene *scene);
 // "offset = 2", or "".
 Label scene_loop_variables(const Scene *scene);
 

@@ -52,10 +52,12 @@ static Path choose_at_random(Launch *launch, const Warp *warp) {
 bool schedule_choose(Launch *launch) {
     Block *block = launch->current;
     Schedule schedule = launch->machine->options.schedule;
-    if (schedule == SCHEDULE_RANDOM)
-        block->turn = next_random(&launch->random_state) % block->warp_count;
+    // Asking in vain uses up no random number, or the order would depend on where a run paused.
+    uint64_t random_state = launch->random_state;
+    if (schedule == SCHEDULE_RANDOM) block->turn = next_random(&random_state) % block->warp_count;
     Warp *warp = find_warp(launch, block);
     if (!warp) return false;
+    launch->random_state = random_state;
     Path path = warp->paths[warp->path_count - 1];
     if (schedule == SCHEDULE_LOCKSTEP)
         block->turn++;

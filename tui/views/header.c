@@ -25,9 +25,9 @@ static void drop_parts(Part *parts, size_t count, int width) {
     }
 }
 
-// Which time round its loop the block is, going by the barrier that it is at or comes to next.
+// Which time round its loop the block is.
 static Label iteration_label(const Scene *scene) {
-    size_t count = arrlenu(scene->barriers), now = scene->barriers_reached - scene->at_barrier;
+    size_t count = arrlenu(scene->barriers), now = scene_round_barrier(scene);
     if (now >= count || scene->position.at_start) return (Label){""};
     size_t rounds = 0, round = 0;
     for (size_t i = 0; i < count; i++) {

@@ -88,11 +88,16 @@ static void write_exchange(const Scene *scene, Page *page, const SeenExchange *e
         bands->names[3] = "gets";
     } else if (exchange->kind == WARPSTEP_MATCH_ANY) {
         bands->names[2] = "gets";
+    } else if (exchange->undefined_results & exchange->lanes) {
+        page_write(page, STYLE_WRITTEN, "Each gets ?, because some lane had no value to give.");
     } else if (exchange->kind >= WARPSTEP_REDUCE_ADD) {
         page_write(page, STYLE_WRITTEN, "Each gets %s.", bits_as(scene, type, result).text);
     } else {
-        page_write(page, STYLE_WRITTEN, "Each gets 0x%0*" PRIx64 ": a bit for each of %s.",
-                   (int)warp_size / 4, result, amount(count_lanes(result), "lane").text);
+        page_write(page, STYLE_WRITTEN, "Each gets 0x%0*" PRIx64 ", in which %s set.",
+                   (int)warp_size / 4, result,
+                   label_format(count_lanes(result) == 1 ? "%u bit is" : "%u bits are",
+                                count_lanes(result))
+                       .text);
     }
     for (unsigned lane = 0; lane < bands->columns; lane++)
         fill_lane(scene, exchange, type, lane, bands);

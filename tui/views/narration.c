@@ -48,7 +48,7 @@ static void tell_of_start(const Stepper *stepper, char **text) {
     if (scene->position.launch > 0 || scene->position.moves > 0) return;
     size_t findings = arrlenu(stepper->recording->findings.list);
     if (findings)
-        append_text(text, " The run has %s: c goes there, and 8 explains.",
+        append_text(text, " The run has %s: press c to go there, or 8 to read.",
                     amount(findings, "finding").text);
     else
         append_text(text, " Press n to run a line%s.",
@@ -97,11 +97,10 @@ static void tell(const Stepper *stepper, char **text) {
         tell_of_start(stepper, text);
     } else if (scene->has_move && (stepper->by_thread || !(scene->at_barrier || scene->at_end))) {
         const Recording *recording = stepper->recording;
-        const Turn *turn =
-            &recording
-                 ->turns[recorded_turn(recording, scene->position.launch, scene->position.moves)];
-        if (turn->started > 0 && turn->started >= scene->line_start)
-            append_text(text, "Others have had a turn (5 shows what the host wrote). ");
+        size_t turn = recorded_turn(recording, scene->position.launch, scene->position.moves);
+        uint64_t started = recording->turns[turn].started;
+        if (started > 0 && started >= scene->line_start && turn_follows_others(recording, turn))
+            append_text(text, "The host or another kernel has just written (see view 5). ");
         tell_of_step(stepper, text);
     } else if (scene->at_barrier) {
         append_text(text, "The block has met at barrier %zu of %zu, on line %d.",
@@ -123,7 +122,7 @@ void draw_narration(Stepper *stepper, Area area) {
         style = STYLE_STRONG;
     } else if (finding) {
         append_finding_headline(&text, finding);
-        append_text(&text, " (8 explains)");
+        append_text(&text, ". Key 8 explains.");
         style = finding->severity == SEVERITY_ERROR ? STYLE_ERROR : STYLE_WARNING;
     } else if (stepper->scene.block) {
         tell(stepper, &text);

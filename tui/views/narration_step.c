@@ -188,13 +188,13 @@ static void add_ranges(const Scene *scene, const Array *arrays, bool writes, Sen
 static void tell_of_group(const Stepper *stepper, Group group, const Deed *deeds, char **text) {
     const Scene *scene = &stepper->scene;
     Sentence sentence = {0};
+    const SeenExchange *exchange = exchange_of_step(scene);
     for (int writes = 0; writes < 2; writes++) {
         add_ranges(scene, scene->shared, writes, &sentence);
         add_ranges(scene, scene->buffers, writes, &sentence);
+        if (exchange && !writes)
+            sentence_add(&sentence, "meet", "in %s (see view 3)", collective_name(exchange->kind));
     }
-    const SeenExchange *exchange = exchange_of_step(scene);
-    if (exchange)
-        sentence_add(&sentence, "meet", "in %s (3 shows it)", collective_name(exchange->kind));
     const Variable *variables = scene->kernel->variables;
     for (const Variable *variable = variables; variable < variables + arrlen(variables); variable++)
         if (variable_is_shown(scene, group.first, variable) &&

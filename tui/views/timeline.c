@@ -25,6 +25,11 @@ static void add_faint(Timeline *timeline, const char *text) {
     add(timeline, STYLE_FAINT, -1, 0, label_format("%s", text));
 }
 
+static void add_present(Timeline *timeline) {
+    add(timeline, STYLE_ACCENT, -1, 0, (Label){"▶"});
+    add_faint(timeline, "─");
+}
+
 static void add_launches(Timeline *timeline, const Recording *recording, size_t first, size_t end,
                          bool are_later) {
     for (size_t i = first; i < end; i++) {
@@ -40,7 +45,10 @@ static void add_barriers(Timeline *timeline, const Scene *scene) {
     size_t count = arrlenu(scene->barriers), reached = scene->barriers_reached;
     bool is_between = !scene->at_barrier && !scene->at_end && !scene->position.at_start;
     size_t first = reached - SMALLER(reached, NEARBY), end = SMALLER(count, reached + NEARBY);
+    bool is_in_last_round = scene_round_barrier(scene) < reached;
     for (size_t i = first; i < end; i++) {
+        bool is_next = is_between && i == reached;
+        if (is_next && is_in_last_round) add_present(timeline);
         const RecordedBarrier *barrier = &scene->barriers[i];
         const RecordedBarrier *previous = i > 0 ? barrier - 1 : NULL;
         if (barrier->counter && (!previous || previous->counter != barrier->counter ||
@@ -50,7 +58,7 @@ static void add_barriers(Timeline *timeline, const Scene *scene) {
                 label_format(" %s %s ", barrier->counter->name, value_label(value).text));
             add_faint(timeline, "─");
         }
-        if (is_between && i == reached) add(timeline, STYLE_ACCENT, -1, 0, (Label){"▶"});
+        if (is_next && !is_in_last_round) add_present(timeline);
         bool is_here = scene->at_barrier && i + 1 == reached;
         add(timeline,
             is_here       ? STYLE_ACCENT
@@ -62,10 +70,7 @@ static void add_barriers(Timeline *timeline, const Scene *scene) {
                                              : "○"));
         add_faint(timeline, "─");
     }
-    if (is_between && reached == count) {
-        add(timeline, STYLE_ACCENT, -1, 0, (Label){"▶"});
-        add_faint(timeline, "─");
-    }
+    if (is_between && reached == count) add_present(timeline);
 }
 
 static Timeline make_timeline(const Stepper *stepper) {
