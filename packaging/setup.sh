@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing for some jobs.
-# usage: setup.sh [--list] simulate|build|test|lint|fuzz|vendor|deb...
+# usage: setup.sh [--list] simulate|build|grade|test|lint|fuzz|vendor|deb...
 set -eu
 
 packages_for() {
@@ -13,6 +13,7 @@ packages_for() {
         ;;
     test) echo libcmocka-dev bubblewrap tmux g++ procps libtrilinos-kokkos-dev ;;
     lint) echo libcmocka-dev clang-format-19 clang-tidy-19 shellcheck ;;
+    grade) echo bubblewrap ;;
     fuzz) echo libcmocka-dev libclang-rt-19-dev ;;
     vendor) echo hipcc libamdhip64-dev ;;
     deb) echo dpkg-dev ;;

@@ -112,13 +112,7 @@ static void describe_wrong_cell(Verdict *verdict, const Judge *judge, const Atte
 
 // ---- The other reasons
 
-static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
-    const Finding *finding = trial_first_error(&attempt->trial);
-    bool looks_right = attempt->trial.returned && !attempt->trial.wrong_count;
-    verdict_fail(verdict, attempt->reason, "%s: %s.",
-                 looks_right ? "The output is right this time, but there is an error"
-                             : "There is an error",
-                 finding->message);
+void feedback_add_finding(Verdict *verdict, const Judge *judge, const Finding *finding) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = judge->options->print_finding ? open_memstream(&text, &size) : NULL;
@@ -126,6 +120,16 @@ static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt
     judge->options->print_finding(stream, finding, false);
     if (!fclose(stream)) append_printable(&verdict->details, text, size);
     free(text);
+}
+
+static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
+    const Finding *finding = trial_first_error(&attempt->trial);
+    bool looks_right = attempt->trial.returned && !attempt->trial.wrong_count;
+    verdict_fail(verdict, attempt->reason, "%s: %s.",
+                 looks_right ? "The output is right this time, but there is an error"
+                             : "There is an error",
+                 finding->message);
+    feedback_add_finding(verdict, judge, finding);
 }
 
 static void describe_limit(Verdict *verdict, const Exercise *exercise, const Attempt *attempt) {

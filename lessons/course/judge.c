@@ -115,6 +115,7 @@ static void report_failure(Verdict *verdict, const Judge *judge, Attempt *failur
             attempt_free(&again);
         }
     }
+    arrfree(verdict->details);
     feedback_write(verdict, judge, failure);
 }
 
@@ -152,6 +153,9 @@ static size_t run_cases(Verdict *verdict, const Judge *judge) {
             report_failure(verdict, judge, &attempt);
         } else if (can_go_on(judge)) {
             arrput(history.passed, sizes);
+            // An answer that passes still hears of its first warning.
+            if (attempt.trial.findings.list && !verdict->details)
+                feedback_add_finding(verdict, judge, attempt.trial.findings.list);
             if (i + 1 < arrlenu(cases) && attempt.trial.block > history.block) {
                 history.block = attempt.trial.block;
                 history.span = 0;
@@ -188,6 +192,7 @@ static void compile_answer(Verdict *verdict, Judge *judge) {
     options.interrupt = judge->options->interrupt;
     judge->program = program_compile(&options, &error);
     if (judge->program) return;
+    arrfree(verdict->details);
     verdict_fail(verdict, "compile", "It does not compile together with a call of %s.",
                  judge->exercise->call);
     append_printable(&verdict->details, error, strlen(error));

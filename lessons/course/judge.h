@@ -45,6 +45,7 @@ typedef struct {
     const Limit *broken_limit; // if that is the reason
 } Attempt;
 
+void feedback_add_finding(Verdict *verdict, const Judge *judge, const Finding *finding);
 void feedback_write(Verdict *verdict, const Judge *judge, const Attempt *attempt);
 
 #endif

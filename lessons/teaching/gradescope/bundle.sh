@@ -17,7 +17,7 @@ mkdir "$bundle/exercise" "$bundle/warpstep"
 for name in checks.txt reference.cpp driver.cu starter.cu starter.hip; do
     [ ! -f "$exercise/$name" ] || cp -- "$exercise/$name" "$bundle/exercise"
 done
-tar -C "$root" -c Makefile make cli docs gpu sim tui lessons/course | tar -C "$bundle/warpstep" -x
+tar -C "$root" -c Makefile make packaging cli gpu sim tui lessons/course | tar -C "$bundle/warpstep" -x
 cp "$here/setup.sh" "$here/run_autograder" "$bundle"
 od -An -N8 -tu8 /dev/urandom | tr -d ' ' >"$bundle/seed"
 echo "$points" >"$bundle/points"
