@@ -53,9 +53,16 @@ static __device__ inline int warpstep_after_barrier(int result, uint32_t line) {
     return result;
 }
 
-static __device__ inline void warpstep_barrier(uint32_t line) {
+// NVIDIA builds grid.sync() from block barriers, which are not the program's own.
+static __device__ inline bool warpstep_is_in_grid_sync(const char *function) {
+    for (const char *start = "sync_grids"; *start; start++)
+        if (*function++ != *start) return false;
+    return true;
+}
+
+static __device__ inline void warpstep_barrier(uint32_t line, const char *function) {
     __syncthreads();
-    warpstep_after_barrier(0, line);
+    if (!warpstep_is_in_grid_sync(function)) warpstep_after_barrier(0, line);
 }
 
 // No statement can follow a declaration at file scope. It is followed by an overload instead,
@@ -78,8 +85,8 @@ static __device__ inline void warpstep_add_outer_arrays(warpstep_rank<0>) {}
 
 // A macro's own name is not expanded again inside it, so these reach the real barriers.
 #define WARPSTEP_LINE (WARPSTEP_ADD_OUTER_ARRAYS, __LINE__)
-#define __syncthreads() warpstep_barrier(WARPSTEP_LINE)
-#define __barrier_sync(id) warpstep_barrier(WARPSTEP_LINE) // cooperative groups' block.sync()
+#define __syncthreads() warpstep_barrier(WARPSTEP_LINE, __func__)
+#define __barrier_sync(id) __syncthreads() // cooperative groups' block.sync()
 #define __syncthreads_count(...) warpstep_after_barrier(__syncthreads_count(__VA_ARGS__), __LINE__)
 #define __syncthreads_and(...) warpstep_after_barrier(__syncthreads_and(__VA_ARGS__), __LINE__)
 #define __syncthreads_or(...) warpstep_after_barrier(__syncthreads_or(__VA_ARGS__), __LINE__)

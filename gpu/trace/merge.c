@@ -27,12 +27,14 @@ static void mark_array_from(struct trace_launch *launch, size_t array, uint64_t 
 static void merge_block(struct trace *trace, size_t index, size_t block,
                         const struct trace *other) {
     struct trace_launch *launch = &trace->launches[index];
+    bool scalars_vary = launch->block_count < trace_grid_blocks(launch) &&
+                        launch->scalar_fingerprint != other->launches[index].scalar_fingerprint;
     for (size_t i = 0; i < launch->blocks[block].row_count; i++) {
         const struct trace_row *row = &launch->blocks[block].rows[i];
         const struct trace_row *twin = trace_matching_shared(trace, index, block, row, other);
+        bool all_vary = launch->barriers_vary || (scalars_vary && row->total_cells == 1);
         for (size_t cell = 0; cell < row->cell_count; cell++)
-            if (launch->barriers_vary ? row->cells[cell].state == TRACE_DEFINED
-                                      : cell_varies(row, twin, cell))
+            if (all_vary ? row->cells[cell].state == TRACE_DEFINED : cell_varies(row, twin, cell))
                 mark_array_from(launch, row->array, row->barrier);
     }
 }
@@ -53,9 +55,7 @@ void trace_merge(struct trace *trace, const struct trace *other) {
     for (size_t i = 0; i < trace->launch_count && i < other->launch_count; i++) {
         struct trace_launch *launch = &trace->launches[i];
         const struct trace_launch *twin = &other->launches[i];
-        for (size_t block = 0; block < launch->block_count && block < twin->block_count; block++)
-            launch->barriers_vary |=
-                launch->blocks[block].barrier_count != twin->blocks[block].barrier_count;
+        launch->barriers_vary |= launch->barrier_fingerprint != twin->barrier_fingerprint;
         for (size_t block = 0; block < launch->block_count; block++)
             merge_block(trace, i, block, other);
         for (size_t j = 0; j < launch->buffer_count; j++) {

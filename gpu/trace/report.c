@@ -162,6 +162,10 @@ static enum trace_diff_status print_comparison(struct report *report) {
         trace_compare_visiting(report->expected, report->actual, print_pair, report);
     fputc('\n', report->out);
     print_notes(report);
+    if (!result.differences && !result.cells[TRACE_CELL_EQUAL])
+        fputs("note: no value was compared, only launches and barriers; a trace holds shared "
+              "arrays and allocated buffers, not __device__ variables\n",
+              report->out);
     if (result.differences) fprintf(report->out, "first difference: %s\n", result.first_difference);
     fprintf(report->out, "%s: %" PRIu64 " cell%s equal", result.differences ? "DIFFERENT" : "match",
             result.cells[TRACE_CELL_EQUAL], result.cells[TRACE_CELL_EQUAL] == 1 ? "" : "s");

@@ -140,7 +140,19 @@ static struct trace_block *recorded_block(struct trace *trace, uint64_t launch, 
     return &trace->launches[launch].blocks[block];
 }
 
+static uint64_t hash_word(uint64_t hash, uint64_t word) {
+    for (int shift = 0; shift < 64; shift += 8) hash = hash_byte(hash, word >> shift);
+    return hash ^ hash >> 32;
+}
+
+void trace_note_scalar(struct trace *trace, uint64_t launch, uint64_t block, uint64_t bits) {
+    if (launch < trace->launch_count)
+        trace->launches[launch].scalar_fingerprint += hash_word(hash_word(HASH_START, block), bits);
+}
+
 bool trace_add_barrier(struct trace *trace, uint64_t launch, uint64_t block) {
+    if (launch < trace->launch_count)
+        trace->launches[launch].barrier_fingerprint += hash_word(HASH_START, block);
     struct trace_block *record = recorded_block(trace, launch, block);
     if (!record) return false;
     record->barrier_count++;

@@ -79,6 +79,9 @@ struct trace_launch {
     size_t block_count;
     struct trace_row *buffers;
     size_t buffer_count;
+    // Sums over the whole grid, for trace_merge(); they are not saved. They show that it is luck
+    // which block comes last, even if no recorded block ever did.
+    uint64_t barrier_fingerprint, scalar_fingerprint;
 };
 
 struct trace_limits {
@@ -120,6 +123,8 @@ uint64_t trace_add_launch(struct trace *trace, const char *kernel, const uint32_
                           const uint32_t threads[3]);
 // Counts a barrier that a block completed. If true, add a row for each of its shared arrays.
 bool trace_add_barrier(struct trace *trace, uint64_t launch, uint64_t block);
+// Notes what a shared scalar holds at a barrier, in any block, recorded or not.
+void trace_note_scalar(struct trace *trace, uint64_t launch, uint64_t block, uint64_t bits);
 // Both return a row of cell_count undefined cells to fill in, valid until the next one is added.
 struct trace_row *trace_add_shared(struct trace *trace, uint64_t launch, uint64_t block,
                                    uint32_t barrier_line, struct trace_array array,

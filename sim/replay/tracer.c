@@ -71,13 +71,20 @@ static void add_shared_rows(void *context, const Block *block) {
     const Machine *machine = launch->machine;
     uint64_t number = number_of(tracer, launch);
     const Instruction *barrier = block_full_barrier(block);
-    if (barrier->opcode != OP_BARRIER || !trace_add_barrier(tracer->trace, number, block->index))
-        return;
+    if (barrier->opcode != OP_BARRIER) return;
+    bool is_recorded = trace_add_barrier(tracer->trace, number, block->index);
     const uint32_t *objects = launch->config.kernel->shared_objects;
     for (ptrdiff_t i = 0; i < arrlen(objects); i++) {
         const Object *object = machine->memory.objects[objects[i]];
-        Array *parts = object_arrays(machine, launch, object);
         Storage storage = block_storage(block, object, 0, 0);
+        if (storage.size > 0 && storage.size <= sizeof(uint64_t) &&
+            storage.definedness[0] == DEFINED) {
+            uint64_t bits = 0;
+            memcpy(&bits, storage.bytes, storage.size);
+            trace_note_scalar(tracer->trace, number, block->index, bits);
+        }
+        if (!is_recorded) continue;
+        Array *parts = object_arrays(machine, launch, object);
         Place place = machine_place(machine, object->declaration->declared);
         struct trace_array array = {parts->name.text, place.file ? place.file : "",
                                     (uint32_t)place.line, flat_type(parts),

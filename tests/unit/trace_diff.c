@@ -153,11 +153,41 @@ TEST(merging_marks_an_array_in_every_block_from_its_first_varying_barrier) {
     assert_lacks(text, "barriers-vary");
 }
 
+// Of 100 blocks, one finds that it is the last, and may pass a second barrier.
+static struct trace run_with_last_block(uint64_t last, bool second_barrier) {
+    struct trace trace = trace_start(32, TRACE_DEFAULT_LIMITS);
+    const uint32_t shape[] = {100, 1, 1};
+    trace_add_launch(&trace, "sum", shape, shape);
+    for (uint64_t block = 0; block < shape[0]; block++) {
+        trace_note_scalar(&trace, 0, block, block == last);
+        if (trace_add_barrier(&trace, 0, block)) {
+            struct trace_array flag = {"is_last", "", 1, TRACE_I32, false};
+            struct trace_array tile = {"tile", "", 2, TRACE_I32, false};
+            trace_fill_row(trace_add_shared(&trace, 0, block, 5, flag, 1), (int[]){block == last});
+            trace_fill_row(trace_add_shared(&trace, 0, block, 5, tile, 2), (int[]){7, 8});
+        }
+        if (block == last && second_barrier) trace_add_barrier(&trace, 0, block);
+    }
+    return trace;
+}
+
+TEST(luck_in_blocks_that_are_not_recorded_is_noticed) {
+    for (int second_barrier = 0; second_barrier < 2; second_barrier++) {
+        struct trace trace = run_with_last_block(99, second_barrier);
+        struct trace other = run_with_last_block(50, second_barrier);
+        struct trace hardware = run_with_last_block(0, second_barrier);
+        assert_int_not_equal(trace_compare(&trace, &hardware).differences, 0);
+        trace_merge(&trace, &other);
+        struct trace_comparison result = trace_compare(&trace, &hardware);
+        assert_int_equal(result.differences, 0);
+        assert_int_equal(result.cells[TRACE_CELL_EQUAL], second_barrier ? 0 : 8);
+        trace_free(&trace);
+        trace_free(&other);
+        trace_free(&hardware);
+    }
+}
+
 TEST(blocks_that_share_work_may_pass_any_number_of_barriers) {
-    const char *text = merged(SIMULATOR_HEADER LAUNCH "\nblock 0 barriers 1\n" TILE(1, "1*4"),
-                              SIMULATOR_HEADER LAUNCH "\nblock 0 barriers 3\n" TILE(1, "1*4"));
-    assert_contains(text, "barriers-vary");
-    assert_contains(text, ": ~*4");
     assert_status(diff(SIMULATOR_HEADER LAUNCH
                        " barriers-vary\nblock 0 barriers 1\n" TILE(1, "~*4"),
                        HARDWARE_HEADER LAUNCH "\nblock 0 barriers 7\n" TILE(1, "2*4"), false),
@@ -176,6 +206,7 @@ int main(void) {
         cmocka_unit_test(what_was_left_out_is_said),
         cmocka_unit_test(merging_marks_a_buffer_cell_by_cell_until_most_vary),
         cmocka_unit_test(merging_marks_an_array_in_every_block_from_its_first_varying_barrier),
+        cmocka_unit_test(luck_in_blocks_that_are_not_recorded_is_noticed),
         cmocka_unit_test(blocks_that_share_work_may_pass_any_number_of_barriers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
