@@ -1,4 +1,5 @@
 // What calls return after a kernel has failed in the way that the argument names.
+// failure.out is what an H100 printed, with CUDA 13.0, for null, misaligned, trap and assert.
 #include <assert.h>
 #include <stdio.h>
 #include <string.h>
