@@ -24,13 +24,20 @@ static bool is_blocking(const Session *session, uint32_t stream) {
     return !(session->streams[stream].flags & cudaStreamNonBlocking);
 }
 
+void join_stream(const Session *session, uint32_t stream, Clock *clock) {
+    // A program that makes a stream for each step leaves thousands that have nothing to add.
+    const Stream *other = &session->streams[stream];
+    if (!other->is_destroyed || clock_at(*clock, stream) < clock_at(other->clock, stream))
+        clock_join(clock, other->clock);
+}
+
 void join_what_precedes(const Session *session, uint32_t stream, Clock *clock) {
     const Stream *streams = session->streams;
     clock_join(clock, streams[HOST_STREAM].clock);
     // The default stream and all others wait for each other, unless they were made non-blocking.
     if (stream == DEFAULT_STREAM) {
         for (uint32_t other = DEFAULT_STREAM + 1; other < arrlenu(streams); other++)
-            if (is_blocking(session, other)) clock_join(clock, streams[other].clock);
+            if (is_blocking(session, other)) join_stream(session, other, clock);
     } else if (is_blocking(session, stream)) {
         clock_join(clock, streams[DEFAULT_STREAM].clock);
     }

@@ -192,6 +192,7 @@ Handler serve_note_failure, serve_forgive;
 // order.c
 void clock_join(Clock *clock, const uint32_t *other);
 bool clock_covers(const uint32_t *clock, const Operation *operation);
+void join_stream(const Session *session, uint32_t stream, Clock *clock);
 // What the stream's next operation would follow besides the stream's own clock.
 void join_what_precedes(const Session *session, uint32_t stream, Clock *clock);
 // Joins that into the stream's clock, and returns it.

@@ -76,8 +76,8 @@ cudaError_t serve_wait_for_stream(Session *session, Answer *answer) {
 cudaError_t serve_wait_for_device(Session *session, Answer *answer) {
     (void)answer;
     Clock all = NULL;
-    for (ptrdiff_t i = DEFAULT_STREAM; i < arrlen(session->streams); i++)
-        clock_join(&all, session->streams[i].clock);
+    for (uint32_t stream = HOST_STREAM; stream < arrlenu(session->streams); stream++)
+        join_stream(session, stream, &all);
     cudaError_t error = synchronize(session, all);
     arrfree(all);
     return error;

@@ -89,7 +89,8 @@ void clang_free(Clang *clang) {
 // A header that was precompiled without such a macro cannot be used with it.
 static bool affects_headers(const char *define) {
     return *define == '_' || !strncmp(define, "NDEBUG", 6) || !strncmp(define, "WARPSTEP", 8) ||
-           !strncmp(define, "KOKKOS", 6) || !strncmp(define, "RAJA", 4);
+           !strncmp(define, "KOKKOS", 6) || !strncmp(define, "RAJA", 4) ||
+           !strncmp(define, "CUDA_API", 8);
 }
 
 static void add_common(const Clang *clang, Job *job, const Source *source, Side side) {

@@ -27,6 +27,7 @@ typedef cudaPos hipPos;
 typedef cudaPitchedPtr hipPitchedPtr;
 typedef cudaMemcpy3DParms hipMemcpy3DParms;
 typedef void *hipDeviceptr_t;
+typedef int hipDevice_t;
 
 #define WARPSTEP_ERROR(name, hip_name, number, text) constexpr hipError_t hip_name = name;
 WARPSTEP_ERRORS(WARPSTEP_ERROR)
@@ -71,6 +72,32 @@ WARPSTEP_OVERLOAD hipError_t hipMemcpyDtoH(void *to, const void *from, size_t si
 }
 WARPSTEP_OVERLOAD hipError_t hipMemcpyDtoD(void *to, const void *from, size_t size) {
     return cudaMemcpy(to, from, size, cudaMemcpyDeviceToDevice);
+}
+WARPSTEP_OVERLOAD hipError_t hipMemcpyHtoDAsync(void *to, const void *from, size_t size,
+                                                hipStream_t stream) {
+    return cudaMemcpyAsync(to, from, size, cudaMemcpyHostToDevice, stream);
+}
+WARPSTEP_OVERLOAD hipError_t hipMemcpyDtoHAsync(void *to, const void *from, size_t size,
+                                                hipStream_t stream) {
+    return cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToHost, stream);
+}
+WARPSTEP_OVERLOAD hipError_t hipMemcpyDtoDAsync(void *to, const void *from, size_t size,
+                                                hipStream_t stream) {
+    return cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream);
+}
+WARPSTEP_OVERLOAD hipError_t hipInit(unsigned) { return cudaSetDevice(0); }
+WARPSTEP_OVERLOAD hipError_t hipDeviceGet(hipDevice_t *device, int number) {
+    return cudaSetDevice(*device = number);
+}
+WARPSTEP_OVERLOAD hipError_t hipDeviceTotalMem(size_t *size, hipDevice_t device) {
+    hipError_t error = cudaSetDevice(device);
+    return error ? error : cudaMemGetInfo(nullptr, size);
+}
+WARPSTEP_OVERLOAD hipError_t hipDeviceGetName(char *name, int size, hipDevice_t device) {
+    hipDeviceProp_t properties;
+    hipError_t error = cudaGetDeviceProperties(&properties, device);
+    if (!error && size > 0) __builtin_snprintf(name, size, "%s", properties.name);
+    return error;
 }
 WARPSTEP_OVERLOAD hipError_t hipMemcpyWithStream(void *to, const void *from, size_t size,
                                                  hipMemcpyKind kind, hipStream_t stream) {
@@ -240,6 +267,10 @@ WARPSTEP_OVERLOAD hipError_t hipMemcpyWithStream(void *to, const void *from, siz
 #define hipEventRecordWithFlags cudaEventRecordWithFlags
 #define hipOccupancyMaxActiveBlocksPerMultiprocessorWithFlags                                      \
     cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags
+#define hipMallocHost cudaMallocHost
+#define hipHostAlloc cudaHostAlloc
+#define hipFreeHost cudaFreeHost
+#define hipMemcpyPeer cudaMemcpyPeer
 #define make_hipExtent make_cudaExtent
 #define make_hipPos make_cudaPos
 #define make_hipPitchedPtr make_cudaPitchedPtr

@@ -141,6 +141,16 @@ WARPSTEP_OVERLOAD cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaSt
                                                        unsigned = 0) {
     return cudaEventRecord(event, stream);
 }
+// With one device, both peers must be that one.
+WARPSTEP_OVERLOAD cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from,
+                                             int from_device, size_t size) {
+    cudaError_t error = cudaSetDevice(to_device | from_device);
+    return error ? error : cudaMemcpy(to, from, size, cudaMemcpyDeviceToDevice);
+}
+template <class T>
+WARPSTEP_OVERLOAD cudaError_t cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig) {
+    return cudaFuncSetCacheConfig((const void *)kernel, cudaFuncCachePreferNone);
+}
 WARPSTEP_OVERLOAD cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 WARPSTEP_OVERLOAD cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 

@@ -12,7 +12,7 @@ __global__ void first_only(int *values) { values[0] = 1; }
 __global__ void set_shared() { shared = 1; }
 
 static void undefined_values() {
-    int *device, *managed, *pinned, stack[4], copy[4];
+    int *device, *managed, *pinned, stack[4], again[4], copy[4];
     std::vector<int> heap(4);
     cudaMalloc(&device, 16), cudaMallocManaged(&managed, 16), cudaMallocHost(&pinned, 16);
     first_only<<<1, 1>>>(device);
@@ -20,7 +20,8 @@ static void undefined_values() {
     cudaMemcpy(stack, device, 16, cudaMemcpyDeviceToHost);
     cudaMemcpy(heap.data(), device, 16, cudaMemcpyDeviceToHost);
     cudaMemcpy(pinned, device, 16, cudaMemcpyDeviceToHost); // warning: uninitialized values[3]
-    memcpy(copy, stack, sizeof copy);
+    cudaMemcpy(again, device, 16, cudaMemcpyDeviceToHost);
+    memcpy(copy, again, sizeof copy);
     int sum = stack[2];                                  // warning: uninitialized values[2]
     sum += copy[1];                                      // warning: uninitialized
     sum += std::accumulate(heap.begin(), heap.end(), 0); // warning: uninitialized values[1]
