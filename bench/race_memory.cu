@@ -7,7 +7,9 @@ constexpr int THREADS = 256, N = 1 << 24, BLOCKS = N / THREADS;
 
 __device__ int global_index() { return blockIdx.x * THREADS + threadIdx.x; }
 
-__global__ void in_place(const int *in, int *out, int *) { out[global_index()] += in[global_index()]; }
+__global__ void in_place(const int *in, int *out, int *) {
+    out[global_index()] += in[global_index()];
+}
 
 // Every cell has three readers.
 __global__ void stencil(const int *in, int *out, int *) {
@@ -37,14 +39,19 @@ __global__ void look_back(const int *in, int *out, int *flags) {
 }
 
 // Every thread races.
-__global__ void racy(const int *in, int *out, int *) { out[global_index() / 2] += in[global_index()]; }
+__global__ void racy(const int *in, int *out, int *) {
+    out[global_index() / 2] += in[global_index()];
+}
 
 int main(int count, char **arguments) {
     struct {
         const char *name;
         void (*kernel)(const int *, int *, int *);
-    } cases[] = {{"in_place", in_place}, {"stencil", stencil}, {"scattered", scattered},
-                 {"look_back", look_back}, {"racy", racy}};
+    } cases[] = {{"in_place", in_place},
+                 {"stencil", stencil},
+                 {"scattered", scattered},
+                 {"look_back", look_back},
+                 {"racy", racy}};
     int *in, *out, *flags;
     cudaMalloc(&in, N * sizeof(int));
     cudaMalloc(&out, N * sizeof(int));
@@ -53,6 +60,7 @@ int main(int count, char **arguments) {
     cudaMemset(out, 0, N * sizeof(int));
     cudaMemset(flags, 0, BLOCKS * sizeof(int));
     for (auto each : cases)
-        if (count > 1 && !strcmp(arguments[1], each.name)) each.kernel<<<BLOCKS, THREADS>>>(in, out, flags);
+        if (count > 1 && !strcmp(arguments[1], each.name))
+            each.kernel<<<BLOCKS, THREADS>>>(in, out, flags);
     return cudaDeviceSynchronize();
 }

@@ -12,7 +12,8 @@ void *allocate(size_t count, size_t size) {
 }
 
 void *duplicate(const void *bytes, size_t size) {
-    void *copy = allocate(size, 1);
+    void *copy = malloc(LARGER(size, 1));
+    if (!copy) abort();
     return size ? memcpy(copy, bytes, size) : copy;
 }
 

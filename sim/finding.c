@@ -15,7 +15,11 @@ bool finding_kind_named(const char *name, FindingKind *kind) {
 }
 
 Finding *findings_add(Findings *findings, Cause cause, Severity severity, uint64_t count) {
-    ptrdiff_t known = hmgeti(findings->by_cause, cause);
+    // A million threads that race bring the same cause a million times in a row.
+    ptrdiff_t known = findings->last_cause;
+    if (!findings->by_cause || known < 0 ||
+        memcmp(&findings->by_cause[known].key, &cause, sizeof cause) != 0)
+        known = findings->last_cause = hmgeti(findings->by_cause, cause);
     if (known >= 0) {
         findings->list[findings->by_cause[known].value].count += count;
         return NULL;

@@ -84,6 +84,7 @@ typedef struct {
         Cause key;
         size_t value;
     } *by_cause;
+    ptrdiff_t last_cause;
     bool overflowed; // there were more than MAX_FINDINGS causes
     bool lost_error; // and one of those left out was an error
 } Findings;

@@ -28,5 +28,6 @@ Checks *checks_attach(Machine *machine, Findings *findings, CheckLevel level) {
 void checks_free(Checks *checks) {
     race_checker_free(checks->races);
     arrfree(checks->reporter.buffers);
+    arrfree(checks->reporter.line_hashes);
     free(checks);
 }

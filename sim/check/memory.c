@@ -8,8 +8,9 @@ static char *describe_bounds(const Array *array, uint64_t bytes) {
     uint64_t size = element->size, count = size ? array->count * array->element->size / size : 0;
     if (!count || array->is_single)
         return format_text("%s has %s", array->name.text, amount(bytes, "byte").text);
-    return format_text("%s holds %s (%s): %s to %s", array->name.text, amount(count, "element").text,
-                       amount(count * size, "byte").text, array_part_name(array, array->offset, size).text,
+    return format_text("%s holds %s (%s): %s to %s", array->name.text,
+                       amount(count, "element").text, amount(count * size, "byte").text,
+                       array_part_name(array, array->offset, size).text,
                        array_part_name(array, array->offset + (count - 1) * size, size).text);
 }
 

@@ -2,12 +2,15 @@
 
 #include <inttypes.h>
 
-static uint32_t line_hash(const Reporter *reporter, Site site) {
+static uint32_t line_hash(Reporter *reporter, Site site) {
+    while (arrlenu(reporter->line_hashes) <= site) arrput(reporter->line_hashes, 0);
+    if (reporter->line_hashes[site]) return reporter->line_hashes[site];
     Place place = machine_place(reporter->machine, site);
-    return place.file ? (uint32_t)stbds_hash_string((char *)place.file, 0) + place.line : 0;
+    return reporter->line_hashes[site] =
+               place.file ? (uint32_t)stbds_hash_string((char *)place.file, 0) + place.line : 1;
 }
 
-Cause cause_at(const Reporter *reporter, FindingKind kind, uint32_t detail, Site site, Site other) {
+Cause cause_at(Reporter *reporter, FindingKind kind, uint32_t detail, Site site, Site other) {
     uint32_t a = line_hash(reporter, site), b = line_hash(reporter, other);
     return (Cause){kind, detail, SMALLER(a, b), LARGER(a, b)};
 }

@@ -10,12 +10,13 @@ typedef struct {
     const Machine *machine;
     Findings *findings;
     Array *buffers; // stb_ds array by Object.id: as the last kernel to be given each one knew it
-// Its threads have mixed up their barriers, so some will end early through no further fault.
+    uint32_t *line_hashes; // stb_ds array by site; 0 until needed
+    // Its threads have mixed up their barriers, so some will end early through no further fault.
     const Launch *confused_launch;
 } Reporter;
 
 // Events on the same lines have the same cause, whatever their columns.
-Cause cause_at(const Reporter *reporter, FindingKind kind, uint32_t detail, Site site, Site other);
+Cause cause_at(Reporter *reporter, FindingKind kind, uint32_t detail, Site site, Site other);
 
 // findings_add for something that a kernel's threads do. A new finding has its context, and what
 // the stepper needs.

@@ -3,7 +3,7 @@
 #include "sim/check/reporter.h"
 
 // One mistake can reach many uses, so the origin is the cause.
-static Cause cause_of(const Reporter *reporter, const Origin *origin, Severity severity, Site use) {
+static Cause cause_of(Reporter *reporter, const Origin *origin, Severity severity, Site use) {
     FindingKind kind =
         origin->kind == ORIGIN_ABSENT_LANE ? FINDING_WARP_MASK : FINDING_UNINITIALIZED;
     return cause_at(reporter, kind, FAULT_UNDEFINED_BRANCH << 8 | severity,

@@ -9,7 +9,8 @@ static const char *all_programs(void) {
     static const char FENCE[] = "```cuda\n";
     char *source = NULL, *choice = NULL;
     for (FindingKind kind = 0; kind < FINDING_KIND_COUNT; kind++) {
-        const char *rest = contents_of(keep(format_text("docs/findings/%s.md", FINDING_KIND_NAMES[kind])));
+        const char *rest =
+            contents_of(keep(format_text("docs/findings/%s.md", FINDING_KIND_NAMES[kind])));
         for (unsigned which = WRONG; which <= RIGHT; which++) {
             unsigned number = kind * PROGRAMS_A_PAGE + which;
             assert_contains(rest, FENCE);

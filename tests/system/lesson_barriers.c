@@ -28,7 +28,8 @@ static bool has_error(const Program *program) {
 
 // Turns the barriers at a site, in every kernel, from one opcode into another.
 static void replace(const Module *module, Site site, Instruction ***changed) {
-    for (Kernel *kernel = module->kernels; kernel < module->kernels + arrlen(module->kernels); kernel++)
+    for (Kernel *kernel = module->kernels; kernel < module->kernels + arrlen(module->kernels);
+         kernel++)
         for (Instruction *each = kernel->code; each < kernel->code + arrlen(kernel->code); each++)
             if (each->opcode == OP_BARRIER && each->site == site && !each->size) {
                 each->opcode = OP_JUMP;
@@ -38,8 +39,8 @@ static void replace(const Module *module, Site site, Instruction ***changed) {
 
 static unsigned try_barriers(const char *path) {
     char *error = NULL;
-    Program *program =
-        program_compile(&(CompileOptions){.sources = &path, .source_count = 1, .warp_size = 32}, &error);
+    Program *program = program_compile(
+        &(CompileOptions){.sources = &path, .source_count = 1, .warp_size = 32}, &error);
     if (!program) fail_msg("%s", error);
     if (has_error(program)) print_message("%s HAS AN ERROR\n", path);
     unsigned tried = 0;
@@ -48,7 +49,8 @@ static unsigned try_barriers(const char *path) {
         replace(program->module, site, &changed);
         if (!changed) continue;
         Place place = program->module->sites[site];
-        if (!has_error(program)) print_message("%s:%d %s is spare\n", path, place.line, place.function);
+        if (!has_error(program))
+            print_message("%s:%d %s is spare\n", path, place.line, place.function);
         for (size_t i = 0; i < arrlenu(changed); i++) changed[i]->opcode = OP_BARRIER;
         arrfree(changed);
         tried++;
@@ -63,7 +65,8 @@ TEST(every_needed_barrier_is_missed) {
     glob("lessons/*/program.hip", GLOB_APPEND, NULL, &programs);
     unsigned tried = 0;
     for (size_t i = 0; i < programs.gl_pathc; i++)
-        if (strstr(contents_of(programs.gl_pathv[i]), "__syncthreads()")) tried += try_barriers(programs.gl_pathv[i]);
+        if (strstr(contents_of(programs.gl_pathv[i]), "__syncthreads()"))
+            tried += try_barriers(programs.gl_pathv[i]);
     globfree(&programs);
     print_message("%u barriers\n", tried);
     assert_true(tried >= 10);

@@ -19,7 +19,8 @@ TEST(underlines_the_expression_at_a_column) {
         {"return s->cells[2] > 1;", "cells", "s->cells[2]"},
         {"n = ++seen[m];", "++", "++seen[m]"},
         {"f(seen[m]++);", "++", "seen[m]"},
-        {"v = reinterpret_cast<const float4 *>(p)[g];", "rein", "reinterpret_cast<const float4 *>(p)[g]"},
+        {"v = reinterpret_cast<const float4 *>(p)[g];", "rein",
+         "reinterpret_cast<const float4 *>(p)[g]"},
         {"  scan<<<2, 8>>>(in, out); // go", "scan", "scan<<<2, 8>>>(in, out)"},
         {"  scan<<<2, 8>>>(in, out); // go", "<<<", "scan<<<2, 8>>>(in, out)"},
         {"if (i<n && f(x)) g();", "i<n", "i"},
@@ -36,7 +37,8 @@ TEST(a_span_always_lies_within_its_line) {
     for (int round = 0; round < 20000; round++) {
         size_t length = next_random(&random) % 12;
         char *line = allocate(length + !length, 1); // with no NUL, so that ASan sees an overrun
-        for (size_t i = 0; i < length; i++) line[i] = ALPHABET[next_random(&random) % strlen(ALPHABET)];
+        for (size_t i = 0; i < length; i++)
+            line[i] = ALPHABET[next_random(&random) % strlen(ALPHABET)];
         SourceSpan span = span_at(line, length, (int)(next_random(&random) % 15) - 1);
         assert_true(span.start <= span.end && span.end <= length);
         free(line);
@@ -72,24 +74,26 @@ TEST(shows_both_accesses_under_their_line) {
         const char *file = scratch_file("scan.cu", SPELLINGS[i]);
         Findings findings = {0};
         add_race(&findings, file, 13, 16);
-        assert_string_equal(rendered(&findings, false),
-                            keep(format_text("error[race]: thread 2 reads tile[1]\n"
-                                             "  --> %s:2:16  (block 0, d = 1)\n"
-                                             " 2 |     tile[t] += tile[t - d];\n"
-                                             "   |     -------    ^^^^^^^^^^^ read by thread 2\n"
-                                             "   |     written by thread 1\n"
-                                             "note: no barrier lies between them; 18 accesses in all\n"
-                                             "help: wait\n\n"
-                                             "warpstep: 1 error. `warpstep explain race` has an example.\n",
-                                             file)));
+        assert_string_equal(
+            rendered(&findings, false),
+            keep(format_text("error[race]: thread 2 reads tile[1]\n"
+                             "  --> %s:2:16  (block 0, d = 1)\n"
+                             " 2 |     tile[t] += tile[t - d];\n"
+                             "   |     -------    ^^^^^^^^^^^ read by thread 2\n"
+                             "   |     written by thread 1\n"
+                             "note: no barrier lies between them; 18 accesses in all\n"
+                             "help: wait\n\n"
+                             "warpstep: 1 error. `warpstep explain race` has an example.\n",
+                             file)));
     }
 }
 
 TEST(aligns_after_tabs_and_wide_characters) {
     Findings findings = {0};
     add_race(&findings, scratch_file("scan.cu", "\n\t/*합계*/\ta[t] = a[0];\n"), 18, 20);
-    assert_contains(rendered(&findings, false), " 2 |     /*합계*/    a[t] = a[0];\n"
-                                                "   |                 ----   ^^^^ read by thread 2\n");
+    assert_contains(rendered(&findings, false),
+                    " 2 |     /*합계*/    a[t] = a[0];\n"
+                    "   |                 ----   ^^^^ read by thread 2\n");
 }
 
 TEST(only_our_own_escapes_reach_the_terminal) {

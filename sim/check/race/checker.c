@@ -123,19 +123,21 @@ INLINED void check_lanes(RaceChecker *checker, const Access *access, Shadow *sha
     const Timeline *timeline = &checker->timeline;
     BlockOrder *order = timeline->block;
     const Warp *warp = access->actor.warp;
+    WarpOrder *state = &order->warps[warp->index];
     Visit visit = {.shadow = shadow, .object = access->object, .access = access};
     Touch *touch = &visit.touch;
     touch->who = make_who(warp->first_thread, access->actor.instruction->site) | traits;
     touch->size = access->size;
     touch->plane = plane;
     if (shadow->is_shared) {
-        touch->moment = (Moment){timeline->now, order->barrier, 0, order->barrier};
+        touch->moment = (Moment){timeline->now, order->barrier, 0, order->barrier, state->synced};
         touch->keep = timeline->keep_shared;
     } else {
-        touch->moment = (Moment){timeline->now, timeline->safe, order->slice_start, order->barrier};
+        touch->moment = (Moment){timeline->now, timeline->safe, order->slice_start, order->barrier,
+                                 state->synced};
         touch->keep = timeline->keep_global;
-        order->warps[warp->index].unfenced[REACH_DEVICE] |= lanes;
-        order->warps[warp->index].unfenced[REACH_SYSTEM] |= lanes;
+        state->unfenced[REACH_DEVICE] |= lanes;
+        state->unfenced[REACH_SYSTEM] |= lanes;
     }
     if (plane >= PLANE_ATOMIC_WRITES && has_unlike_atomics(shadow)) touch->keep = KEEP_ALL;
 
@@ -275,16 +277,17 @@ static void on_range_access(void *context, const RangeAccess *access) {
                                    [ACCESS_ATOMIC_UPDATE] = PLANE_ATOMIC_WRITES};
     Plane plane = PLANES[access->kind];
     Shadow *shadow = shadow_of(checker, access->object);
-    Visit visit = {{.moment = {timeline->now, timeline->safe, arrlast(timeline->slices).start, 0},
-                    .offset = access->offset,
-                    .size = access->size,
-                    .who = make_who(WHOLE_OPERATION, access->site),
-                    .count = 1,
-                    .plane = plane,
-                    .keep = KEEP_ALL},
-                   shadow,
-                   access->object,
-                   NULL};
+    Visit visit = {
+        {.moment = {timeline->now, timeline->safe, arrlast(timeline->slices).start, 0, 0},
+         .offset = access->offset,
+         .size = access->size,
+         .who = make_who(WHOLE_OPERATION, access->site),
+         .count = 1,
+         .plane = plane,
+         .keep = KEEP_ALL},
+        shadow,
+        access->object,
+        NULL};
     if (plane >= PLANE_ATOMIC_WRITES) {
         visit.touch.who |= WARPSTEP_SCOPE_SYSTEM << WHO_SCOPE_SHIFT;
         if (!access->object->is_incoherent) visit.touch.who |= WHO_SIGNALS;

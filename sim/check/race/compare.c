@@ -111,7 +111,7 @@ static bool find_race(const Comparison *comparison, Layer layer, size_t cell, St
     const Touch *touch = &comparison->visit->touch;
     Shadow *shadow = comparison->visit->shadow;
     Stamp *slot = &layer.stamps[cell];
-    StampList set = is_list(*slot) ? *list_of(shadow, *slot) : (StampList){slot, 1, 1};
+    StampList set = is_list(*slot) ? *list_of(shadow, *slot) : (StampList){slot, .count = 1};
     uint32_t offset = cell << shadow->shift;
     for (uint32_t i = set.count; i-- > 0;)
         if (races(comparison, layer.plane, set.stamps[i], stamp, offset)) {

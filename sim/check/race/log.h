@@ -45,6 +45,7 @@ INLINED bool log_extend(Shadow *shadow, const Touch *touch) {
         last->size += touch->size;
     else
         return false;
+    last->moment.warp_synced = SMALLER(last->moment.warp_synced, touch->moment.warp_synced);
     return true;
 }
 

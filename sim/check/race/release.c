@@ -185,7 +185,7 @@ static void learn_word(Knowledge **into, const Signal *signal, Time time) {
 
 static void receive(Timeline *timeline, const Signal *signal, const Release *release,
                     unsigned reach) {
-    if (!release || !release->known[reach]) return;
+    if (!release->known[reach]) return;
     Stream *stream = timeline->stream;
     if (timeline->block) {
         View *view = settled_view(timeline, signal->thread);
@@ -212,13 +212,15 @@ static void await_writes(Timeline *timeline, const Signal *signal) {
 
 void release_read(Timeline *timeline, const Signal *signal, bool waits) {
     const Release *global = standing_release(&signal->shadow->releases, signal);
-    FOR_EACH_REACH (reach, signal->scope) {
-        if (reach != REACH_BLOCK) {
-            if (timeline->block || reach == REACH_SYSTEM) receive(timeline, signal, global, reach);
-        } else if (timeline->block) {
-            receive(timeline, signal, standing_release(&timeline->block->releases, signal), reach);
-        }
+    if (timeline->block && signal->scope >= WARPSTEP_SCOPE_BLOCK) {
+        const Release *own = standing_release(&timeline->block->releases, signal);
+        bool sees_device = signal->scope >= WARPSTEP_SCOPE_DEVICE;
+        if (own && (own->has_more || !sees_device || !order_acquires(signal->order)))
+            receive(timeline, signal, own, REACH_BLOCK);
+        if (global && sees_device) receive(timeline, signal, global, REACH_DEVICE);
     }
+    if (global && signal->scope == WARPSTEP_SCOPE_SYSTEM && (global->has_more || !timeline->block))
+        receive(timeline, signal, global, REACH_SYSTEM);
     if (waits) await_writes(timeline, signal);
 }
 
@@ -243,8 +245,8 @@ static void gather(Timeline *timeline, const Signal *signal, Knowledge *released
     knowledge_forget(&snapshot);
 }
 
-static void publish(Timeline *timeline, const Signal *signal, Release **releases, unsigned reach,
-                    Knowledge *released) {
+static Release *publish(Timeline *timeline, const Signal *signal, Release **releases,
+                        unsigned reach, Knowledge *released) {
     const Stream *stream = timeline->stream;
     Release *release = standing_release(releases, signal);
     if (!release) {
@@ -257,6 +259,7 @@ static void publish(Timeline *timeline, const Signal *signal, Release **releases
     knowledge_join(&release->known[reach], released);
     learn_word(&release->known[reach], signal, timeline->now);
     signal->shadow->released_at = release->time = timeline->now;
+    return release;
 }
 
 static void break_sequence(Timeline *timeline, const Signal *signal) {
@@ -276,11 +279,13 @@ void release_write(Timeline *timeline, const Signal *signal, bool is_update) {
     gather(timeline, signal, released);
     FOR_EACH_REACH (reach, REACH_COUNT) {
         if (!released[reach]) continue;
-        publish(timeline, signal,
-                reach == REACH_BLOCK ? &timeline->block->releases : &signal->shadow->releases,
-                reach, released[reach]);
-        knowledge_forget(&released[reach]);
+        Release **releases =
+            reach == REACH_BLOCK ? &timeline->block->releases : &signal->shadow->releases;
+        Release *release = publish(timeline, signal, releases, reach, released[reach]);
+        release->has_more |=
+            reach == REACH_BLOCK ? released[reach] != released[REACH_DEVICE] : !timeline->block;
     }
+    FOR_EACH_REACH (reach, REACH_COUNT) knowledge_forget(&released[reach]);
 }
 
 void release_forget_all(Release **releases) {
@@ -288,9 +293,12 @@ void release_forget_all(Release **releases) {
     hmfree(*releases);
 }
 
-void release_forget_block(BlockOrder *order) {
-    for (unsigned thread = 0; order->has_views && thread < MAX_BLOCK_THREADS; thread++)
-        view_forget(&order->threads[thread].view);
+void release_forget_block(BlockOrder *order, unsigned warp_size) {
+    for (unsigned w = 0; order->has_views && w < MAX_WARPS; w++) {
+        FOR_EACH_LANE (lane, order->warps[w].has_view)
+            view_forget(&order->threads[w * warp_size + lane].view);
+        order->warps[w].has_view = 0;
+    }
     order->has_views = false;
     view_forget(&order->common);
     release_forget_all(&order->releases);

@@ -33,7 +33,7 @@ void release_write(Timeline *timeline, const Signal *signal, bool is_update);
 void release_pool_block(Timeline *timeline);
 void release_pool_lanes(Timeline *timeline, const Warp *warp, LaneMask lanes);
 
-void release_forget_block(BlockOrder *order);
+void release_forget_block(BlockOrder *order, unsigned warp_size);
 void release_forget_all(Release **releases);
 
 #endif

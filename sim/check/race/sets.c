@@ -32,6 +32,7 @@ static Stamp new_list(Shadow *shadow, uint32_t capacity) {
 void set_drop_list(Shadow *shadow, Stamp *slot) {
     StampList *list = list_of(shadow, *slot);
     list->count = 0;
+    list->is_full = false;
     arrput(shadow->free_lists, list - shadow->lists);
     *slot = 0;
 }
@@ -45,8 +46,9 @@ Stamp set_copy_list(Shadow *shadow, Stamp list) {
     return copy;
 }
 
-// Will whatever races with `old` race with `stamp` too? This leaves out fences and warp syncs,
-// which a logged access can no longer ask about. That only makes sets larger than they need be.
+// Will whatever races with `old` race with `stamp` too? This leaves out fences and partial warp
+// syncs, which a logged access can no longer ask about. That only makes sets larger than they need
+// be.
 static bool stands_in(Shadow *shadow, const Touch *touch, Stamp stamp, Stamp old) {
     bool scope_matters = touch->plane >= PLANE_ATOMIC_WRITES && has_unlike_atomics(shadow);
     bool precedes = plainly_precedes(old, touch->moment, stamp_thread(stamp));
@@ -89,13 +91,13 @@ static void prune(Shadow *shadow, const Touch *touch, StampList *list, Stamp sta
 
 static void add_to_list(Shadow *shadow, const Touch *touch, StampList *list, Stamp stamp) {
     if (list->count == list->capacity) {
-        prune(shadow, touch, list, stamp);
-        if (list->count > list->capacity / 2) {
-            if (list->capacity < MAX_LIST_STAMPS && can_afford(shadow, list->capacity))
-                resize_list(shadow, list, 2 * list->capacity);
-            else
-                list->count = SMALLER(list->count, list->capacity / 4 * 3);
-        }
+        if (!list->is_full) prune(shadow, touch, list, stamp);
+        bool may_grow = list->capacity < MAX_LIST_STAMPS && can_afford(shadow, list->capacity);
+        if (may_grow && list->count > list->capacity / 2)
+            resize_list(shadow, list, 2 * list->capacity);
+        // The oldest stay, and the last quarter goes round and round.
+        list->is_full = list->count > list->capacity / 4 * 3;
+        if (list->is_full) list->count = list->capacity / 4 * 3;
     }
     list->stamps[list->count++] = stamp;
 }

@@ -131,16 +131,26 @@ static void stamp_run(Shadow *shadow, const Touch *touch) {
     }
 }
 
+// When a whole warp uses one cell, its first and last lanes stand in for the rest.
+VECTORISED static LaneMask telling_lanes(const uint32_t *offsets, LaneMask lanes) {
+    if (lanes != first_lanes(CHUNK)) return lanes;
+    uint32_t differences = 0;
+    for (unsigned lane = 0; lane < CHUNK; lane++) differences |= offsets[lane] ^ offsets[0];
+    return differences ? lanes : LANE_BIT(0) | LANE_BIT(CHUNK - 1);
+}
+
 void shadow_stamp(Shadow *shadow, const Touch *touch, const uint32_t *offsets) {
     if (!touch->lanes) {
         stamp_run(shadow, touch);
         return;
     }
     const Touch copy = *touch; // which no store can change, so it stays in registers
+    LaneMask lanes =
+        copy.keep == KEEP_TWO_THREADS ? telling_lanes(offsets, copy.lanes) : copy.lanes;
     Stamp stamp = make_stamp(copy.moment.now, copy.who);
     unsigned shift = shadow->shift;
     for (size_t part = 0; part < copy.size >> shift; part++)
-        FOR_EACH_LANE (lane, copy.lanes)
+        FOR_EACH_LANE (lane, lanes)
             shadow_stamp_cell(shadow, &copy, (offsets[lane] >> shift) + part, stamp + (Stamp)lane);
 }
 

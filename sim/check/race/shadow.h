@@ -38,7 +38,8 @@ typedef struct {
 
 typedef struct {
     Stamp *stamps;
-    uint32_t count, capacity;
+    uint16_t count, capacity;
+    bool is_full; // it may not grow, and pruning did not help
 } StampList;
 
 struct Shadow {

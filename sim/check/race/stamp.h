@@ -37,14 +37,17 @@ typedef struct {
     Time safe;        // whatever happened before this comes first, whoever did it
     Time slice_start; // whatever happened since this was done by this block
     Time barrier;     // the block's last
+    Time warp_synced; // the last __syncwarp of the whole warp
 } Moment;
 
 // True only if the stamp's access comes before this thread's. It has no branches, so that loops
 // over lanes vectorise. Nothing is ever cleared: old stamps just fall behind `safe`.
 INLINED bool plainly_precedes(Stamp stamp, Moment moment, Stamp thread) {
+    Stamp apart = (stamp & WHO_THREAD) ^ thread;
     return (stamp < make_stamp(moment.safe, 0)) |
            ((stamp >= make_stamp(moment.slice_start, 0)) &
-            ((stamp < make_stamp(moment.barrier, 0)) | ((stamp & WHO_THREAD) == thread)));
+            ((stamp < make_stamp(moment.barrier, 0)) | (apart == 0) |
+             ((stamp < make_stamp(moment.warp_synced, 0)) & (apart < CHUNK))));
 }
 
 // How many unordered readers of a cell must be remembered, so that a later write that is ordered

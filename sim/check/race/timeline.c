@@ -131,7 +131,7 @@ static void end_turn(Timeline *timeline) {
 void timeline_end_block(Timeline *timeline, const Block *block) {
     BlockOrder *order = find_block(timeline, block);
     if (!order) return;
-    release_forget_block(order);
+    release_forget_block(order, timeline->warp_size);
     order->block = NULL;
     end_turn(timeline);
 }
@@ -182,23 +182,25 @@ void timeline_warp_sync(Timeline *timeline, const Warp *warp, LaneMask lanes) {
         sync_some_lanes(timeline, warp, lanes);
 }
 
+static bool slice_holds(const Timeline *timeline, size_t index, Time time) {
+    return timeline->slices[index].start <= time &&
+           (index + 1 == arrlenu(timeline->slices) || time < timeline->slices[index + 1].start);
+}
+
 const Slice *timeline_slice(Timeline *timeline, Time time) {
-    const Slice *slices = timeline->slices;
-    size_t low = timeline->last_found, high = arrlenu(slices);
-    if (slices[low].start > time) {
-        high = low;
-        low = 0;
-    } else if (low + 1 < high && slices[low + 1].start > time) {
-        return &slices[low];
-    }
-    while (high - low > 1) {
-        size_t middle = (low + high) / 2;
-        if (slices[middle].start <= time)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &slices[timeline->last_found = low];
+    size_t *recent = timeline->recent_slices;
+    if (slice_holds(timeline, recent[0], time)) return &timeline->slices[recent[0]];
+    size_t low = recent[1], high = arrlenu(timeline->slices);
+    if (!slice_holds(timeline, low, time))
+        for (low = 0; high - low > 1;) {
+            size_t middle = (low + high) / 2;
+            if (timeline->slices[middle].start <= time)
+                low = middle;
+            else
+                high = middle;
+        }
+    recent[1] = recent[0];
+    return &timeline->slices[recent[0] = low];
 }
 
 Knowledge *timeline_background(Timeline *timeline) {
@@ -258,7 +260,7 @@ bool timeline_precedes(Timeline *timeline, Stamp stamp, Key word, unsigned threa
 void timeline_free(Timeline *timeline) {
     for (size_t i = 0; i < arrlenu(timeline->blocks); i++) {
         BlockOrder *order = timeline->blocks[i];
-        release_forget_block(order);
+        release_forget_block(order, timeline->warp_size);
         free(order->threads);
         free(order->lane_synced);
         free(order);

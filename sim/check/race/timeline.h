@@ -48,6 +48,9 @@ typedef struct {
     Key key;
     Time time;   // just after the last of them
     Time broken; // the last store that ended a sequence of releases
+    // Mostly, what is known to the device includes the rest. Not if a release reached only the
+    // block, in a block's record, or came from the host, in an object's.
+    bool has_more;
     Knowledge *known[REACH_COUNT];
 } Release;
 
@@ -84,8 +87,8 @@ typedef struct {
     Time now;
     Slice *slices; // stb_ds arrays, all three
     Stream **streams;
-    BlockOrder **blocks; // those whose `block` is NULL are free
-    size_t last_found;   // a slice
+    BlockOrder **blocks;     // those whose `block` is NULL are free
+    size_t recent_slices[2]; // the two that were last looked up
     uint64_t operations_begun;
 
     // Whose turn it is. `block` is NULL for the host, a copy or a fill; `stream`, between turns.
