@@ -1,0 +1,24 @@
+#include <cuda_runtime.h>
+
+constexpr int TILE = 16;
+
+__global__ void multiply(const float *a, const float *b, float *c, int n) {
+    __shared__ float a_tile[TILE][TILE], b_tile[TILE][TILE];
+    int x = threadIdx.x, y = threadIdx.y;
+    int row = blockIdx.y * TILE + y;
+    int column = blockIdx.x * TILE + x;
+    float sum = 0;
+    for (int start = 0; start < n; start += TILE) {
+        a_tile[y][x] = row < n && start + x < n ? a[row * n + start + x] : 0;
+        b_tile[y][x] = start + y < n && column < n ? b[(start + y) * n + column] : 0;
+        __syncthreads();
+        for (int k = 0; k < TILE; k++) sum += a_tile[y][k] * b_tile[k][x];
+        __syncthreads();
+    }
+    if (row < n && column < n) c[row * n + column] = sum;
+}
+
+void solve(const float *a, const float *b, float *c, int n) {
+    int tiles = (n + TILE - 1) / TILE;
+    multiply<<<dim3(tiles, tiles), dim3(TILE, TILE)>>>(a, b, c, n);
+}
