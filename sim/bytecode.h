@@ -73,21 +73,22 @@ enum { FUNCTION_SLOT = 0xfff0, FIRST_STATIC_SLOT = 0x10000, SLOT_SPACING = 16 };
 typedef uint32_t Row;
 
 typedef enum {
-    STARTS_LINE = 1 << 0,      // a move ends before this instruction
-    CONVERGES = 1 << 1,        // lanes that can still get here are waited for, on any schedule
-    IS_VOLATILE = 1 << 2,      // of an access
-    POLLS = 1 << 3,            // a load that decides if a loop goes on; that loop's JUMP back
-    ONLY_POLLS = 1 << 4,       // a JUMP back: nothing but a change in memory can end the loop
-    IS_FOR_SHOW = 1 << 5,      // it only keeps a variable up to date for the stepper
-    HAS_INDEX = 1 << 6,        // row b is part of the address
-    UNSIGNED_INDEX = 1 << 7,   // and is zero-extended, not sign-extended
-    AMONG_ACTIVE = 1 << 8,     // a COLLECTIVE without a mask
-    CONTINUES_REQUEST = 1 << 9 // a later part of a wide access (a float4), which costs nothing more
+    STARTS_LINE = 1 << 0,       // a move ends before this instruction
+    CONVERGES = 1 << 1,         // lanes that can still get here are waited for, on any schedule
+    IS_VOLATILE = 1 << 2,       // of an access
+    POLLS = 1 << 3,             // a load that decides if a loop goes on; that loop's JUMP back
+    ONLY_POLLS = 1 << 4,        // a JUMP back: nothing but a change in memory can end the loop
+    IS_FOR_SHOW = 1 << 5,       // it only keeps a variable up to date for the stepper
+    HAS_INDEX = 1 << 6,         // row b is part of the address
+    UNSIGNED_INDEX = 1 << 7,    // and is zero-extended, not sign-extended
+    AMONG_ACTIVE = 1 << 8,      // a COLLECTIVE without a mask
+    CONTINUES_REQUEST = 1 << 9, // a later part of a float4's access, which costs nothing more
+    FIXED_POINTER = 1 << 10,    // row a is a constant or an argument, so the same in every lane
 } InstructionFlag;
 
 typedef struct {
     uint8_t opcode;    // Opcode
-    uint8_t variant;   // WarpstepAtomic or WarpstepCollective; of LIBRARY, a bit per 64-bit operand
+    uint8_t variant;   // which atomic, collective or comparison; of LIBRARY, a bit per wide operand
     uint8_t alignment; // that the source promised for an access: the bytes of the whole request
     uint16_t size;     // bytes of an access; otherwise rows of the result
     uint16_t flags;    // InstructionFlag

@@ -109,7 +109,7 @@
     X(BARRIER)         /* the block meets, goes to `target`; result = count of a, if `size` */    \
     X(GRID_BARRIER)    /* the grid meets, goes to `target` */                                     \
     X(JUMP)            /* goes to `target` */                                                     \
-    X(BRANCH)          /* lanes where a is not 0 go to `target`, the rest to `other_target` */    \
+    X(BRANCH)          /* lanes where `variant`(a, b) go to `target`, others `other_target` */    \
     X(CALL)            /* calls the function at pointer a with `scale` rows from b */             \
     X(RETURN)          /* gives `size` rows from a to the CALL's result */                        \
     X(EXIT)            /* the lanes are done */                                                   \

@@ -15,45 +15,51 @@ INLINED void put_word(uint8_t *bytes, uint32_t word) { memcpy(bytes, &word, WORD
 
 // Computes offsets in 32 bits, which is exact while the index is small. False if any lane needs a
 // closer look. Lanes that are masked off get offset 0, which is safe to read.
-INLINED bool find_offsets(const Executor *executor, Span *restrict span, size_t lanes) {
+INLINED bool find_offsets(const Executor *executor, Span *restrict span, bool is_fixed,
+                          size_t lanes) {
     const Instruction *instruction = executor->instruction;
-    const uint32_t *low = warp_row(executor->warp, instruction->a), *high = low + lanes;
-    const uint32_t *index = warp_row(executor->warp, instruction->b);
+    const uint32_t *low = executor->warp->registers + instruction->a * lanes, *high = low + lanes;
+    const uint32_t *index = executor->warp->registers + instruction->b * lanes;
     const uint32_t size = instruction->size, scale = instruction->scale;
     const uint32_t constant = (uint32_t)instruction->immediate;
     const uint32_t last = (uint32_t)span->storage.size - size;
-    const uint32_t misalignment = instruction->alignment - 1;
     // Scaled, the index must stay within 2^30 either way.
     const uint32_t reach = scale ? 1U << __builtin_clz(scale) >> 2 : 0;
     const uint32_t bias = instruction->flags & UNSIGNED_INDEX ? 0 : reach;
     const uint32_t too_far = scale ? ~(reach + bias - 1) : 0;
     const unsigned first = lowest_lane(executor->lanes);
-    const uint32_t slot = high[first];
-    const uint32_t start = low[first] + index[first] * scale + constant - first * size;
-    uint32_t doubts = 0, gaps = 0;
+    const uint32_t slot = high[first], base = low[first];
+    const uint32_t start = base + index[first] * scale + constant - first * size;
+    // Both answers come from one word: its top bit for a gap, and any other for a doubt.
+    const uint32_t gap = 1U << 31, misalignment = instruction->alignment - 1;
+    uint32_t found = 0;
+    LANES_ARE_INDEPENDENT
     for (uint32_t lane = 0; lane < lanes; lane++) {
-        uint32_t offset = low[lane] + index[lane] * scale + constant;
-        uint32_t selected = executor->selected[lane];
-        uint32_t outside = (offset | (last - offset) | low[lane]) >> 31;
-        doubts |= selected & (outside | (offset & misalignment) | (high[lane] ^ slot) |
-                              ((index[lane] + bias) & too_far));
-        gaps |= selected & (offset ^ (start + lane * size));
-        span->offsets[lane] = offset & selected;
+        uint32_t pointer = is_fixed ? base : low[lane];
+        uint32_t offset = pointer + index[lane] * scale + constant;
+        uint32_t strays = ((index[lane] + bias) & too_far) | (is_fixed ? 0 : high[lane] ^ slot);
+        uint32_t doubts =
+            (offset | (last - offset) | pointer) >> 31 | (offset & misalignment) | (strays != 0);
+        found |= executor->selected[lane] & (doubts | (offset == start + lane * size ? 0 : gap));
+        span->offsets[lane] = offset & executor->selected[lane];
     }
-    span->contiguous = !gaps;
-    return !doubts;
+    span->contiguous = !(found & gap);
+    return !(found & ~gap);
 }
 
 INLINED bool find_single_span(const Executor *executor, Span *span, size_t lanes) {
     const Warp *warp = executor->warp;
+    const Instruction *instruction = executor->instruction;
     unsigned first = lowest_lane(executor->lanes);
-    uint64_t pointer = warp_read_64(warp, executor->instruction->a, first);
-    span->object = memory_object_at(&executor->launch->machine->memory, pointer);
+    uint64_t slot = warp->registers[(instruction->a + 1) * lanes + first];
+    span->object = memory_object_at(&executor->launch->machine->memory, slot << 32);
     if (!span->object) return false;
     span->lanes = executor->lanes;
     span->depth = 0;
     span->storage = block_storage(warp->block, span->object, warp->first_thread + first, 0);
-    return span->storage.size >= executor->instruction->size && find_offsets(executor, span, lanes);
+    if (span->storage.size < instruction->size) return false;
+    return instruction->flags & FIXED_POINTER ? find_offsets(executor, span, true, lanes)
+                                              : find_offsets(executor, span, false, lanes);
 }
 
 // If the words of all lanes, even the masked ones, are a run inside the object: where it starts.
@@ -76,28 +82,30 @@ INLINED bool load_words(const Executor *executor, const Span *span, Row row, siz
     const uint32_t *restrict selected = executor->selected;
     const uint8_t *restrict bytes = span->storage.bytes + skip;
     const uint8_t *restrict definedness = span->storage.definedness + skip;
-    uint32_t missing = 0, words[MAX_LANES];
+    uint32_t missing = 0;
     size_t start, stride = lane_stride(executor, span);
     if (executor->instruction->size == WORD && is_run_of_words(span, lanes, &start)) {
+        LANES_ARE_INDEPENDENT
         for (size_t lane = 0; lane < lanes; lane++) {
-            words[lane] = word_at(bytes + start + lane * WORD);
+            result[lane] =
+                blend(result[lane], word_at(bytes + start + lane * WORD), selected[lane]);
             missing |= selected[lane] & ~word_at(definedness + start + lane * WORD);
         }
     } else if (!stride) {
-        for (size_t lane = 0; lane < lanes; lane++) {
-            words[lane] = word_at(bytes + span->offsets[lane]);
+        LANES_ARE_INDEPENDENT
+        for (size_t lane = 0; lane < lanes; lane++)
+            result[lane] =
+                blend(result[lane], word_at(bytes + span->offsets[lane]), selected[lane]);
+        LANES_ARE_INDEPENDENT
+        for (size_t lane = 0; lane < lanes; lane++)
             missing |= selected[lane] & ~word_at(definedness + span->offsets[lane]);
-        }
     } else {
         FOR_EACH_LANE (lane, span->lanes) {
             size_t place = (lane - lowest_lane(span->lanes)) * stride + span->offsets[lane];
             result[lane] = word_at(bytes + place);
             missing |= ~word_at(definedness + place);
         }
-        return !missing;
     }
-    for (size_t lane = 0; lane < lanes; lane++)
-        result[lane] = (words[lane] & selected[lane]) | (result[lane] & ~selected[lane]);
     return !missing;
 }
 
@@ -159,10 +167,10 @@ INLINED void store_words(const Executor *executor, const Span *span, Row row, si
     // Writing back the words of masked lanes could undo what another host thread just wrote.
     bool is_private = !span->object->borrows_storage || span->lanes == first_lanes(lanes);
     if (executor->instruction->size == WORD && is_private && is_run_of_words(span, lanes, &start)) {
+        LANES_ARE_INDEPENDENT
         for (size_t lane = 0; lane < lanes; lane++) {
             size_t place = start + lane * WORD;
-            put_word(bytes + place,
-                     (values[lane] & selected[lane]) | (word_at(bytes + place) & ~selected[lane]));
+            put_word(bytes + place, blend(word_at(bytes + place), values[lane], selected[lane]));
             put_word(definedness + place, word_at(definedness + place) | selected[lane]);
         }
         return;

@@ -117,21 +117,6 @@ bool next_span(const Executor *executor, Request *request, Span *span) {
     return false;
 }
 
-void announce_access(const Executor *executor, const Span *span, Access *access) {
-    if (access->kind != ACCESS_READ && access->kind != ACCESS_ATOMIC_READ) span->object->version++;
-    access->actor = actor_of(executor, span->lanes);
-    access->object = span->object;
-    access->offsets = span->offsets;
-    access->contiguous = span->contiguous;
-    access->bytes = span->storage.bytes;
-    access->definedness = span->storage.definedness;
-    const Observer *observers = executor->launch->machine->observers;
-    bool is_local = span->object->space == SPACE_LOCAL;
-    for (ptrdiff_t i = 0, count = arrlen(observers); i < count; i++)
-        if (observers[i].access && (!is_local || observers[i].wants_local_accesses))
-            observers[i].access(observers[i].context, access);
-}
-
 uint8_t origin_in_memory(const Executor *executor, const Span *span, unsigned lane, unsigned size) {
     const uint8_t *definedness = span_cell(executor, span, lane).definedness;
     if (definedness[0] == DEFINED || memchr(definedness, DEFINED, size)) return 0;

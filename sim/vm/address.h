@@ -47,7 +47,20 @@ static inline Storage span_cell(const Executor *executor, const Span *span, unsi
 Storage peek_memory(const Executor *executor, unsigned lane, uint64_t address);
 
 // Tells the observers. The caller has filled in what the span does not say.
-void announce_access(const Executor *executor, const Span *span, Access *access);
+INLINED void announce_access(const Executor *executor, const Span *span, Access *access) {
+    if (access->kind != ACCESS_READ && access->kind != ACCESS_ATOMIC_READ) span->object->version++;
+    access->actor = actor_of(executor, span->lanes);
+    access->object = span->object;
+    access->offsets = span->offsets;
+    access->contiguous = span->contiguous;
+    access->bytes = span->storage.bytes;
+    access->definedness = span->storage.definedness;
+    const Observer *observers = executor->launch->machine->observers;
+    bool is_local = span->object->space == SPACE_LOCAL;
+    for (ptrdiff_t i = 0, count = arrlen(observers); i < count; i++)
+        if (observers[i].access && (!is_local || observers[i].wants_local_accesses))
+            observers[i].access(observers[i].context, access);
+}
 
 // The origin of a value read from memory, or 0 if any byte of it is defined: a word that is partly
 // padding, or partly past the end of a string, is not a mistake.

@@ -1,90 +1,9 @@
-// The interpreter. It decodes an instruction once for a whole warp, so the work of each is a short
-// loop over lanes, which the compiler turns into the CPU's own vector instructions.
+// The interpreter. It decodes an instruction once for a whole warp, and keeps track of which lanes
+// go where. What the lanes compute is in compute.h.
 #include "sim/vm/execute.h"
 
-#include "sim/vm/arithmetic.h"
+#include "sim/vm/compute.h"
 #include "sim/vm/library.h"
-
-// How a lane's operand is read from its rows, and its result put back, for each type in opcodes.h.
-typedef uint32_t U32, NO;
-typedef int32_t S32;
-typedef uint64_t U64;
-typedef int64_t S64;
-typedef float F32;
-typedef double F64;
-
-#define READ_NO(row) 0
-#define READ_U32(row) row[lane]
-#define READ_S32(row) (S32) row[lane]
-#define READ_F32(row) float_of_bits(row[lane])
-#define READ_U64(row) (row[lane] | (U64)row[lane + size] << 32)
-#define READ_S64(row) (S64) READ_U64(row)
-#define READ_F64(row) double_of_bits(READ_U64(row))
-
-#define BLEND(cell, value) cell = ((U32)(value) & selected[lane]) | (cell & ~selected[lane])
-#define WRITE_U32(value) BLEND(result[lane], value)
-#define WRITE_S32(value) WRITE_U32(value)
-#define WRITE_F32(value) WRITE_U32(bits_of_float_result(value))
-#define WRITE_U64(value)                                                                           \
-    (BLEND(result[lane], value), BLEND(result[lane + size], (U64)(value) >> 32))
-#define WRITE_S64(value) WRITE_U64(value)
-#define WRITE_F64(value) WRITE_U64(bits_of_double(value))
-
-// A lane reads only its own column of the registers, so the order of lanes does not matter.
-#ifdef __clang__
-#define LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
-#pragma clang diagnostic ignored "-Wpass-failed"
-#else
-#define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
-#endif
-
-#define X(name, Result, A, B, C, expression)                                                       \
-    INLINED void compute_##name(uint32_t *registers, const Instruction *instruction,               \
-                                const uint32_t *selected, size_t size) {                           \
-        uint32_t *result = registers + instruction->result * size;                                 \
-        const uint32_t *row_a = registers + instruction->a * size;                                 \
-        const uint32_t *row_b = registers + instruction->b * size;                                 \
-        const uint32_t *row_c = registers + instruction->c * size;                                 \
-        LANES_ARE_INDEPENDENT                                                                      \
-        for (size_t lane = 0; lane < size; lane++) {                                               \
-            A a = READ_##A(row_a);                                                                 \
-            B b = READ_##B(row_b);                                                                 \
-            C c = READ_##C(row_c);                                                                 \
-            Result value = (expression);                                                           \
-            WRITE_##Result(value);                                                                 \
-            (void)b, (void)c, (void)row_b, (void)row_c;                                            \
-        }                                                                                          \
-    }
-ARITHMETIC_OPCODES(X)
-#undef X
-
-#define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
-static const uint32_t BIT_OF_LANE[CHUNK] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
-                                            FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
-                                            FOUR_BITS(24), FOUR_BITS(28)};
-
-INLINED void select_lanes(Executor *executor, LaneMask lanes, size_t size) {
-    if (lanes == executor->lanes) return;
-    executor->lanes = lanes;
-    for (size_t base = 0; base < size; base += CHUNK) {
-        uint32_t bits = (uint32_t)(lanes >> base);
-        LANES_ARE_INDEPENDENT
-        for (size_t lane = 0; lane < CHUNK; lane++)
-            executor->selected[base + lane] = -(uint32_t)((bits & BIT_OF_LANE[lane]) != 0);
-    }
-}
-
-INLINED LaneMask lanes_where_true(const uint32_t *row, size_t size) {
-    LaneMask lanes = 0;
-    for (size_t base = 0; base < size; base += CHUNK) {
-        uint32_t bits = 0;
-        LANES_ARE_INDEPENDENT
-        for (size_t lane = 0; lane < CHUNK; lane++)
-            bits |= BIT_OF_LANE[lane] & -(uint32_t)(row[base + lane] != 0);
-        lanes |= (LaneMask)bits << base;
-    }
-    return lanes;
-}
 
 static void execute_library(Executor *executor) {
     const Instruction *instruction = executor->instruction;
@@ -169,12 +88,21 @@ static bool execute_other(Executor *executor) {
     return true;
 }
 
+// warp_add_path, with its commonest case at hand.
+INLINED void add_path(Warp *warp, uint32_t pc, LaneMask lanes) {
+    if (warp->path_count && pc >= warp->paths[warp->path_count - 1].pc)
+        warp_add_path(warp, pc, lanes);
+    else
+        warp->paths[warp->path_count++] = (Path){pc, lanes};
+}
+
 // Runs the selected lanes from `pc` until they split, wait, catch up with other lanes, or come to
 // an instruction with one of the `stop` flags. It leaves them in the warp's paths, or parked.
-INLINED void run_path(Executor *executor, uint32_t pc, unsigned stop, size_t size) {
+INLINED void run_path(Executor *executor, const Instruction *code, uint32_t pc, unsigned stop,
+                      size_t size) {
     Warp *warp = executor->warp;
     const Launch *launch = executor->launch;
-    const Instruction *code = launch->config.kernel->code, *instruction = &code[pc];
+    const Instruction *instruction = &code[pc];
     const uint32_t others = warp->path_count ? warp->paths[warp->path_count - 1].pc : UINT32_MAX;
     const bool is_traced = launch->is_traced;
     uint32_t *registers = warp->registers;
@@ -190,11 +118,11 @@ INLINED void run_path(Executor *executor, uint32_t pc, unsigned stop, size_t siz
         case OP_DEFINE: compute_MOVE(registers, instruction++, executor->selected, size); continue;
         case OP_BRANCH: {
             LaneMask lanes = executor->lanes;
-            LaneMask taken = lanes & lanes_where_true(registers + instruction->a * size, size);
+            LaneMask taken = lanes & lanes_that_branch(registers, instruction, size);
             if (UNLIKELY(is_traced)) trace_branch(executor, taken);
             if (taken && taken != lanes) { // this is divergence
-                warp_add_path(warp, instruction->other_target, lanes & ~taken);
-                warp_add_path(warp, instruction->target, taken);
+                add_path(warp, instruction->other_target, lanes & ~taken);
+                add_path(warp, instruction->target, taken);
                 return;
             }
             pc = taken ? instruction->target : instruction->other_target;
@@ -222,47 +150,67 @@ INLINED void run_path(Executor *executor, uint32_t pc, unsigned stop, size_t siz
         if (pc >= others) break;
     } while (!(instruction->flags & stop));
 done:
-    pc = (uint32_t)(instruction - code);
-    if (pc < others)
-        warp->paths[warp->path_count++] = (Path){pc, executor->lanes};
-    else
-        warp_add_path(warp, pc, executor->lanes);
+    add_path(warp, (uint32_t)(instruction - code), executor->lanes);
 }
 
+// The warp's lowest path runs, for as long as that is one in the middle of a line.
+INLINED void move_warp(Executor *executor, const Instruction *code, unsigned stop, LaneMask movers,
+                       size_t size) {
+    Warp *warp = executor->warp;
+    const Path *path = &warp->paths[warp->path_count - 1];
+    do {
+        warp->path_count--;
+        select_lanes(executor, path->lanes, size);
+        run_path(executor, code, path->pc, stop, size);
+        if (!warp->path_count || executor->launch->state == LAUNCH_FAILED) return;
+        path = &warp->paths[warp->path_count - 1];
+    } while (!(code[path->pc].flags & stop) && !(path->lanes & ~movers));
+}
+
+typedef struct {
+    Path paths[MAX_LANES];
+    unsigned count;
+} Bystanders;
+
 // Makes the chosen lanes the warp's only path for one move. The rest stay where they are.
-static unsigned set_others_aside(Warp *warp, Move move, Path *others) {
-    warp_take_lanes(warp, move.lanes);
-    unsigned count = warp->path_count;
-    for (unsigned i = 0; i < count; i++) others[i] = warp->paths[i];
-    warp->path_count = 0;
-    warp_add_path(warp, move.pc, move.lanes);
-    return count;
+static void set_others_aside(Move move, Bystanders *others) {
+    warp_take_lanes(move.warp, move.lanes);
+    others->count = move.warp->path_count;
+    memcpy(others->paths, move.warp->paths, others->count * sizeof(Path));
+    move.warp->path_count = 0;
+    warp_add_path(move.warp, move.pc, move.lanes);
+}
+
+static void bring_others_back(Warp *warp, const Bystanders *others) {
+    for (unsigned i = 0; i < others->count; i++)
+        warp_add_path(warp, others->paths[i].pc, others->paths[i].lanes);
+}
+
+// Under lockstep the choice is nearly always the next warp, which needs no call to find.
+INLINED Warp *choose_warp(Launch *launch, Schedule schedule) {
+    Block *block = launch->current;
+    unsigned turn = block->turn < block->warp_count ? block->turn : 0;
+    Warp *warp = &block->warps[turn];
+    if (schedule != SCHEDULE_LOCKSTEP || !warp->path_count || warp->resting)
+        return schedule_choose(launch) ? launch->next.warp : NULL;
+    block->turn = turn + 1;
+    return warp;
 }
 
 INLINED void execute_moves_of_size(Launch *launch, uint64_t until, size_t size) {
-    Executor executor = {.launch = launch};
+    Executor executor = {.launch = launch, .warp = launch->next.warp};
     const Instruction *code = launch->config.kernel->code;
-    const bool splits_warps = launch->machine->options.schedule >= SCHEDULE_THREAD;
+    const Schedule schedule = launch->machine->options.schedule;
+    const bool splits_warps = schedule == SCHEDULE_THREAD || schedule == SCHEDULE_RANDOM;
     const unsigned stop = splits_warps ? STARTS_LINE | CONVERGES : STARTS_LINE;
-    Path others[MAX_LANES];
+    Bystanders others;
     do {
-        Warp *warp = executor.warp = launch->next.warp;
-        LaneMask movers = splits_warps ? launch->next.lanes : ~(LaneMask)0;
-        unsigned other_count = splits_warps ? set_others_aside(warp, launch->next, others) : 0;
-        // The lowest path runs, for as long as that is one in the middle of a line.
-        Path path = warp->paths[warp->path_count - 1];
-        do {
-            warp->path_count--;
-            select_lanes(&executor, path.lanes, size);
-            run_path(&executor, path.pc, stop, size);
-            if (!warp->path_count || launch->state == LAUNCH_FAILED) break;
-            path = warp->paths[warp->path_count - 1];
-        } while (!(code[path.pc].flags & stop) && !(path.lanes & ~movers));
-        while (other_count--)
-            warp_add_path(warp, others[other_count].pc, others[other_count].lanes);
-        launch->next.warp = NULL;
+        if (UNLIKELY(splits_warps)) set_others_aside(launch->next, &others);
+        move_warp(&executor, code, stop, splits_warps ? launch->next.lanes : ~(LaneMask)0, size);
+        if (UNLIKELY(splits_warps)) bring_others_back(executor.warp, &others);
     } while (++launch->moves < until && launch->state != LAUNCH_FAILED && !launch->ends_turn &&
-             schedule_choose(launch));
+             (executor.warp = choose_warp(launch, schedule)));
+    launch->next.warp = NULL;
 }
 
 // The warp's size is a constant in each copy, so the compiler knows the length of every loop.

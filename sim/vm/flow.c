@@ -48,7 +48,9 @@ static void define_result(const Executor *executor, unsigned rows, LaneMask lane
 // Zero times anything is zero, and so is zero AND anything.
 static bool is_decided_by_zero(const Warp *warp, const Instruction *instruction, unsigned lane) {
     Opcode opcode = instruction->opcode;
-    if (opcode != OP_AND && opcode != OP_MULTIPLY && opcode != OP_MULTIPLY_64) return false;
+    if (opcode != OP_AND && opcode != OP_MULTIPLY && opcode != OP_MULTIPLY_64 &&
+        opcode != OP_MULTIPLY_ADD)
+        return false;
     unsigned rows = OPCODE_SHAPES[opcode].result_rows;
     Row other = origin_of(warp, instruction->a, rows, lane) ? instruction->b : instruction->a;
     return !origin_of(warp, other, rows, lane) && !read_value(warp, other, rows, lane);
@@ -60,7 +62,7 @@ static uint8_t result_origin(const Warp *warp, const Instruction *instruction, O
     uint8_t b = origin_of(warp, instruction->b, shape.operand_rows[1], lane);
     uint8_t c = origin_of(warp, instruction->c, shape.operand_rows[2], lane);
     if (instruction->opcode == OP_SELECT && !a) return warp_row(warp, instruction->a)[lane] ? b : c;
-    if (is_decided_by_zero(warp, instruction, lane)) return 0;
+    if (is_decided_by_zero(warp, instruction, lane)) return c;
     return a ? a : b ? b : c;
 }
 
@@ -87,6 +89,12 @@ static void require_defined(const Executor *executor, Row row, unsigned rows, Fa
                 (Fault){.kind = kind, .actor = actor_of(executor, lanes), .origin = origin});
 }
 
+static void require_defined_comparison(const Executor *executor) {
+    const Instruction *branch = executor->instruction;
+    bool is_a = executor->warp->undefined[branch->a] & executor->lanes;
+    require_defined(executor, is_a ? branch->a : branch->b, 1, FAULT_UNDEFINED_BRANCH);
+}
+
 static OpcodeShape library_shape(const Instruction *instruction) {
     OpcodeShape shape = {.result_rows = (uint8_t)instruction->size};
     for (unsigned i = 0; i < 3; i++) shape.operand_rows[i] = 1 + (instruction->variant >> i & 1);
@@ -102,7 +110,7 @@ void flow_undefined(Executor *executor) {
     uint8_t index_rows = instruction->flags & HAS_INDEX ? 1 : 0;
     switch (instruction->opcode) {
     case OP_LIBRARY: flow_to_result(executor, library_shape(instruction)); break;
-    case OP_BRANCH: require_defined(executor, instruction->a, 1, FAULT_UNDEFINED_BRANCH); break;
+    case OP_BRANCH: require_defined_comparison(executor); break;
     case OP_DEFINE:
     case OP_PRINTF: define_result(executor, 1, executor->lanes); break;
     case OP_CLOCK:

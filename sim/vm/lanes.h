@@ -31,6 +31,19 @@ static inline LaneMask first_lanes(unsigned count) {
 #endif
 #define INLINED static inline __attribute__((always_inline))
 
+// Before a loop in which each lane has cells of its own, so that their order does not matter.
+#ifdef __clang__
+#define LANES_ARE_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#pragma clang diagnostic ignored "-Wpass-failed"
+#else
+#define LANES_ARE_INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#endif
+
+// `selected` is all ones, to take the new value, or 0, to keep the old.
+INLINED uint32_t blend(uint32_t old, uint32_t new_value, uint32_t selected) {
+    return (new_value & selected) | (old & ~selected);
+}
+
 // Loops take 32 lanes at a time: a count that the compiler knows is one that it vectorises.
 enum { CHUNK = 32 };
 

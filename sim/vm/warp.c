@@ -33,6 +33,7 @@ void warp_take_lanes(Warp *warp, LaneMask lanes) {
 }
 
 void warp_park(Warp *warp, uint32_t pc, LaneMask lanes) {
+    warp->parked_together = lanes;
     if (lanes == first_lanes(CHUNK))
         for (unsigned lane = 0; lane < CHUNK; lane++) warp->parked_at[lane] = pc;
     else
@@ -40,11 +41,8 @@ void warp_park(Warp *warp, uint32_t pc, LaneMask lanes) {
 }
 
 LaneMask warp_parked_with(const Warp *warp, LaneMask lanes) {
-    uint32_t pc = warp->parked_at[lowest_lane(lanes)], differences = 0;
-    if (lanes == first_lanes(CHUNK)) {
-        for (unsigned lane = 0; lane < CHUNK; lane++) differences |= warp->parked_at[lane] ^ pc;
-        if (!differences) return lanes;
-    }
+    if (!(lanes & ~warp->parked_together)) return lanes;
+    uint32_t pc = warp->parked_at[lowest_lane(lanes)];
     LaneMask together = 0;
     FOR_EACH_LANE (lane, lanes) together |= (LaneMask)(warp->parked_at[lane] == pc) << lane;
     return together;

@@ -43,6 +43,7 @@ struct Warp {
     unsigned path_count;
     Path paths[MAX_LANES];         // by falling pc: the last runs next
     uint32_t parked_at[MAX_LANES]; // the pc of a lane in no path; of an exited lane, its last line
+    LaneMask parked_together;      // the lanes that were parked last, which have one pc
     Frame *frames[MAX_LANES];      // stb_ds arrays
 };
 

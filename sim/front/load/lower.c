@@ -43,9 +43,12 @@ static void emit_jump(Lowering *lowering, LLVMValueRef jump) {
 }
 
 static void emit_branch(Lowering *lowering, Row condition, uint32_t target, uint32_t other_target) {
-    emit(lowering,
-         (Instruction){
-             .opcode = OP_BRANCH, .a = condition, .target = target, .other_target = other_target});
+    emit(lowering, (Instruction){.opcode = OP_BRANCH,
+                                 .variant = OP_NOT_EQUAL,
+                                 .a = condition,
+                                 .b = constant_row(lowering, 0),
+                                 .target = target,
+                                 .other_target = other_target});
 }
 
 static void lower_jump(Lowering *lowering, LLVMValueRef jump) {

@@ -81,6 +81,8 @@ static Instruction access_at(Lowering *lowering, Opcode opcode, Address address)
         address.offset = 0;
     }
     unsigned flags = address.scale ? HAS_INDEX | (address.is_unsigned ? UNSIGNED_INDEX : 0) : 0;
+    UnitKind kind = lowering->rows[address.pointer].kind;
+    if (kind == UNIT_CONSTANT || kind == UNIT_ARGUMENT) flags |= FIXED_POINTER;
     return (Instruction){.opcode = opcode,
                          .flags = flags,
                          .a = address.pointer,

@@ -35,8 +35,8 @@ static Counts count_operand_rows(const Instruction *instruction) {
     case OP_CALL: return (Counts){.a = 2, .b = instruction->scale};
     case OP_BARRIER:
     case OP_RETURN: return (Counts){.a = instruction->size};
-    case OP_DEFINE:
-    case OP_BRANCH: return (Counts){.a = 1};
+    case OP_DEFINE: return (Counts){.a = 1};
+    case OP_BRANCH: return (Counts){.a = 1, .b = 1};
     case OP_UNDEFINE_MEMORY:
     case OP_ASSERT_FAILED: return (Counts){.a = 2};
     default:

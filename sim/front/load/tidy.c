@@ -88,23 +88,50 @@ static bool is_needless(const Lowering *lowering, const Instruction *instruction
     return lowering->rows[instruction->result].kind != UNIT_VARIABLE;
 }
 
-// Lets an instruction write straight to where the move after it would copy its result.
-static bool absorb_move(Lowering *lowering, Instruction *producer, const Instruction *move,
-                        const int *reads) {
-    unsigned count = result_rows(producer);
-    if (!is_move(move) || move->flags & IS_FOR_SHOW || count != result_rows(move) ||
-        producer->result != move->a)
+// Whether the instruction's result exists only to be an operand of the next one.
+static bool only_feeds(const Lowering *lowering, const Instruction *first, const Instruction *next,
+                       Row operand, const int *reads) {
+    if (!result_rows(first) || first->result != operand || next->flags & IS_FOR_SHOW) return false;
+    for (unsigned i = 0; i < result_rows(first); i++)
+        if (reads[operand + i] != 1) return false;
+    return lowering->rows[operand].kind == UNIT_TEMPORARY &&
+           is_same_line(lowering, first->site, next->site);
+}
+
+// Makes the first instruction do the work of both, if it can.
+static bool fuse(const Lowering *lowering, Instruction *first, const Instruction *next,
+                 const int *reads) {
+    bool feeds_a = only_feeds(lowering, first, next, next->a, reads);
+    if (feeds_a && is_move(next) && result_rows(first) == result_rows(next)) {
+        first->result = next->result;
+        return true;
+    }
+    if (first->opcode == OP_MULTIPLY && next->opcode == OP_ADD &&
+        (feeds_a || only_feeds(lowering, first, next, next->b, reads))) {
+        first->opcode = OP_MULTIPLY_ADD;
+        first->c = feeds_a ? next->b : next->a;
+        first->result = next->result;
+        return true;
+    }
+    return false;
+}
+
+// A branch on a comparison can make the comparison itself.
+static bool fuse_into_branch(const Lowering *lowering, const Instruction *first,
+                             Instruction *branch, const int *reads) {
+    if (branch->opcode != OP_BRANCH || first->opcode < OP_EQUAL || first->opcode > OP_AT_MOST_S)
         return false;
-    if (lowering->rows[move->a].kind != UNIT_TEMPORARY ||
-        !is_same_line(lowering, producer->site, move->site))
+    const DraftRow *other = &lowering->rows[branch->b];
+    if (branch->variant != OP_NOT_EQUAL || other->kind != UNIT_CONSTANT || other->value ||
+        !only_feeds(lowering, first, branch, branch->a, reads))
         return false;
-    for (unsigned i = 0; i < count; i++)
-        if (reads[move->a + i] != 1) return false;
-    producer->result = move->result;
+    branch->variant = first->opcode;
+    branch->a = first->a;
+    branch->b = first->b;
     return true;
 }
 
-static void drop_needless(Lowering *lowering) {
+static void shorten(Lowering *lowering) {
     int *reads = allocate(arrlenu(lowering->rows), sizeof *reads);
     for (ptrdiff_t i = 0; i < arrlen(lowering->drafts); i++)
         count_reads(&lowering->drafts[i].instruction, reads, 1);
@@ -116,7 +143,10 @@ static void drop_needless(Lowering *lowering) {
             count_reads(&draft->instruction, reads, -1);
             continue;
         }
-        if (following && absorb_move(lowering, &draft->instruction, &following->instruction, reads))
+        draft->is_dropped = following && fuse_into_branch(lowering, &draft->instruction,
+                                                          &following->instruction, reads);
+        if (draft->is_dropped) continue;
+        if (following && fuse(lowering, &draft->instruction, &following->instruction, reads))
             following->is_dropped = true;
         following = draft;
     }
@@ -126,5 +156,5 @@ static void drop_needless(Lowering *lowering) {
 void tidy_drafts(Lowering *lowering) {
     forward_copies(lowering);
     mark_wide_accesses(lowering);
-    drop_needless(lowering);
+    shorten(lowering);
 }
