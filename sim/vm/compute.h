@@ -32,15 +32,16 @@ typedef double F64;
 #define WRITE_S64(value) WRITE_U64(value)
 #define WRITE_F64(value) WRITE_U64(bits_of_double(value))
 
+// compute_ADD and the rest. They do `count` lanes of a warp of `size`.
 #define X(name, Result, A, B, C, expression)                                                       \
     INLINED void compute_##name(uint32_t *registers, const Instruction *instruction,               \
-                                const uint32_t *selected, size_t size) {                           \
+                                const uint32_t *selected, size_t size, size_t count) {             \
         uint32_t *result = registers + instruction->result * size;                                 \
         const uint32_t *row_a = registers + instruction->a * size;                                 \
         const uint32_t *row_b = registers + instruction->b * size;                                 \
         const uint32_t *row_c = registers + instruction->c * size;                                 \
         LANES_ARE_INDEPENDENT                                                                      \
-        for (size_t lane = 0; lane < size; lane++) {                                               \
+        for (size_t lane = 0; lane < count; lane++) {                                              \
             A a = READ_##A(row_a);                                                                 \
             B b = READ_##B(row_b);                                                                 \
             C c = READ_##C(row_c);                                                                 \
@@ -51,6 +52,10 @@ typedef double F64;
     }
 ARITHMETIC_OPCODES(X)
 #undef X
+
+// Work on 64 bits is rarer, so it stays out of the interpreter's own loop.
+#define IS_WIDE(Result, A) (sizeof(Result) + sizeof(A) > 2 * sizeof(uint32_t))
+void compute_wide(const Executor *executor);
 
 #define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
 static const uint32_t BIT_OF_LANE[CHUNK] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),

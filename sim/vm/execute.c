@@ -111,11 +111,19 @@ INLINED void run_path(Executor *executor, const Instruction *code, uint32_t pc, 
         if (UNLIKELY(is_traced)) trace_instruction(executor);
         if (UNLIKELY(warp->has_undefined)) flow_undefined(executor);
         switch (instruction->opcode) {
-#define X(name, ...)                                                                               \
-    case OP_##name: compute_##name(registers, instruction++, executor->selected, size); continue;
+#define X(name, Result, A, ...)                                                                    \
+    case OP_##name:                                                                                \
+        if (IS_WIDE(Result, A))                                                                    \
+            compute_wide(executor);                                                                \
+        else                                                                                       \
+            compute_##name(registers, instruction, executor->selected, size, size);                \
+        instruction++;                                                                             \
+        continue;
             ARITHMETIC_OPCODES(X)
 #undef X
-        case OP_DEFINE: compute_MOVE(registers, instruction++, executor->selected, size); continue;
+        case OP_DEFINE:
+            compute_MOVE(registers, instruction++, executor->selected, size, size);
+            continue;
         case OP_BRANCH: {
             LaneMask lanes = executor->lanes;
             LaneMask taken = lanes & lanes_that_branch(registers, instruction, size);
