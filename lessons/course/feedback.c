@@ -130,6 +130,10 @@ static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt
                              : "There is an error",
                  finding->message);
     feedback_add_finding(verdict, judge, finding);
+    if (finding->kind == FINDING_DEVICE_POINTER && !judge->exercise->allows_host)
+        append_text(
+            &verdict->details,
+            "In this exercise no copy will do either: launch a kernel to do the computing.\n");
 }
 
 static void describe_limit(Verdict *verdict, const Exercise *exercise, const Attempt *attempt) {

@@ -65,24 +65,46 @@ void append_line_marker(char **text, const char *path) {
     append_text(text, "\"\n");
 }
 
-// Every name starts with warpstep_, because the answer's macros are still in force.
+// "in, out, n", or "in, out", or "int *in, int *out".
+static void append_names(char **text, const Exercise *exercise, bool arrays_only, bool with_types) {
+    const char *comma = "";
+    for (ptrdiff_t i = 0; i < arrlen(exercise->arguments); i++) {
+        const Argument *argument = &exercise->arguments[i];
+        if (arrays_only && !argument->is_array) continue;
+        append_text(text, "%s%s%s%s", comma, with_types ? argument->type.name : "",
+                    with_types ? " *" : "", argument->name);
+        comma = ", ";
+    }
+}
+
+static void append_marker_launch(char **text, const Exercise *exercise) {
+    append_text(text, "    if (warpstep_wait(warpstep_case)) warpstep_marker<<<1, 1>>>(");
+    append_names(text, exercise, true, false);
+    append_text(text, ");\n    warpstep_wait(warpstep_case);\n");
+}
+
 static void append_main(char **text, const Exercise *exercise, bool compares) {
     const Argument *arguments = exercise->arguments;
-    append_text(text, "int main(int argc, char **argv) {\n"
+    // The answer's macros are still in force.
+    for (ptrdiff_t i = 0; i < arrlen(arguments); i++)
+        append_text(text, "#undef %s\n", arguments[i].name);
+    append_text(text, "__global__ void warpstep_marker(");
+    append_names(text, exercise, true, true);
+    append_text(text, ") {}\nint main(int argc, char **argv) {\n"
                       "    WarpstepCase warpstep_case = warpstep_open(argc, argv);\n");
     for (ptrdiff_t i = 0; i < arrlen(arguments); i++) {
         const char *type = arguments[i].type.name, *name = arguments[i].name;
         if (!arguments[i].is_array)
-            append_text(text, "    %s warpstep_the_%s = warpstep_number(warpstep_case);\n", type,
-                        name);
+            append_text(text, "    %s %s = warpstep_number(warpstep_case);\n", type, name);
         else
-            append_text(text, "    %s *warpstep_the_%s = warpstep_array<%s>(warpstep_case, %d);\n",
-                        type, name, type, arguments[i].is_filled);
+            append_text(text, "    %s *%s = warpstep_array<%s>(warpstep_case, %d);\n", type, name,
+                        type, arguments[i].is_filled);
     }
-    append_text(text, "    warpstep_wait(warpstep_case);\n    %s(", exercise->function);
-    for (ptrdiff_t i = 0; i < arrlen(arguments); i++)
-        append_text(text, "%swarpstep_the_%s", i ? ", " : "", arguments[i].name);
-    append_text(text, "); // %s\n    warpstep_wait(warpstep_case);\n", exercise->call);
+    append_marker_launch(text, exercise);
+    append_text(text, "    %s(", exercise->function);
+    append_names(text, exercise, false, false);
+    append_text(text, ");\n");
+    append_marker_launch(text, exercise);
     for (ptrdiff_t i = 0; compares && i < arrlen(arguments); i++)
         if (arguments[i].is_compared)
             append_text(text, "    warpstep_compare<%s>(warpstep_case, %td, %d, %g);\n",

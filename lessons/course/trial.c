@@ -37,11 +37,15 @@ static void mark_data(Lookout *lookout, const Object *object) {
 
 static void give_inputs(Lookout *lookout, const Launch *marker) {
     const CaseData *data = lookout->plan->data;
-    for (ptrdiff_t i = 0; i < arrlen(arguments_of(lookout)); i++) {
+    const Parameter *parameters = marker->config.kernel->parameters;
+    for (ptrdiff_t i = 0, next = 0; i < arrlen(arguments_of(lookout)) && next < arrlen(parameters);
+         i++) {
         const Argument *argument = &arguments_of(lookout)[i];
+        if (!argument->is_array) continue;
         uint64_t address = 0, size = data->lengths[i] * argument->type.size;
-        if (marker->config.kernel->argument_bytes >= (i + 1) * sizeof address)
-            memcpy(&address, marker->config.arguments + i * sizeof address, sizeof address);
+        const Parameter *parameter = &parameters[next++];
+        memcpy(&address, marker->config.arguments + parameter->offset,
+               SMALLER(parameter->size, sizeof address));
         Object *object = memory_object_at(&lookout->machine->memory, address);
         if (!object || object->space != SPACE_GLOBAL || object->is_freed || object->size != size)
             continue;

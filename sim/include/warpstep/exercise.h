@@ -2,7 +2,7 @@
 //
 // With a file as its argument, the program reads its sizes and inputs from it. With "-" and the
 // sizes, it never holds the inputs: the checker puts them into device memory at the first launch of
-// warpstep_marker, and looks at the outputs at the second.
+// warpstep_marker, an empty kernel that takes the arrays, and looks at the outputs at the second.
 #ifndef WARPSTEP_EXERCISE_H
 #define WARPSTEP_EXERCISE_H
 
@@ -10,19 +10,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct WarpstepArrays {
-    void *at[12]; // by parameter
-};
-
 struct WarpstepCase {
     FILE *file;
     char **sizes;
     int parameter;
-    WarpstepArrays arrays;
+    void *arrays[12]; // by parameter
     long long lengths[12];
 };
-
-__global__ void warpstep_marker(WarpstepArrays) {}
 
 inline void warpstep_require(bool condition, const char *what) {
     if (condition) return;
@@ -54,7 +48,7 @@ inline long long warpstep_number(WarpstepCase &test) {
 }
 
 template <typename T> T *warpstep_array(WarpstepCase &test, bool is_filled) {
-    void *&array = test.arrays.at[test.parameter];
+    void *&array = test.arrays[test.parameter];
     size_t bytes = warpstep_number(test) * sizeof(T);
     warpstep_require(cudaMalloc(&array, bytes) == cudaSuccess, "cannot allocate device memory");
     if (test.file && is_filled && bytes) {
@@ -65,11 +59,10 @@ template <typename T> T *warpstep_array(WarpstepCase &test, bool is_filled) {
     return (T *)array;
 }
 
-inline void warpstep_wait(WarpstepCase &test) {
+// Returns whether the checker is watching, and so expects a marker.
+inline bool warpstep_wait(WarpstepCase &test) {
     warpstep_require(cudaDeviceSynchronize() == cudaSuccess, "a kernel failed");
-    if (test.file) return;
-    warpstep_marker<<<1, 1>>>(test.arrays);
-    cudaDeviceSynchronize();
+    return !test.file;
 }
 
 template <typename T> int warpstep_order(const void *a, const void *b) {
@@ -81,7 +74,7 @@ template <typename T>
 void warpstep_compare(WarpstepCase &test, int parameter, bool any_order, double tolerance) {
     size_t count = test.lengths[parameter], bytes = count * sizeof(T);
     T *simulated = (T *)warpstep_read(test, bytes), *real = (T *)calloc(count + 1, sizeof(T));
-    if (bytes) cudaMemcpy(real, test.arrays.at[parameter], bytes, cudaMemcpyDeviceToHost);
+    if (bytes) cudaMemcpy(real, test.arrays[parameter], bytes, cudaMemcpyDeviceToHost);
     if (any_order) qsort(real, count, sizeof(T), warpstep_order<T>);
     for (size_t i = 0; i < count; i++) {
         double wanted = simulated[i], found = real[i];
