@@ -97,7 +97,7 @@ static void translate_instruction(Ptx *ptx) {
     const PtxInstruction *row =
         find_instruction(PTX_NAME("%.*s", length, ptx->statement.opcode), ptx->type);
     ptx_require(ptx, row && (row->operands == 0 || row->operands == ptx->statement.operand_count));
-    if (ptx->failed) return;
+    if (!row || ptx->failed) return;
     ptx->variant = row->variant;
     row->translate(ptx);
     ptx_require(ptx, strcmp(ptx->modifiers, ".") == 0);
@@ -198,7 +198,7 @@ static void start_function(Ptx *ptx, LLVMValueRef call) {
 
 // On failure, returns what to call the cause, which the caller frees.
 static char *translate(Ptx *ptx, LLVMValueRef call) {
-    LLVMTypeRef outputs[MAX_ASM_OPERANDS];
+    LLVMTypeRef outputs[MAX_ASM_OPERANDS] = {0};
     unsigned output_count = list_outputs(LLVMTypeOf(call), outputs);
     bind_operands(ptx, call, outputs, output_count);
     if (ptx->failed) return format_text("this kind of asm operand");

@@ -42,10 +42,10 @@ typedef struct {
     bool flushes, saturates;           // .ftz and .sat, which act as floats are read and written
 } Ptx;
 
-typedef struct {
+typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): rows read best in this order
     const char *name;
     const char *kinds; // of type that it accepts; "" if it has no type
-    uint8_t operands;  // 0 if the translator checks the count itself
+    unsigned operands; // 0 if the translator checks the count itself
     void (*translate)(Ptx *ptx);
     int variant; // tells apart the instructions that share a translator
 } PtxInstruction;

@@ -73,11 +73,9 @@ enum { UNSIGNED, SIGNED };
 #define PACKED_ONE PACKED
 
 #define INTRINSIC(name, text, value) THREE(uint64_t, name, uint64_t, uint64_t, uint64_t, value)
-// NOLINTBEGIN(performance-type-promotion-in-math-fn, misc-redundant-expression)
 #include "sim/vm/library_intrinsics.h"
 
 #include "sim/include/warpstep/library_list.h"
-// NOLINTEND(performance-type-promotion-in-math-fn, misc-redundant-expression)
 
 // A function from reals to a real counts as one operation, and a fused one as two.
 #define IS_REAL(T) _Generic((T)0, float: 1, double: 1, default: 0)

@@ -152,7 +152,7 @@ template <class T> KOKKOS_FUNCTION constexpr T max(T a, T b) { return a < b ? b 
 
 #ifdef __clang__
 template <class...>
-class __attribute__((unavailable("Kokkos::TeamPolicy is not supported"))) TeamPolicy;
+class __attribute__((unavailable("Kokkos::TeamPolicy is not supported"))) TeamPolicy {};
 #endif
 
 } // namespace Kokkos

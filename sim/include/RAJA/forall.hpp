@@ -105,9 +105,9 @@ void forall(Index_type begin, Index_type end, Index_type stride, Body body) {
 
 #ifdef __clang__
 template <class...>
-struct __attribute__((unavailable("RAJA::kernel is not supported"))) KernelPolicy;
+struct __attribute__((unavailable("RAJA::kernel is not supported"))) KernelPolicy {};
 template <class...>
-struct __attribute__((unavailable("RAJA::launch is not supported"))) LaunchPolicy;
+struct __attribute__((unavailable("RAJA::launch is not supported"))) LaunchPolicy {};
 #endif
 
 } // namespace RAJA

@@ -6,6 +6,7 @@
 //   ROUNDED_ONE(result type, name, type of the arguments, rounding mode, value), _TWO and _THREE
 //   PACKED(name, SIGNED or UNSIGNED, value of a component), and PACKED_ONE, which has no b
 // clang-format off
+// NOLINTBEGIN(performance-type-promotion-in-math-fn): floats are worked on as doubles on purpose.
 
 // ---- The C library's functions, and CUDA's additions, for float and double ----
 #define REAL_ONE(name, value) ONE(float, name##f, float, value) ONE(double, name, double, value)
@@ -171,6 +172,7 @@ PACKED_BY_SIGN(s, SIGNED)
 PACKED_BY_SIGN(u, UNSIGNED)
 PACKED_TEST(eq, UNSIGNED, a == b)
 PACKED_TEST(ne, UNSIGNED, a != b)
+// NOLINTEND(performance-type-promotion-in-math-fn)
 
 #undef REAL_ONE
 #undef REAL_TWO

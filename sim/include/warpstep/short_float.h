@@ -93,6 +93,8 @@ WARPSTEP_BOTH WS_HALF WS_NAME(__ushort_as_, )(unsigned short a) { return __built
     WS_TO(uint,   unsigned,           r, __float2uint_##r(a)) \
     WS_TO(ll,     long long,          r, __float2ll_##r(a)) \
     WS_TO(ull,    unsigned long long, r, __float2ull_##r(a))
+WS_TO(char,  signed char,   rz, __warpstep::limited(a, SCHAR_MIN, SCHAR_MAX))
+WS_TO(uchar, unsigned char, rz, __warpstep::limited(a, 0, UCHAR_MAX))
 WS_ROUNDED(rn) WS_ROUNDED(rz) WS_ROUNDED(ru) WS_ROUNDED(rd)
 
 WARPSTEP_BOTH WS_PAIR WS_NAME(make_, 2)(WS_HALF x, WS_HALF y) { return {x, y}; }
@@ -145,6 +147,11 @@ WS_UNARY(BOTH, __habs, __habs2, fabsf(a))
 WS_MATH(sin) WS_MATH(cos) WS_MATH(tanh) WS_MATH(exp) WS_MATH(exp2) WS_MATH(exp10) WS_MATH(log) WS_MATH(log2) WS_MATH(log10)
 WS_MATH(sqrt) WS_MATH(rsqrt) WS_MATH(floor) WS_MATH(ceil) WS_MATH(trunc) WS_MATH(rint)
 WS_UNARY(DEVICE, hrcp, h2rcp, 1 / a)
+WS_UNARY(DEVICE, htanh_approx, h2tanh_approx, tanhf(a))
+// a * b + c, where each pair is a complex number.
+WARPSTEP_BOTH WS_PAIR __hcmadd(WS_PAIR a, WS_PAIR b, WS_PAIR c) {
+    return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
+}
 
 #define WS_OPERATOR(T, op, assign, function) \
     WARPSTEP_BOTH T operator op(const T &a, const T &b) { return function(a, b); } \

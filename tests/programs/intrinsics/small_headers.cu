@@ -3,6 +3,7 @@
 #include <cuda/std/array>
 #include <cuda/std/atomic>
 #include <cuda/std/limits>
+#include <cuda_fp16.h>
 #include <cuda_pipeline.h>
 
 __global__ void use(const int *in) {
@@ -10,6 +11,9 @@ __global__ void use(const int *in) {
         cuCdivf(cuCmulf(make_cuComplex(1, 2), make_cuComplex(3, 4)), make_cuComplex(0, 5));
     printf("%g %g %g\n", cuCrealf(z), cuCimagf(z), cuCabs(make_cuDoubleComplex(3, -4)));
     // output: 2 1 5
+    float2 sum = __half22float2(__hcmadd(half2(1, 2), half2(3, 4), half2(1, 1)));
+    printf("%g %g %d\n", sum.x, sum.y, __half2char_rz(300));
+    // output: -4 11 127
 
     __shared__ __align__(16) int staged[4];
     __pipeline_memcpy_async(staged, in, 8, 4);
