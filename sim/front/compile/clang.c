@@ -45,7 +45,9 @@ static const char *const CUDA_HOST_FLAGS[] = {
     "--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
 };
 
-static const char *const DEVICE_FLAGS[] = {"--cuda-device-only", "-g", "-emit-llvm"};
+// Without standalone debug information, a class that only the host constructs would have no fields.
+static const char *const DEVICE_FLAGS[] = {"--cuda-device-only", "-g", "-fstandalone-debug",
+                                           "-emit-llvm"};
 
 static const char *const PRECOMPILE_FLAGS[] = {
     "-S", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates", "-",

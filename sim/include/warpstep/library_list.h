@@ -63,7 +63,7 @@ ONE(int,    __warpstep_exponent, double, binary_exponent(a))
 ONE(double, __warpstep_fraction, double, fraction_part(a))
 TWO(int,    __warpstep_quotient, double, double, low_quotient(a, b))
 
-// ---- Fast approximations. Ours are as exact as the plain functions ----
+// ---- Fast approximations. Ours are as exact as the plain functions, but keep their quirks ----
 ONE(float, __sinf,  float, sin(a))  ONE(float, __cosf,   float, cos(a))
 ONE(float, __tanf,  float, tan(a))  ONE(float, __tanhf,  float, tanh(a))
 ONE(float, __expf,  float, exp(a))  ONE(float, __exp10f, float, pow(10, a))
@@ -72,7 +72,7 @@ ONE(float, __log10f,    float, log10(a))
 ONE(float, __frsqrt_rn, float, 1 / sqrt(a))
 ONE(float, __saturatef, float, a > 0 ? SMALLER(a, 1) : 0)
 TWO(float, __powf,     float, float, exp2(b * log2(a)))
-TWO(float, __fdividef, float, float, a / b)
+TWO(float, __fdividef, float, float, fabsf(b) > 0x1p126 ? a * copysign(0, b) : a / b)
 
 // ---- With a rounding mode: to nearest, toward zero, up, down ----
 #define ROUNDINGS(X) \

@@ -6,7 +6,7 @@ int main() {
     Kokkos::View<int *> a("a", 8);
     Kokkos::parallel_for(
         7, KOKKOS_LAMBDA(int i) {
-            a(i + 1) = a(i) + i; // error: race
+            a(i + 1) = a(i) + i; // error: race a.pointer[
         });
     Kokkos::fence();
     return a(0); // error: device-pointer
