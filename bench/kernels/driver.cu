@@ -8,7 +8,8 @@ int main(int argc, char **argv) {
     const struct {
         const char *name;
         void (*kernel)(float *, const float *, int);
-    } kernels[] = {ENTRY(blend), ENTRY(reduce), ENTRY(sort), ENTRY(transpose), ENTRY(bodies), ENTRY(escape), ENTRY(count)};
+    } kernels[] = {ENTRY(blend),  ENTRY(reduce), ENTRY(sort), ENTRY(transpose),
+                   ENTRY(bodies), ENTRY(escape), ENTRY(count)};
     if (argc != 3) return 2;
     int n = atoi(argv[2]);
     size_t bytes = n * sizeof(float);

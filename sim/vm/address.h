@@ -49,6 +49,7 @@ Storage peek_memory(const Executor *executor, unsigned lane, uint64_t address);
 // Tells the observers. The caller has filled in what the span does not say.
 INLINED void announce_access(const Executor *executor, const Span *span, Access *access) {
     if (access->kind != ACCESS_READ && access->kind != ACCESS_ATOMIC_READ) span->object->version++;
+    executor->launch->accesses++;
     access->actor = actor_of(executor, span->lanes);
     access->object = span->object;
     access->offsets = span->offsets;

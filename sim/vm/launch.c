@@ -5,13 +5,9 @@ enum {
     // A polled value can take a few rounds of a loop, with barriers in it, to reach the exit.
     IDLE_TURNS_PER_BLOCK = 8,
     POLLS_BEFORE_YIELD = 1 << 16,
-    MOVES_BETWEEN_INTERRUPTS = 1 << 14,
+    // The step limit and Ctrl-C are looked at only this often.
+    MOVES_BETWEEN_CHECKS = 1024,
 };
-
-static void allow_more_steps(Launch *launch) {
-    uint64_t steps = SMALLER(launch->machine->options.max_steps, UINT64_MAX - launch->moves);
-    launch->step_limit = launch->moves + steps;
-}
 
 static bool has_instruction_observer(const Machine *machine) {
     for (ptrdiff_t i = 0; i < arrlen(machine->observers); i++)
@@ -25,7 +21,6 @@ Launch *launch_create(Machine *machine, const LaunchConfig *config) {
     launch->config = *config;
     launch->config.arguments = duplicate(config->arguments, config->kernel->argument_bytes);
     launch->random_state = machine->options.seed;
-    allow_more_steps(launch);
     NOTIFY(machine, launch_begin, launch);
     return launch;
 }
@@ -157,7 +152,8 @@ static void end_block(Launch *launch) {
     launch->changes++;
     launch->turn_polls = 0;
     launch->ends_turn = false;
-    allow_more_steps(launch);
+    launch->last_block_end = launch->moves;
+    launch->accesses = 0;
     // Blocks that wait for this one should hear of it before more are started.
     if (launch->turn == arrlenu(launch->resident)) launch->turn = 0;
 }
@@ -204,6 +200,11 @@ static void unblock(Launch *launch) {
     }
 }
 
+static bool has_run_too_long(const Launch *launch) {
+    uint64_t steps = launch->moves - launch->last_block_end + launch->accesses * STEPS_PER_ACCESS;
+    return launch->moves % MOVES_BETWEEN_CHECKS == 0 && steps >= launch->machine->options.max_steps;
+}
+
 LaunchState launch_prepare(Launch *launch) {
     if (launch->state == LAUNCH_YIELDED || launch->state == LAUNCH_STALLED)
         launch->state = LAUNCH_RUNNING;
@@ -215,7 +216,7 @@ LaunchState launch_prepare(Launch *launch) {
         else if (!schedule_choose(launch))
             unblock(launch);
     }
-    if (launch->state == LAUNCH_RUNNING && launch->moves >= launch->step_limit) {
+    if (launch->state == LAUNCH_RUNNING && has_run_too_long(launch)) {
         Move next = launch->next;
         fail(launch, FAULT_STEP_LIMIT,
              (Actor){next.warp, &launch->config.kernel->code[next.pc], next.lanes});
@@ -227,7 +228,7 @@ LaunchState launch_run(Launch *launch, uint64_t until) {
     const volatile sig_atomic_t *interrupt = launch->machine->interrupt;
     launch->is_traced = has_instruction_observer(launch->machine);
     while (launch->moves < until && launch_prepare(launch) == LAUNCH_RUNNING) {
-        uint64_t pause = SMALLER(launch->step_limit, launch->moves + MOVES_BETWEEN_INTERRUPTS);
+        uint64_t pause = round_up(launch->moves + 1, MOVES_BETWEEN_CHECKS);
         execute_moves(launch, SMALLER(until, pause));
         if (launch->state == LAUNCH_FAILED) NOTIFY(launch->machine, launch_end, launch);
         if (interrupt && *interrupt) break;

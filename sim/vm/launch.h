@@ -57,8 +57,9 @@ struct Launch {
     size_t turn;      // the place in `resident` of that block, or of the next
     Block *spare;     // a finished block, kept for its memory
     uint64_t blocks_started;
-    uint64_t step_limit; // the move by which another block must have ended
-    bool is_traced;      // an observer listens to every instruction
+    uint64_t last_block_end; // the move at which a block last ended
+    uint64_t accesses;       // to memory, by a warp, since then
+    bool is_traced;          // an observer listens to every instruction
     uint64_t random_state;
 
     // For telling waiting from working; kept only if the kernel polls.

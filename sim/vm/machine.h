@@ -26,6 +26,9 @@ enum {
     MAX_CALL_DEPTH = 1000,
     MAX_LOCAL_BYTES = 512 * 1024,
     MAX_PENDING_OUTPUT = 16 << 20,
+    // A move is a step. An access counts for more, so that the limit comes after a similar time
+    // whatever an endless loop does.
+    STEPS_PER_ACCESS = 8,
     DEFAULT_MAX_STEPS = 50 * 1000 * 1000,
 };
 
@@ -33,7 +36,7 @@ typedef struct {
     unsigned warp_size; // 32 or 64
     Schedule schedule;
     uint64_t seed;
-    uint64_t max_steps; // moves that a launch may make without a block ending
+    uint64_t max_steps; // that a launch may take without a block ending
 } MachineOptions;
 
 struct Machine {

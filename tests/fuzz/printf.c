@@ -15,7 +15,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *format = NULL, *output = NULL;
     append_bytes(&format, data, size);
     uint64_t state = size;
-    unsigned used = format_device_printf(&output, format, (PrintfArguments){&state, next_argument, argument_text});
+    unsigned used = format_device_printf(&output, format,
+                                         (PrintfArguments){&state, next_argument, argument_text});
     if (used > size || (!strchr(format, '%') && strcmp(format, output) != 0)) abort();
     arrfree(format);
     arrfree(output);

@@ -167,10 +167,10 @@ static void a_wait_with_a_way_out_is_no_stall(void **module) {
 
 static void an_endless_kernel_meets_the_step_limit(void **module) {
     Bench bench;
-    start(&bench, module, "endless", (MachineOptions){.max_steps = 1000}, 1, 1);
+    start(&bench, module, "endless", (MachineOptions){.max_steps = 9000}, 1, 1);
     assert_int_equal(run_until_stuck(bench.launch), LAUNCH_FAILED);
     assert_int_equal(bench.launch->failure, FAULT_STEP_LIMIT);
-    assert_int_equal(bench.launch->moves, 1000);
+    assert_in_range(bench.launch->moves, 9000 / (1 + STEPS_PER_ACCESS), 9000);
     finish(&bench);
 }
 

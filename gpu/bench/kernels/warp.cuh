@@ -6,13 +6,13 @@
 // The loops below unroll only if the width is known while compiling, and warpSize is not.
 #if defined(__AMDGCN_WAVEFRONT_SIZE)
 #define WARP_LANES __AMDGCN_WAVEFRONT_SIZE
-#elif defined(__NVCC__)
+#elif defined(__NVCC__) && !defined(WARPSTEP_WARP_SIZE)
 #define WARP_LANES 32
 #else
 #define WARP_LANES warpSize
 #endif
 
-#ifdef __NVCC__
+#if defined(__NVCC__) && !defined(WARPSTEP_WARP_SIZE)
 using LaneMask = unsigned;
 #else
 using LaneMask = unsigned long long;

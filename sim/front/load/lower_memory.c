@@ -240,7 +240,7 @@ uint32_t local_object(Lowering *lowering, LLVMValueRef alloca) {
                          "a local array whose size is not a constant");
     object.offset = (uint32_t)round_up(lowering->local_bytes, SMALLER(LLVMGetAlignment(alloca), 8));
     // Too much is a finding when the kernel is launched, and not before.
-    lowering->local_bytes = SMALLER(object.offset + object.size, 2 * (uint64_t)MAX_LOCAL_BYTES);
+    lowering->local_bytes = SMALLER(object.offset + object.size, MAX_OBJECT_BYTES);
     uint32_t index = add_static_object(lowering->loader, object);
     hmput(lowering->locals, key, index);
     return index;

@@ -1,0 +1,14 @@
+# The simulator's benchmarks. docs/performance.md holds their figures.
+
+.PHONY: bench bench-kernels bench-startup bench-memory
+bench:
+	@$(MAKE) --no-print-directory -j1 bench-kernels bench-startup bench-memory bench-stepper
+
+bench-kernels: all
+	@bash bench/kernels.sh $(BUILD)/warpstep
+
+bench-startup: all
+	@bash bench/startup.sh $(BUILD)/warpstep
+
+bench-memory: all
+	@bash bench/race_memory.sh $(BUILD)/warpstep
