@@ -159,7 +159,7 @@ cudaError_t serve_fill(Session *session, Answer *answer) {
 // If the source has undefined bytes, remembers where they went and returns a number for that.
 static uint32_t note_undefined(Session *session, UndefinedCopy copy) {
     const uint8_t *definedness = copy.object->definedness + copy.offset;
-    if (definedness[0] == DEFINED && !memcmp(definedness, definedness + 1, copy.size - 1)) return 0;
+    if (all_equal(definedness, DEFINED, copy.size)) return 0;
     if (arrlen(session->undefined_copies) == MAX_UNDEFINED_COPIES) return 0;
     while (copy.first_undefined < copy.size - 1 && definedness[copy.first_undefined] == DEFINED)
         copy.first_undefined++;
