@@ -202,7 +202,7 @@ static inline bool is_device_address(uint64_t address) {
 static inline uint64_t shared_span(uint64_t size) { return round_up(size, PAGE_STEP); }
 
 static inline bool all_equal(const uint8_t *bytes, uint8_t value, size_t size) {
-return bytes[0] == value && !memcmp(bytes, bytes + 1, size - 1);
+    return bytes[0] == value && !memcmp(bytes, bytes + 1, size - 1);
 }
 
 static inline double seconds_now(void) {

@@ -121,17 +121,18 @@ void warpstep_use_shared(uintptr_t address, size_t size, AccessKind kind, Warpst
 // memory is zero: any other value there shows that a library has been at work, and then its zeros
 // cannot be told from the untouched ones.
 static void adopt_library_writes(Mapping *mapping) {
-enum { STRIDE = 1024 };
-uint8_t *definedness = mapping->definedness, foreign = 0;
-size_t first = mapping->end_unwritten, end = 0;
-for (size_t at = mapping->first_unwritten; at < mapping->end_unwritten; at += STRIDE) {
-size_t size = SMALLER(STRIDE, mapping->size - at);
-if (!memchr(definedness + at, NEVER_WRITTEN, size)) continue;
-first = SMALLER(first, at);
-end = at + size;
-if (foreign || all_equal(mapping->bytes + at, 0, size)) continue;
-for (size_t i = at; i < end; i++) foreign |= definedness[i] == NEVER_WRITTEN ? mapping->bytes[i] : 0;
-}
+    enum { STRIDE = 1024 };
+    uint8_t *definedness = mapping->definedness, foreign = 0;
+    size_t first = mapping->end_unwritten, end = 0;
+    for (size_t at = mapping->first_unwritten; at < mapping->end_unwritten; at += STRIDE) {
+        size_t size = SMALLER(STRIDE, mapping->size - at);
+        if (!memchr(definedness + at, NEVER_WRITTEN, size)) continue;
+        first = SMALLER(first, at);
+        end = at + size;
+        if (foreign || all_equal(mapping->bytes + at, 0, size)) continue;
+        for (size_t i = at; i < end; i++)
+            foreign |= definedness[i] == NEVER_WRITTEN ? mapping->bytes[i] : 0;
+    }
     for (size_t i = first; foreign && i < end; i++)
         if (definedness[i] == NEVER_WRITTEN) definedness[i] = DEFINED;
     mapping->first_unwritten = first;
