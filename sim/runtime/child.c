@@ -190,7 +190,7 @@ bool child_write(Session *session, uint64_t address, const uint8_t *bytes, uint6
 
 char *child_text(const Session *session) {
     const char *window = (const char *)session->child.mailbox->window;
-    return format_text("%.*s", (int)WINDOW_BYTES, window);
+    return format_text("%.*s", WINDOW_BYTES, window);
 }
 
 int child_end(Session *session) {

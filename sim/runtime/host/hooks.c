@@ -46,6 +46,17 @@ void warpstep_note(const volatile void *pointer, size_t size, AccessKind kind, C
     }
 }
 
+// Most loops over managed memory run while the device is idle, and meet only defined values.
+static inline bool is_quickly_noted(uintptr_t address, size_t size, AccessKind kind) {
+    if (kind >= ACCESS_ATOMIC_READ || warpstep_link.status.wants_log) return false;
+    uint8_t *definedness = warpstep_definedness(address, size);
+    if (definedness && kind == ACCESS_WRITE) {
+        memset(definedness, DEFINED, size);
+        warpstep_note_progress();
+    }
+    return definedness && *definedness == DEFINED;
+}
+
 // An atomic or volatile access stands between these two. The device has a turn first.
 static bool begin_atomic(const volatile void *pointer, size_t size, AccessKind kind,
                          Caller caller) {
@@ -114,7 +125,8 @@ static void *move(void *to, const void *from, size_t size, Caller caller) {
 #define ACCESS_HOOK(name, size, note, kind)                                                        \
     HOOK(void, tsan_##name, const void *pointer) {                                                 \
         uintptr_t address = (uintptr_t)pointer;                                                    \
-        if (UNLIKELY(may_be_shared(address))) note(pointer, size, kind, HERE);                     \
+        if (UNLIKELY(may_be_shared(address)) && !is_quickly_noted(address, size, kind))            \
+            note(pointer, size, kind, HERE);                                                       \
     }
 
 #define ACCESS_HOOKS(prefix, size)                                                                 \

@@ -62,7 +62,8 @@ void __cudaRegisterVar(void **binary, const void *variable, const char *symbol) 
 static void fetch_facts(HostKernel *kernel, Caller caller) {
     warpstep_put_text(kernel->symbol);
     Answer answer = warpstep_exchange(&(Request){.call = CALL_FIND_KERNEL}, caller);
-    if (!answer.value || !(kernel->facts = malloc(answer.value))) return;
+    kernel->facts = answer.value ? malloc(answer.value) : NULL;
+    if (!kernel->facts) return;
     memcpy(kernel->facts, warpstep_link.mailbox->window, answer.value);
     kernel->shared_limit = DEFAULT_BLOCK_SHARED - (int)kernel->facts->static_shared_bytes;
 }

@@ -53,6 +53,7 @@ static void let_device_move(Mailbox *mailbox) {
     for (bool arrived = turn_comes_soon(mailbox, SIDE_HOST); !arrived;
          arrived = mailbox->turn == SIDE_HOST) {
         char rings[64];
+        // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): other threads must wait too
         ssize_t count = read(DOORBELL, rings, sizeof rings);
         if (count == 0 || (count < 0 && errno != EINTR)) _exit(EXIT_FAILURE);
     }

@@ -18,11 +18,9 @@ static OpenEntry *slot_for(Caller caller, unsigned kind, bool is_undefined) {
                          OPEN_ENTRIES];
 }
 
-static HostAccess *entry_in(const OpenEntry *open, Caller caller) {
-    bool is_open = open->instruction == caller.return_address &&
-                   open->turn == warpstep_link.turns &&
-                   (last_atomic.turn != open->turn || last_atomic.index <= open->index);
-    return is_open ? &warpstep_link.mailbox->log[open->index] : NULL;
+static bool is_open(const OpenEntry *open, Caller caller) {
+    return open->instruction == caller.return_address && open->turn == warpstep_link.turns &&
+           (last_atomic.turn != open->turn || last_atomic.index <= open->index);
 }
 
 static bool join(HostAccess *entry, const HostAccess *access) {
@@ -39,7 +37,7 @@ static bool join(HostAccess *entry, const HostAccess *access) {
 }
 
 bool warpstep_is_logging_undefined(Caller caller) {
-    return entry_in(slot_for(caller, ACCESS_READ, true), caller) != NULL;
+    return is_open(slot_for(caller, ACCESS_READ, true), caller);
 }
 
 void warpstep_log(HostAccess access, Caller caller) {
@@ -47,8 +45,8 @@ void warpstep_log(HostAccess access, Caller caller) {
     warpstep_lock();
     Mailbox *mailbox = warpstep_link.mailbox;
     OpenEntry *open = slot_for(caller, access.kind, access.is_undefined);
-    HostAccess *entry = entry_in(open, caller);
-    if (!entry || !join(entry, &access)) {
+    HostAccess *entry = &mailbox->log[open->index];
+    if (!is_open(open, caller) || !join(entry, &access)) {
         if (mailbox->log_length == LOG_CAPACITY)
             warpstep_exchange(&(Request){.call = CALL_EMPTY_LOG}, caller);
         *open = (OpenEntry){caller.return_address, warpstep_link.turns, mailbox->log_length};
