@@ -112,11 +112,14 @@ static void resume(Stepper *stepper, Direction direction) {
     }
     if (stop.kind != STOP_NOTHING) return;
     size_t findings = arrlenu(stepper->recording->findings.list);
+    // Those in host code have no step to stop at.
+    for (size_t i = 0; direction == FORWARDS && i < findings; i++)
+        if (stepper->recording->findings.list[i].operation == 0) show_view(stepper, VIEW_FINDINGS);
     set_notice(stepper, "Ran %s. %s",
                direction == FORWARDS ? "to the end of the last launch" : "back to the start",
                findings
                    ? label_format("View 8 lists its %s.", amount(findings, "finding").text).text
-                   : "Nothing is wrong with this run.");
+                   : "There are no findings.");
 }
 
 // Runs to the nearest line that has such an instruction, and opens the view of it.

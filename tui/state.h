@@ -59,7 +59,8 @@ struct Stepper {
     Program *program;
     Recording *recording;
     Source *sources;
-    char *reload_error; // the last save did not compile or launch, so this is an older run
+    char *reload_error;  // the last save did not compile or launch, so this is an older run
+    bool output_changed; // from the run before
     bool has_hardware;
     struct trace hardware;
 

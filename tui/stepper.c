@@ -166,6 +166,8 @@ static bool run_again(Stepper *stepper, bool compiles, Bookmark bookmark) {
         set_notice(stepper, "Still showing the last good run. %s", error);
         return false;
     }
+    const char *before = stepper->recording->outcome->output, *now = recording->outcome->output;
+    stepper->output_changed = strcmp(before ? before : "", now ? now : "") != 0;
     forget_run(stepper);
     stepper->recording = recording;
     if (compiles) {
@@ -179,20 +181,23 @@ static bool run_again(Stepper *stepper, bool compiles, Bookmark bookmark) {
     return true;
 }
 
-static Label count_findings(const Stepper *stepper) {
+static Label sum_up(const Stepper *stepper) {
     size_t count = arrlenu(stepper->recording->findings.list);
-    return count ? label_format("%s (see view 8)", amount(count, "finding").text)
-                 : label_format("no findings");
+    return label_format("%s, and %s.",
+                        stepper->output_changed ? "The output has CHANGED (view 7)"
+                                                : "The output is the same",
+                        count ? label_format("view 8 has %s", amount(count, "finding").text).text
+                              : "there are no findings");
 }
 
 void reload(Stepper *stepper) {
     if (run_again(stepper, true, bookmark_here(stepper)))
-        set_notice(stepper, "Compiled and ran again: %s.", count_findings(stepper).text);
+        set_notice(stepper, "Compiled and ran again. %s", sum_up(stepper).text);
 }
 
 void stepper_rerun(Stepper *stepper, MachineOptions machine) {
     static const char *const MEANINGS[SCHEDULE_COUNT] = {
-        [SCHEDULE_LOCKSTEP] = "the warps take turns, one line each",
+        [SCHEDULE_LOCKSTEP] = "warps take turns, a line each",
         [SCHEDULE_WARP] = "each warp runs until it must wait",
         [SCHEDULE_THREAD] = "each thread runs until it must wait",
         [SCHEDULE_RANDOM] = "some lanes of some warp run one line",
@@ -202,9 +207,9 @@ void stepper_rerun(Stepper *stepper, MachineOptions machine) {
     Bookmark bookmark = bookmark_here(stepper);
     bookmark.moves_past = 0;
     if (run_again(stepper, machine.warp_size != before.warp_size, bookmark))
-        set_notice(stepper, "Ran again with %u lanes and the %s schedule (%s): %s.",
-                   machine.warp_size, SCHEDULE_NAMES[machine.schedule], MEANINGS[machine.schedule],
-                   count_findings(stepper).text);
+        set_notice(stepper, "Ran with %u lanes and schedule %s: %s. %s", machine.warp_size,
+                   SCHEDULE_NAMES[machine.schedule], MEANINGS[machine.schedule],
+                   sum_up(stepper).text);
     else
         stepper->options.record.machine = before;
 }

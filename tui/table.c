@@ -172,6 +172,12 @@ static bool launch_writes(const Table *table, const Array *array) {
                       array->object);
 }
 
+static bool had_values(const Section *section) {
+    for (ptrdiff_t i = 0; i < arrlen(section->history); i++)
+        if (section->history[i].before.defined) return true;
+    return false;
+}
+
 typedef struct {
     Rank idle, busy, map, owners, indices;
 } ArrayRanks;
@@ -196,16 +202,16 @@ static void add_array_rows(Table *table, size_t index) {
         add_grid_rows(table, index, rank);
         return;
     }
-    add_row(table, ROW_HEAT_MAP, index, ranks.map, label_format("all of %s", array->name.text));
+    if (type_is_scalar(array->element) && array->element->kind != TYPE_POINTER)
+        add_row(table, ROW_HEAT_MAP, index, ranks.map, label_format("all of %s", array->name.text));
     if (has_owners(table, section)) add_row(table, ROW_OWNERS, index, ranks.owners, (Label){""});
     // A struct's cells mean nothing without their names.
     if (section->length > (section->group == 0 ? table->sections[0].length : 1))
         add_row(table, ROW_INDICES, index,
                 type_is_scalar(array->element) ? ranks.indices : SMALLER(rank, RANK_HALO),
                 (Label){"cell"});
-    bool is_first_phase = table->scene->barriers_reached == table->scene->at_barrier;
     if (array->space == SPACE_SHARED && section->is_written)
-        add_row(table, ROW_BEFORE, index, is_first_phase ? RANK_FIRST_BEFORE : RANK_BEFORE,
+        add_row(table, ROW_BEFORE, index, had_values(section) ? RANK_BEFORE : RANK_EMPTY_BEFORE,
                 label_format("%s before", array->name.text));
     if (section->group == 0) add_reads_row(table, index, RANK_BEFORE);
     add_cell_row(table, index, 0, rank, 0, array->name);

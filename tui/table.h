@@ -55,7 +55,7 @@ typedef enum {
 typedef enum {
     RANK_INPUT_HEADING,
     RANK_INPUT_MAP,
-    RANK_FIRST_BEFORE, // before the first barrier it is all `?`
+    RANK_EMPTY_BEFORE, // all `?`
     RANK_CONSTANTS,
     RANK_DULL_VARIABLE, // the same in every thread, or just the thread's number
     RANK_INDICES,
@@ -140,6 +140,7 @@ typedef struct {
     Style style;
 } StateLook;
 
+bool thread_is_at_fault(const Table *table, unsigned thread);
 StateLook thread_look(const Table *table, unsigned thread);
 
 // For an arrow or a key like it. False if it is another key.

@@ -32,7 +32,7 @@ StateLook thread_look(const Table *table, unsigned thread) {
     return (StateLook){"·", "·", STYLE_FAINT};
 }
 
-static bool is_at_fault(const Table *table, unsigned thread) {
+bool thread_is_at_fault(const Table *table, unsigned thread) {
     for (unsigned i = 0; table->finding && i < table->finding->thread_count; i++) {
         FindingThread party = table->finding->threads[i];
         if (party.thread == thread && party.block == table->scene->position.block) return true;
@@ -90,7 +90,7 @@ static Entry thread_entry(const Table *table, const TableRow *row, unsigned thre
         Label label = position_label(scene->recorded->config.block, thread);
         if (label.text[0] == '(')
             label = label_format("%.*s", (int)strlen(label.text) - 2, label.text + 1);
-        if (is_at_fault(table, thread))
+        if (thread_is_at_fault(table, thread))
             return (Entry){.text = label, .style = STYLE_ERROR, .mark = '!'};
         return (Entry){.text = label, .style = STYLE_STRONG};
     }

@@ -211,7 +211,7 @@ static Position previous_barrier(const Recording *recording, Position from) {
 static Position step_block(const Recording *recording, Position from, Direction direction) {
     const RecordedLaunch *launch = &recording->launches[from.launch];
     size_t count = arrlenu(launch->blocks);
-    if (count == 1) return from;
+    if (count < 2) return from;
     size_t ordinal = (block_ordinal(recording, from) + count + direction) % count;
     uint64_t number = is_at_block_end(recording, from) && !from.at_start
                           ? UINT64_MAX

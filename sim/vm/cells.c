@@ -117,16 +117,26 @@ bool array_contains(const Array *array, uint32_t object, uint64_t offset) {
            offset - array->offset < array->count * array->element->size;
 }
 
-static Cell cell_within(const Type *type, uint64_t index, uint64_t offset) {
+// A base class or an anonymous union has no name to add.
+static Label with_field(Label name, const Field *field) {
+    return field->name && field->name[0] ? label_format("%s.%s", name.text, field->name) : name;
+}
+
+// Adds the way to the cell to `name`, unless that is NULL.
+static Cell cell_within(const Type *type, uint64_t index, uint64_t offset, Label *name) {
     if (type->kind == TYPE_ARRAY) {
         uint64_t each = LARGER(type_cell_count(type->element), 1);
-        return cell_within(type->element, index % each,
-                           offset + index / each * type->element->size);
+        if (name) *name = label_format("%s[%" PRIu64 "]", name->text, index / each);
+        return cell_within(type->element, index % each, offset + index / each * type->element->size,
+                           name);
     }
     for (ptrdiff_t i = 0; i < arrlen(type->fields); i++) {
         const Field *field = &type->fields[i];
         uint64_t count = type_cell_count(field->type);
-        if (index < count) return cell_within(field->type, index, offset + field->offset);
+        if (index < count) {
+            if (name) *name = with_field(*name, field);
+            return cell_within(field->type, index, offset + field->offset, name);
+        }
         index -= count;
     }
     return (Cell){type, offset};
@@ -138,7 +148,7 @@ static Type whole_type(const Array *array) {
 
 Cell array_cell(const Array *array, uint64_t index) {
     Type whole = whole_type(array);
-    return cell_within(&whole, index, array->offset);
+    return cell_within(&whole, index, array->offset, NULL);
 }
 
 static const Field *field_at(const Type *type, uint64_t offset) {
@@ -182,25 +192,27 @@ static Label name_within(Label name, const Type *type, uint64_t offset, uint64_t
     }
     const Field *field = field_at(type, offset);
     if (!field || size > field->type->size) return name;
-    // A base class or an anonymous union has no name to add.
-    if (field->name && field->name[0]) name = label_format("%s.%s", name.text, field->name);
-    return name_within(name, field->type, offset - field->offset, size);
+    return name_within(with_field(name, field), field->type, offset - field->offset, size);
+}
+
+static Label element_name(const Array *array, int64_t index) {
+    if (array->is_single && index == 0) return array->name;
+    return label_format("%s[%" PRId64 "]", array->name.text, index + array->first_index);
 }
 
 Label array_part_name(const Array *array, int64_t offset, uint64_t size) {
     int64_t each = (int64_t)array->element->size;
     int64_t distance = offset - (int64_t)array->offset;
     int64_t within = (distance % each + each) % each;
-    int64_t index = (distance - within) / each + array->first_index;
-    Label name = array->is_single && index == 0
-                     ? array->name
-                     : label_format("%s[%" PRId64 "]", array->name.text, index);
-    return name_within(name, array->element, (uint64_t)within, size);
+    return name_within(element_name(array, (distance - within) / each), array->element,
+                       (uint64_t)within, size);
 }
 
 Label array_cell_name(const Array *array, uint64_t index) {
-    Cell cell = array_cell(array, index);
-    return array_part_name(array, (int64_t)cell.offset, cell.type->size);
+    uint64_t each = type_cell_count(array->element);
+    Label name = element_name(array, (int64_t)(index / each));
+    cell_within(array->element, index % each, 0, &name);
+    return name;
 }
 
 Label array_range_name(const Array *array, uint64_t first, uint64_t end) {

@@ -196,7 +196,7 @@ TEST(a_terminal_is_resized_reloaded_and_restored) {
     write_in(folder, "prefix.cu", "nonsense");
     await(&window, "OLD");
     write_in(folder, "prefix.cu", keep(format_text("#define RACY\n%s", text)));
-    await(&window, "finding (see");
+    await(&window, "1 finding");
     type(&window, "q");
     assert_lacks(window.seen, "\033[36m");
     await(&window, "\033[?1049l");

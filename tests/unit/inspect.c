@@ -119,12 +119,24 @@ static void loop_variables_are_those_that_all_threads_agree_on(void **state) {
     assert_string_equal(launch_label(&fixture->launch->config).text, "names<<<1,(2,2)>>>");
 }
 
+TEST(each_member_of_a_union_has_its_own_name) {
+    const Type word = {TYPE_SIGNED, .size = 4}, real = {TYPE_FLOAT, .size = 4};
+    Type both = {TYPE_STRUCT, .size = 4};
+    arrput(both.fields, ((Field){"i", 0, &word}));
+    arrput(both.fields, ((Field){"f", 0, &real}));
+    Array array = array_of_pointer("u", &both, 0, 0, 8);
+    assert_string_equal(array_cell_name(&array, 3).text, "u[1].f");
+    assert_int_equal(array_cell(&array, 3).offset, 4);
+    arrfree(both.fields);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(buffers_take_the_names_of_pointers),
         cmocka_unit_test(every_cell_is_found_at_its_own_offset),
         cmocka_unit_test(shared_memory_is_shown_as_the_kernel_carved_it),
         cmocka_unit_test(loop_variables_are_those_that_all_threads_agree_on),
+        cmocka_unit_test(each_member_of_a_union_has_its_own_name),
     };
     return cmocka_run_group_tests(tests, stop_at_first_barrier, free_fixture);
 }

@@ -57,6 +57,14 @@ static void write_latest(const Scene *scene, Page *page, const Touch *last) {
     free(bands);
 }
 
+// The last touch of the same instruction by the first warp that ran the present line.
+static const Touch *in_first_warp(const Scene *scene, const Touch *last) {
+    for (const Touch *touch = last; touch > scene->touches && touch[-1].move > scene->line_start;
+         touch--)
+        if (touch[-1].pc == last->pc && touch[-1].move < last->move) last = touch - 1;
+    return last;
+}
+
 // What each thread has found in one cell, oldest first.
 static void write_tickets(const Scene *scene, Page *page, const Touch *last) {
     char *tickets[LISTED_THREADS] = {0};
@@ -86,8 +94,10 @@ int draw_atomics(Stepper *stepper, Area area) {
     for (ptrdiff_t i = arrlen(scene->touches) - 1; i >= 0; i--) {
         const Touch *touch = &scene->touches[i];
         if (!touch_is_atomic(touch) || touch->block != scene->position.block) continue;
-        write_latest(scene, &page, touch);
-        if (touch->kind == ACCESS_ATOMIC_UPDATE) write_tickets(scene, &page, touch);
+        write_latest(scene, &page, stepper->by_thread ? touch : in_first_warp(scene, touch));
+        WarpstepAtomic kind = scene->kernel->code[touch->pc].variant;
+        if (kind == WARPSTEP_ATOMIC_ADD || kind == WARPSTEP_ATOMIC_INCREMENT)
+            write_tickets(scene, &page, touch);
         return page_rows(&page);
     }
     page_write(&page, STYLE_PLAIN, "No atomic has run lately. a goes to the next one.");

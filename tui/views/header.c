@@ -25,16 +25,25 @@ static void drop_parts(Part *parts, size_t count, int width) {
     }
 }
 
+static size_t count_visits(const Scene *scene, size_t barrier, size_t first, size_t end) {
+    size_t visits = 0;
+    for (size_t i = first; i < end; i++)
+        visits += scene->barriers[i].pc == scene->barriers[barrier].pc;
+    return visits;
+}
+
 // Which time round its loop the block is.
 static Label iteration_label(const Scene *scene) {
     size_t count = arrlenu(scene->barriers), now = scene_round_barrier(scene);
     if (now >= count || scene->position.at_start) return (Label){""};
-    size_t rounds = 0, round = 0;
-    for (size_t i = 0; i < count; i++) {
-        rounds += scene->barriers[i].pc == scene->barriers[now].pc;
-        if (i == now) round = rounds;
-    }
-    return rounds > 1 ? label_format("iteration %zu/%zu", round, rounds) : (Label){""};
+    // An inner loop starts afresh after a barrier of the loop around it.
+    size_t first = now, end = now + 1;
+    while (first > 0 && scene->barriers[first - 1].counter == scene->barriers[now].counter) first--;
+    while (end < count && scene->barriers[end].counter == scene->barriers[now].counter) end++;
+    if (count_visits(scene, now, first, end) == 1) first = 0, end = count;
+    size_t rounds = count_visits(scene, now, first, end);
+    if (rounds == 1) return (Label){""};
+    return label_format("iteration %zu/%zu", count_visits(scene, now, first, now + 1), rounds);
 }
 
 void draw_header(Stepper *stepper, Area area) {

@@ -12,6 +12,8 @@ typedef struct {
 
 // A thread that runs shows through any number that do not.
 static Shade thread_shade(const Table *table, uint64_t first, uint64_t end) {
+    for (uint64_t thread = first; thread < end; thread++)
+        if (thread_is_at_fault(table, (unsigned)thread)) return (Shade){"!", STYLE_ERROR};
     StateLook look = thread_look(table, (unsigned)first);
     for (uint64_t thread = first + 1; thread < end && look.style != STYLE_GOOD; thread++) {
         StateLook other = thread_look(table, (unsigned)thread);

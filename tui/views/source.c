@@ -1,6 +1,8 @@
 // The source around the line that has just run, and how many threads stand at each line.
 #include "tui/views/views.h"
 
+enum { GUTTER = 4 }; // columns for marks, beside the line's number
+
 typedef struct {
     unsigned waiting, coming;
 } Crowd;
@@ -76,9 +78,16 @@ void draw_source(Stepper *stepper, Area area) {
         first = kernel.line;
     first = LARGER(1, SMALLER(first, last - area.height + 1));
     int digits = (int)strlen(label_format("%d", last).text);
-    for (int y = 0; y < area.height && first + y <= last; y++) {
-        line.line = first + y;
-        draw_line(stepper, area_part(area, 0, y, area.width, 1), line,
-                  source_text_at(source, line.line), digits);
+    Place centre = line;
+    line.line = first;
+    for (int y = 0; y < area.height && line.line <= last; y++, line.line++) {
+        const char *text = source_text_at(source, line.line);
+        draw_line(stepper, area_part(area, 0, y, area.width, 1), line, text, digits);
+        // The line that matters may take a second row, which goes on from under the "…".
+        Area rest = area_part(area, digits + GUTTER, y + 1, area.width, 1);
+        if (line.line != centre.line || text_columns(text) <= rest.width) continue;
+        area_put(rest, 0, 0, STYLE_FAINT, "…");
+        area_put(area_part(rest, 1, 0, rest.width, 1), 1 - rest.width, 0, STYLE_STRONG, text);
+        y++;
     }
 }

@@ -39,6 +39,17 @@ static void fit_columns(const Table *table, size_t group, uint64_t first, int ro
     }
 }
 
+// The last page would otherwise be half empty.
+static void fill_from_left(const Table *table, size_t group, int room, Columns *columns) {
+    if (columns->first + columns->count < columns->length) return;
+    uint64_t first = columns->first;
+    for (int total = columns->total; first > 0; first--) {
+        total += column_width(table, group, first - 1) + 2;
+        if (total > room || columns->length - first >= MAX_COLUMNS) break;
+    }
+    if (first < columns->first) fit_columns(table, group, first, room, columns);
+}
+
 static void even_out(Columns *columns, int room) {
     int widest = 0;
     for (uint64_t i = 0; i < columns->count; i++) widest = LARGER(widest, columns->widths[i]);
@@ -62,6 +73,7 @@ static void choose_columns(const Table *table, size_t group, int room, Columns *
         if (focus - columns->first >= columns->count)
             fit_columns(table, group, focus, room, columns);
     }
+    fill_from_left(table, group, room, columns);
     even_out(columns, room);
 }
 
