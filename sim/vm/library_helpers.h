@@ -33,6 +33,11 @@ static inline int low_quotient(double dividend, double divisor) {
     return quotient % 8;
 }
 
+// Halving first keeps the length from overflowing.
+static inline double inverse_length(double x, double y, double z) {
+    return 0.5 / hypot(hypot(x / 2, y / 2), z / 2);
+}
+
 // The power series. Its terms are all positive, and 1,000 suffice wherever the sum is finite.
 static inline double modified_bessel(int order, double x) {
     double term = order ? x / 2 : 1, sum = term;

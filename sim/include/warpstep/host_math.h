@@ -13,7 +13,7 @@ WARPSTEP_HOST_MATH(erfinv, __warpstep_erfinv(x))
 WARPSTEP_HOST_MATH(erfcinv, __warpstep_erfcinv(x))
 WARPSTEP_HOST_MATH(erfcx, __warpstep_erfcx(x))
 WARPSTEP_HOST_MATH(normcdf, erfc(-x *M_SQRT1_2) / 2)
-WARPSTEP_HOST_MATH(normcdfinv, -M_SQRT2 *__warpstep_erfcinv(2 * x))
+WARPSTEP_HOST_MATH(normcdfinv, __warpstep_normcdfinv(x))
 #if !__GLIBC_PREREQ(2, 41) // which has these two itself
 WARPSTEP_HOST_MATH(sinpi, __warpstep_sinpi(x))
 WARPSTEP_HOST_MATH(cospi, __warpstep_cospi(x))

@@ -50,6 +50,11 @@ static inline double __warpstep_erfcinv(double y) {
     return x;
 }
 
+// Subtracting from 0, unlike negating, gives +0 at one half.
+static inline double __warpstep_normcdfinv(double y) {
+    return 0 - M_SQRT2 * __warpstep_erfcinv(2 * y);
+}
+
 // A 16-bit float has a sign, an exponent and `fraction_bits`: 10 for half and 7 for bfloat16.
 static inline float __warpstep_from_16_bits(unsigned bits, int fraction_bits) {
     int top_exponent = 0x7fff >> fraction_bits, one = 1 << fraction_bits;
