@@ -89,7 +89,7 @@ INLINED LaneMask apply(const Executor *executor, const Span *span, Outcome *outc
                      old != (read_value(warp, instruction.d, rows, lane) & all_bits);
         bool writes = !fails && operation != WARPSTEP_ATOMIC_LOAD;
         uint64_t next = writes ? combine(operation, size, is_shared, old, value) & all_bits : old;
-        if (UNLIKELY(warp->has_undefined || memcmp(cell.definedness, &all_bits, size)))
+        if (UNLIKELY(warp->has_undefined || memcmp(cell.definedness, &all_bits, size) != 0))
             flow_through_atomic(executor, span, lane, writes);
         if (writes) write_cell(executor, cell, next, size);
         write_value(warp, instruction.result, rows, lane, old);

@@ -17,6 +17,13 @@ static void execute_library(Executor *executor) {
     }
 }
 
+static void execute_define(Executor *executor) {
+    const Warp *warp = executor->warp;
+    FOR_EACH_LANE (lane, executor->lanes)
+        warp_row(warp, executor->instruction->result)[lane] =
+            warp_row(warp, executor->instruction->a)[lane];
+}
+
 static void execute_clock(Executor *executor) {
     FOR_EACH_LANE (lane, executor->lanes)
         write_value(executor->warp, executor->instruction->result, 2, lane,
@@ -64,8 +71,11 @@ static void trace_branch(const Executor *executor, LaneMask taken) {
 }
 
 // Every instruction that is not arithmetic or a jump. Returns whether the lanes go straight on.
-static bool execute_other(Executor *executor) {
+INLINED bool execute_other(Executor *executor) {
     switch (executor->instruction->opcode) {
+    case OP_LOAD: execute_load(executor); break;
+    case OP_STORE: execute_store(executor); break;
+    case OP_DEFINE: execute_define(executor); break;
     case OP_ATOMIC: execute_atomic(executor); break;
     case OP_COPY: execute_copy(executor); break;
     case OP_FILL: execute_fill(executor); break;
@@ -96,6 +106,26 @@ INLINED void add_path(Warp *warp, uint32_t pc, LaneMask lanes) {
         warp->paths[warp->path_count++] = (Path){pc, lanes};
 }
 
+enum { LEFT_THE_PATH = -1 };
+
+// Where a BRANCH or a JUMP takes the lanes, if they all stay together and ready to run.
+INLINED int64_t follow_jump(Executor *executor, size_t size) {
+    const Instruction *jump = executor->instruction;
+    if (jump->opcode == OP_JUMP) {
+        if (!(jump->flags & POLLS)) return jump->target;
+        poll_again(executor);
+        return LEFT_THE_PATH;
+    }
+    LaneMask taken = executor->lanes & lanes_that_branch(executor->warp->registers, jump, size);
+    if (UNLIKELY(executor->launch->is_traced)) trace_branch(executor, taken);
+    if (taken == executor->lanes) return jump->target;
+    if (!taken) return jump->other_target;
+    // This is divergence.
+    add_path(executor->warp, jump->other_target, executor->lanes & ~taken);
+    add_path(executor->warp, jump->target, taken);
+    return LEFT_THE_PATH;
+}
+
 // Runs the selected lanes from `pc` until they split, wait, catch up with other lanes, or come to
 // an instruction with one of the `stop` flags. It leaves them in the warp's paths, or parked.
 INLINED void run_path(Executor *executor, const Instruction *code, uint32_t pc, unsigned stop,
@@ -104,60 +134,23 @@ INLINED void run_path(Executor *executor, const Instruction *code, uint32_t pc, 
     const Launch *launch = executor->launch;
     const Instruction *instruction = &code[pc];
     const uint32_t others = warp->path_count ? warp->paths[warp->path_count - 1].pc : UINT32_MAX;
-    const bool is_traced = launch->is_traced;
-    uint32_t *registers = warp->registers;
     do {
         executor->instruction = instruction;
-        if (UNLIKELY(is_traced)) trace_instruction(executor);
+        if (UNLIKELY(launch->is_traced)) trace_instruction(executor);
         if (UNLIKELY(warp->has_undefined)) flow_undefined(executor);
-        switch (instruction->opcode) {
-#define X(name, Result, A, ...)                                                                    \
-    case OP_##name:                                                                                \
-        if (IS_WIDE(Result, A))                                                                    \
-            compute_wide(executor);                                                                \
-        else                                                                                       \
-            compute_##name(registers, instruction, executor->selected, size, size);                \
-        instruction++;                                                                             \
-        continue;
-            ARITHMETIC_OPCODES(X)
-#undef X
-        case OP_DEFINE:
-            compute_MOVE(registers, instruction++, executor->selected, size, size);
-            continue;
-        case OP_BRANCH: {
-            LaneMask lanes = executor->lanes;
-            LaneMask taken = lanes & lanes_that_branch(registers, instruction, size);
-            if (UNLIKELY(is_traced)) trace_branch(executor, taken);
-            if (taken && taken != lanes) { // this is divergence
-                add_path(warp, instruction->other_target, lanes & ~taken);
-                add_path(warp, instruction->target, taken);
-                return;
-            }
-            pc = taken ? instruction->target : instruction->other_target;
-            break;
-        }
-        case OP_JUMP:
-            if (UNLIKELY(instruction->flags & POLLS)) {
-                poll_again(executor);
-                return;
-            }
-            pc = instruction->target;
-            break;
-        default:
-            if (instruction->opcode == OP_LOAD)
-                execute_load(executor);
-            else if (instruction->opcode == OP_STORE)
-                execute_store(executor);
-            else if (!execute_other(executor))
-                return;
-            if (UNLIKELY(launch->state == LAUNCH_FAILED)) goto done;
+        if (instruction->opcode < ARITHMETIC_OPCODE_COUNT) {
+            compute_lanes(executor, warp->registers, instruction++, size);
+        } else if (instruction->opcode == OP_BRANCH || instruction->opcode == OP_JUMP) {
+            int64_t target = follow_jump(executor, size);
+            if (target == LEFT_THE_PATH) return;
+            instruction = &code[target];
+            if (target >= others) break;
+        } else {
+            if (!execute_other(executor)) return;
+            if (UNLIKELY(launch->state == LAUNCH_FAILED)) break;
             instruction++;
-            continue;
         }
-        instruction = &code[pc];
-        if (pc >= others) break;
     } while (!(instruction->flags & stop));
-done:
     add_path(warp, (uint32_t)(instruction - code), executor->lanes);
 }
 

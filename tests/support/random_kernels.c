@@ -65,8 +65,8 @@ static const char *const BLOCK_STATEMENTS[] = {
     "$v += __shfl_sync(~0u, $e, $e % 32, $p);\n", "$v ^= __shfl_up_sync(~0u, $e, $n, $p);\n",
     "$v += __shfl_down_sync(~0u, $e, $n, $p);\n", "wide += __shfl_xor_sync(~0u, $w, $n, $p);\n",
     "$v ^= __ballot_sync(~0u, $c);\n", "$v += __match_any_sync(~0u, $e % 5);\n",
-    "{ bool joins = $c; unsigned mask = __ballot_sync(~0u, joins);\n"
-    "if (joins) { $v += __shfl_sync(mask, $e, __ffs(mask) - 1); $v += __reduce_add_sync(mask, $e); } }\n",
+    ("{ bool joins = $c; unsigned mask = __ballot_sync(~0u, joins);\n"
+    "if (joins) { $v += __shfl_sync(mask, $e, __ffs(mask) - 1); $v += __reduce_add_sync(mask, $e); } }\n"),
     "tile[t] = $e;\n__syncwarp();\n$v += tile[t ^ $n];\n__syncthreads();\n",
 };
 

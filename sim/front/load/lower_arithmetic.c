@@ -31,7 +31,7 @@ static Row mask_with(Lowering *lowering, Opcode opcode, Row value, uint64_t mask
 }
 
 static Row clear_spare_bits(Lowering *lowering, Row value, unsigned width) {
-    if (width % 32 == 0) return value;
+    if (width == 32 || width >= 64) return value;
     return mask_with(lowering, OP_AND, value, ((uint64_t)1 << width) - 1, width > 32 ? 2 : 1);
 }
 

@@ -59,21 +59,28 @@ static bool is_short_lived(const Allocator *allocator, const DraftRow *row) {
            allocator->lifetimes[row->first].block != SEVERAL_BLOCKS;
 }
 
+static void reuse_vacant_rows(Allocator *allocator, Row first) {
+    const DraftRow *unit = &allocator->lowering->rows[first];
+    if (!unit->final && is_short_lived(allocator, unit) && arrlen(allocator->vacant[unit->count]))
+        place_unit(allocator->lowering, first, arrpop(allocator->vacant[unit->count]));
+}
+
 static void assign_rows(Allocator *allocator, uint32_t index) {
     Lowering *lowering = allocator->lowering;
     Operand rows[OPERAND_COUNT + 1];
-    const DraftRow *used[OPERAND_COUNT + 1];
+    Row units[OPERAND_COUNT + 1];
     list_rows(&lowering->drafts[index].instruction, rows);
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
-        const DraftRow *row = used[i] = &lowering->rows[rows[i].count ? *rows[i].row : 0];
-        if (!row->final && is_short_lived(allocator, row) && arrlen(allocator->vacant[row->count]))
-            place_unit(lowering, row->first, arrpop(allocator->vacant[row->count]));
-        *rows[i].row = final_row(lowering, (Row)(row - lowering->rows));
+        Row row = rows[i].count ? *rows[i].row : 0;
+        units[i] = lowering->rows[row].first;
+        reuse_vacant_rows(allocator, units[i]);
+        *rows[i].row = final_row(lowering, row);
     }
-    for (size_t i = 0; i < COUNT_OF(used); i++) {
-        Lifetime *life = &allocator->lifetimes[used[i]->first];
-        if (!is_short_lived(allocator, used[i]) || life->last_draft != index) continue;
-        arrput(allocator->vacant[used[i]->count], lowering->rows[used[i]->first].final);
+    for (size_t i = 0; i < COUNT_OF(units); i++) {
+        const DraftRow *unit = &lowering->rows[units[i]];
+        Lifetime *life = &allocator->lifetimes[units[i]];
+        if (!is_short_lived(allocator, unit) || life->last_draft != index) continue;
+        arrput(allocator->vacant[unit->count], unit->final);
         life->last_draft = UINT32_MAX;
     }
 }

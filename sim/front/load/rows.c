@@ -51,7 +51,7 @@ Row constant_rows(Lowering *lowering, uint64_t value, unsigned count) {
     if (row) return row;
     row = new_rows(lowering, UNIT_CONSTANT, count);
     for (unsigned i = 0; i < count; i++)
-        lowering->rows[row + i].value = (uint32_t)(value >> 32 * i);
+        lowering->rows[row + i].value = (uint32_t)(i ? value >> 32 : value);
     hmput(lowering->constants[count - 1], value, row);
     return row;
 }
@@ -97,7 +97,7 @@ static Row fill_constant(Lowering *lowering, LLVMValueRef constant, Row row) {
     }
     uint64_t bits = constant_bits(lowering->loader, constant, lowering->site);
     for (unsigned i = 0; i < rows_of_type(lowering, type); i++)
-        lowering->rows[row++].value = (uint32_t)(bits >> 32 * i);
+        lowering->rows[row++].value = (uint32_t)(i ? bits >> 32 : bits);
     return row;
 }
 
