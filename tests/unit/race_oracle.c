@@ -3,6 +3,7 @@
 //
 // Random accesses nearly all race, which would test little. So most are first cleared with the
 // oracle: they are ordered, often by a long chain, and the checker has to see that too.
+#include "sim/check/race/checker.h"
 #include "tests/support/oracle.h"
 #include "tests/support/test.h"
 
@@ -27,7 +28,8 @@ typedef struct {
     uint64_t seed, random;
     unsigned warp_size, spread;
     bool mixes_sizes, mixes_scopes;
-    bool is_small; // few threads that talk a lot
+    bool runs_out_of_time; // so the checker forgets everything on the way
+    bool is_small;         // few threads that talk a lot
     Object objects[OBJECTS];
     StaticObject declarations[OBJECTS];
     Work work[OPERATIONS];
@@ -63,6 +65,8 @@ static void judge(World *world, Event event) {
         for (unsigned old = 1; old <= oracle->count; old++)
             is_true |= is_party(&oracle->events[old], &world->races[i].earlier) &&
                        oracle_races(oracle, &event, old);
+        // A fence may have been forgotten just before its atomic.
+        is_true |= world->runs_out_of_time && event.memory % 2 == FLAGS;
         if (!is_true) fail_msg("false alarm: seed %zu, site %u", (size_t)world->seed, event.site);
         reported = true;
     }
@@ -70,7 +74,7 @@ static void judge(World *world, Event event) {
         tainted |= world->tainted[event.memory][group];
         world->tainted[event.memory][group] |= races;
     }
-    if (races && !tainted && !reported)
+    if (races && !tainted && !reported && !world->runs_out_of_time)
         fail_msg("missed a race: seed %zu, site %u", (size_t)world->seed, event.site);
     world->racing += races && !tainted;
     world->ordered += !races;
@@ -353,6 +357,8 @@ static void run_world(World *world) {
     RaceChecker *checker =
         race_checker_create(world->warp_size, (RaceListener){world, on_race, NULL});
     world->observer = race_checker_observer(checker);
+    world->runs_out_of_time = world->seed % 10 == 0;
+    if (world->runs_out_of_time) checker->timeline.now = MAX_TIME - below(world, 100);
     for (unsigned done = 0; done < OPERATIONS && !is_full(world);) {
         Work *work = &world->work[below(world, OPERATIONS)];
         if (work->is_done || (!work->steps_left && !start_work(world, work))) continue;

@@ -3,9 +3,6 @@
 #include "sim/check/race/log.h"
 #include "sim/check/race/release.h"
 
-// Past either, the checker forgets all accesses so far, which bounds its clock and its memory.
-enum { MAX_TIME = END_OF_TIME - (1 << 24), MAX_SLICES = 1 << 22 };
-
 static void forget_everything(RaceChecker *checker) {
     Timeline *timeline = &checker->timeline;
     for (size_t i = 0; i < arrlenu(timeline->blocks); i++) {
@@ -83,12 +80,13 @@ INLINED unsigned planes_in_the_way(const Shadow *shadow, Plane plane, Time safe,
 #undef MEETS
 }
 
-INLINED void check(RaceChecker *checker, const Visit *visit, Plane plane, Footprint footprint) {
+INLINED void check(RaceChecker *checker, Visit *visit, Plane plane, Footprint footprint) {
     const Touch *touch = &visit->touch;
     Shadow *shadow = visit->shadow;
     log_expire(shadow, touch->moment.safe);
     if (plane == PLANE_WRITES) log_retract_read(shadow, touch);
     unsigned planes = planes_in_the_way(shadow, plane, touch->moment.safe, footprint);
+    visit->meets_itself = footprint.overlaps && planes >> plane & 1;
     log_summarise(shadow, touch, footprint);
     if (planes)
         compare_and_stamp(checker, visit, planes);
@@ -286,8 +284,7 @@ static void on_range_access(void *context, const RangeAccess *access) {
          .plane = plane,
          .keep = KEEP_ALL},
         shadow,
-        access->object,
-        NULL};
+        .object = access->object};
     if (plane >= PLANE_ATOMIC_WRITES) {
         visit.touch.who |= WARPSTEP_SCOPE_SYSTEM << WHO_SCOPE_SHIFT;
         if (!access->object->is_incoherent) visit.touch.who |= WHO_SIGNALS;

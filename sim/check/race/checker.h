@@ -5,6 +5,9 @@
 #include "sim/check/race/race.h"
 #include "sim/check/race/shadow.h"
 
+// Past either, the checker forgets all accesses so far, which bounds its clock and its memory.
+enum { MAX_TIME = END_OF_TIME - (1 << 24), MAX_SLICES = 1 << 22 };
+
 struct RaceChecker {
     Timeline timeline;
     const Block *block; // whose turn it is, or NULL
@@ -22,6 +25,7 @@ typedef struct {
     Shadow *shadow;
     const Object *object;
     const Access *access; // NULL for the host, a copy or a fill
+    bool meets_itself;    // its own lanes may race
 } Visit;
 
 // The key by which knowledge of the atomic writes to this byte's word is kept.

@@ -155,6 +155,29 @@ VECTORISED static bool run_is_clear(const Comparison *comparison) {
     return !doubts;
 }
 
+// The same for scattered lanes that do not overlap.
+static bool lanes_are_clear(const Comparison *comparison) {
+    const Touch *touch = &comparison->visit->touch;
+    const uint32_t *offsets = comparison->visit->access->offsets;
+    const unsigned shift = comparison->visit->shadow->shift, thread = touch->who & WHO_THREAD;
+    for (unsigned layer = 0; layer < comparison->layer_count; layer++)
+        for (unsigned part = 0; part < touch->size >> shift; part++)
+            FOR_EACH_LANE (lane, touch->lanes) {
+                Stamp stamp = comparison->layers[layer].stamps[(offsets[lane] >> shift) + part];
+                if (stamp_time(stamp) >= touch->moment.safe &&
+                    !plainly_precedes(stamp, touch->moment, (Stamp)(thread + lane)))
+                    return false;
+            }
+    return true;
+}
+
+static bool is_clear(const Comparison *comparison) {
+    const Visit *visit = comparison->visit;
+    if (visit->touch.lanes) return !visit->meets_itself && lanes_are_clear(comparison);
+    return visit->touch.count % CHUNK == 0 && visit->touch.size == 1U << visit->shadow->shift &&
+           run_is_clear(comparison);
+}
+
 void compare_and_stamp(RaceChecker *checker, const Visit *visit, unsigned planes) {
     const Touch *touch = &visit->touch;
     Shadow *shadow = visit->shadow;
@@ -180,12 +203,11 @@ void compare_and_stamp(RaceChecker *checker, const Visit *visit, unsigned planes
     }
 
     Stamp stamp = make_stamp(touch->moment.now, touch->who);
-    if (touch->lanes) {
+    if (is_clear(&comparison)) {
+        shadow_stamp(shadow, touch, offsets);
+    } else if (touch->lanes) {
         FOR_EACH_LANE (lane, touch->lanes)
             compare_thread(&comparison, visit->access->offsets[lane], stamp + (Stamp)lane);
-    } else if (touch->count % CHUNK == 0 && touch->size == 1U << shadow->shift &&
-               run_is_clear(&comparison)) {
-        shadow_stamp(shadow, touch, NULL);
     } else {
         for (unsigned i = 0; i < touch->count; i++)
             compare_thread(&comparison, touch->offset + i * touch->size, stamp + i);

@@ -230,7 +230,8 @@ static void gather(Timeline *timeline, const Signal *signal, Knowledge *released
         if (!order_releases(signal->order) && signal->order != WARPSTEP_CLASSIC) return;
         knowledge_join(&released[REACH_SYSTEM], timeline_background(timeline));
         knowledge_join(&released[REACH_SYSTEM], arrlast(timeline->stream->history).learned);
-        knowledge_learn(&released[REACH_SYSTEM], stream_key(HOST_STREAM), timeline->now);
+        knowledge_learn(&released[REACH_SYSTEM], stream_key(timeline->stream->operation->stream),
+                        timeline->now);
         return;
     }
     const View *view = settled_view(timeline, signal->thread);

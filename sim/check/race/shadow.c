@@ -95,6 +95,15 @@ bool shadow_prepare(Shadow *shadow, const Touch *touch, const uint32_t *offsets)
     return !shadow->is_lost;
 }
 
+INLINED void stamp_either(Stamp *restrict first, Stamp *restrict second, Moment moment,
+                          Stamp stamp) {
+    for (Stamp i = 0; i < CHUNK; i++) {
+        Stamp replaces = -(Stamp)plainly_precedes(first[i], moment, (stamp & WHO_THREAD) + i);
+        first[i] ^= (first[i] ^ (stamp + i)) & replaces;
+        second[i] ^= (second[i] ^ (stamp + i)) & ~replaces;
+    }
+}
+
 // Stamps a chunk of a run with one cell a thread, if that is plain sailing for all of them.
 VECTORISED static bool stamp_chunk(Shadow *shadow, const Touch *touch, size_t cell, Stamp stamp) {
     Stamp *restrict first = shadow->planes[touch->plane][0] + cell;
@@ -110,9 +119,12 @@ VECTORISED static bool stamp_chunk(Shadow *shadow, const Touch *touch, size_t ce
         for (Stamp i = 0; i < CHUNK; i++) first[i] = stamp + i;
         return true;
     }
-    if (preceding || touch->keep != KEEP_TWO_THREADS || shadow->lists) return false;
-    Stamp *restrict second = shadow->planes[touch->plane][1] + cell;
-    for (Stamp i = 0; i < CHUNK; i++) second[i] = stamp + i;
+    if (touch->keep != KEEP_TWO_THREADS || shadow->lists) return false;
+    Stamp *second = shadow->planes[touch->plane][1] + cell;
+    if (preceding)
+        stamp_either(first, second, moment, stamp);
+    else
+        for (Stamp i = 0; i < CHUNK; i++) second[i] = stamp + i;
     shadow->second_used[touch->plane] = moment.now;
     return true;
 }
@@ -139,19 +151,36 @@ VECTORISED static LaneMask telling_lanes(const uint32_t *offsets, LaneMask lanes
     return differences ? lanes : LANE_BIT(0) | LANE_BIT(CHUNK - 1);
 }
 
-void shadow_stamp(Shadow *shadow, const Touch *touch, const uint32_t *offsets) {
-    if (!touch->lanes) {
-        stamp_run(shadow, touch);
-        return;
+// shadow_stamp_cell for one cell of each lane, with its choices made once.
+static void stamp_lanes(Shadow *shadow, const Touch *touch, const uint32_t *offsets, size_t part) {
+    Stamp *first = shadow->planes[touch->plane][0] + part;
+    const Moment moment = touch->moment;
+    const Stamp stamp = make_stamp(moment.now, touch->who), thread = stamp_thread(stamp);
+    const unsigned shift = shadow->shift;
+    if (touch->plane == PLANE_WRITES) {
+        FOR_EACH_LANE (lane, touch->lanes) first[offsets[lane] >> shift] = stamp + (Stamp)lane;
+    } else if (touch->keep != KEEP_TWO_THREADS || shadow->lists) {
+        FOR_EACH_LANE (lane, touch->lanes)
+            set_add(shadow, touch, (offsets[lane] >> shift) + part, stamp + (Stamp)lane);
+    } else {
+        Stamp *second = shadow->planes[touch->plane][1] + part;
+        FOR_EACH_LANE (lane, telling_lanes(offsets, touch->lanes)) {
+            size_t cell = offsets[lane] >> shift;
+            if (stamp_time(first[cell]) < moment.safe ||
+                plainly_precedes(first[cell], moment, thread + (Stamp)lane)) {
+                first[cell] = stamp + (Stamp)lane;
+            } else {
+                second[cell] = stamp + (Stamp)lane;
+                shadow->second_used[touch->plane] = moment.now;
+            }
+        }
     }
-    const Touch copy = *touch; // which no store can change, so it stays in registers
-    LaneMask lanes =
-        copy.keep == KEEP_TWO_THREADS ? telling_lanes(offsets, copy.lanes) : copy.lanes;
-    Stamp stamp = make_stamp(copy.moment.now, copy.who);
-    unsigned shift = shadow->shift;
-    for (size_t part = 0; part < copy.size >> shift; part++)
-        FOR_EACH_LANE (lane, lanes)
-            shadow_stamp_cell(shadow, &copy, (offsets[lane] >> shift) + part, stamp + (Stamp)lane);
+}
+
+void shadow_stamp(Shadow *shadow, const Touch *touch, const uint32_t *offsets) {
+    if (!touch->lanes) stamp_run(shadow, touch);
+    for (size_t part = 0; touch->lanes && part < touch->size >> shadow->shift; part++)
+        stamp_lanes(shadow, touch, offsets, part);
 }
 
 bool shadow_written_since(Shadow *shadow, uint32_t offset, Time time) {
