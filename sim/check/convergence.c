@@ -54,6 +54,7 @@ static void report_exited(Reporter *reporter, const Fault *fault) {
 }
 
 static void report_absent_lane(Reporter *reporter, const Fault *fault) {
+    if (!(fault->actor.lanes & fault->mask)) return; // it is the callers that do not belong
     Finding *finding = report_pair(reporter, FINDING_WARP_MASK, SEVERITY_ERROR, fault, 0);
     if (!finding) return;
     unsigned lane = fault->other_thread % fault->actor.warp->size;

@@ -50,8 +50,10 @@ Finding *report_fault(Reporter *reporter, FindingKind kind, const Fault *fault) 
 void locate_launch(const Reporter *reporter, Finding *finding, const Launch *launch) {
     const LaunchConfig *config = &launch->config;
     if (!config->operation) return;
-    LOCATE(reporter, finding, config->operation->site, "launched as %s<<<%s, %s>>>",
-           config->kernel->name, extent_label(config->grid).text, extent_label(config->block).text);
+    LOCATE(reporter, finding, config->operation->site, "launched as %s<<<%s, %s%s>>>",
+           config->kernel->name, extent_label(config->grid).text, extent_label(config->block).text,
+           config->dynamic_shared_bytes ? label_format(", %u", config->dynamic_shared_bytes).text
+                                        : "");
 }
 
 Label thread_name(const Launch *launch, unsigned thread) {

@@ -6,12 +6,6 @@
 
 #include <glob.h>
 
-// Barriers that are there to teach a habit, and that the lesson's own run does not need.
-static const struct {
-    const char *lesson, *kernel;
-    unsigned ordinal; // among the kernel's barriers, from 1
-} SPARE[] = {{"", "", 0}};
-
 static bool has_error(const Program *program) {
     Machine *machine = machine_create(program->module, (MachineOptions){32, .max_steps = 1000000});
     Findings findings = {0};
@@ -26,8 +20,8 @@ static bool has_error(const Program *program) {
     return found;
 }
 
-// Turns the barriers at a site, in every kernel, from one opcode into another.
-static void replace(const Module *module, Site site, Instruction ***changed) {
+// Turns the barriers at a site, in every kernel, into jumps, and lists them.
+static void take_out(const Module *module, Site site, Instruction ***changed) {
     for (Kernel *kernel = module->kernels; kernel < module->kernels + arrlen(module->kernels);
          kernel++)
         for (Instruction *each = kernel->code; each < kernel->code + arrlen(kernel->code); each++)
@@ -42,15 +36,15 @@ static unsigned try_barriers(const char *path) {
     Program *program = program_compile(
         &(CompileOptions){.sources = &path, .source_count = 1, .warp_size = 32}, &error);
     if (!program) fail_msg("%s", error);
-    if (has_error(program)) print_message("%s HAS AN ERROR\n", path);
+    if (has_error(program)) fail_msg("%s has an error as it stands", path);
     unsigned tried = 0;
     for (Site site = 1; site < arrlenu(program->module->sites); site++) {
         Instruction **changed = NULL;
-        replace(program->module, site, &changed);
+        take_out(program->module, site, &changed);
         if (!changed) continue;
         Place place = program->module->sites[site];
         if (!has_error(program))
-            print_message("%s:%d %s is spare\n", path, place.line, place.function);
+            fail_msg("nothing is found without the barrier at %s:%d", path, place.line);
         for (size_t i = 0; i < arrlenu(changed); i++) changed[i]->opcode = OP_BARRIER;
         arrfree(changed);
         tried++;
@@ -59,7 +53,7 @@ static unsigned try_barriers(const char *path) {
     return tried;
 }
 
-TEST(every_needed_barrier_is_missed) {
+TEST(every_barrier_is_missed) {
     glob_t programs;
     assert_int_equal(glob("lessons/*/program.cu", 0, NULL, &programs), 0);
     glob("lessons/*/program.hip", GLOB_APPEND, NULL, &programs);
@@ -69,10 +63,10 @@ TEST(every_needed_barrier_is_missed) {
             tried += try_barriers(programs.gl_pathv[i]);
     globfree(&programs);
     print_message("%u barriers\n", tried);
-    assert_true(tried >= 10);
+    assert_true(tried >= 30);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_needed_barrier_is_missed)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_barrier_is_missed)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
