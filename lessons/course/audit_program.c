@@ -229,7 +229,7 @@ static void check_claim(const Auditor *auditor, const Claim *claim) {
         report(auditor, "there is no such stop: %s", reason.text);
     } else if (!strncmp(what, "cost.", 5)) {
         check_counter(auditor, claim, &auditor->recording->launches[position.launch]);
-    } else if (claim->kind == CLAIM_VALUE) {
+    } else if (claim->what) {
         check_values(auditor, claim, position);
     }
 }

@@ -48,9 +48,12 @@ static char **split_comment(Parser *parser, const char *start, const char *end) 
 
 static void add_claim(Parser *parser, const char *start, const char *end) {
     Span *spans = parser->in_paragraph ? arrlast(parser->paragraphs).spans : NULL;
-    if (!spans || !(arrlast(spans).style & SPAN_CODE) || arrlast(spans).claim)
+    if (!spans || !(arrlast(spans).style & SPAN_CODE) || arrlast(spans).claim) {
         loader_fail(parser->loader, "<!--= ... --> must come straight after a `code span`");
-    else if (!(arrlast(spans).claim = split_comment(parser, start, end)))
+        return;
+    }
+    arrlast(spans).claim = split_comment(parser, start, end);
+    if (!arrlast(spans).claim)
         loader_fail(parser->loader, "this <!--= --> does not say what is quoted");
 }
 
@@ -78,13 +81,14 @@ static void add_fold(Parser *parser, bool opens) {
 
 // Returns what follows the first element, or NULL if it is not one that a lesson may hold.
 static const char *add_element(Parser *parser, const char *html) {
-    const char *end;
-    if (!strncmp(html, "<!--", 4) && (end = strstr(html + 4, "-->"))) {
+    const char *end = strncmp(html, "<!--", 4) ? NULL : strstr(html + 4, "-->");
+    if (end) {
         add_comment(parser, html + 4, end);
         return end + 3;
     }
     if (!parser->in_html_block) return NULL;
-    if (!strncmp(html, "<summary>", 9) && (end = strstr(html, "</summary>"))) return end + 10;
+    end = strncmp(html, "<summary>", 9) ? NULL : strstr(html, "</summary>");
+    if (end) return end + strlen("</summary>");
     bool opens = !strncmp(html, "<details>", 9);
     if (!opens && strncmp(html, "</details>", 10) != 0) return NULL;
     add_fold(parser, opens);

@@ -12,8 +12,9 @@ static const char *content_of(const char *line) { return *line ? line + 1 : line
 static bool hunk_fits(Hunk hunk, char **lines, size_t at) {
     for (size_t i = 0; i < hunk.count; i++) {
         if (hunk.lines[i][0] == '+') continue;
-        if (at == arrlenu(lines) || !lines_match(lines[at++], content_of(hunk.lines[i])))
+        if (at == arrlenu(lines) || !lines_match(lines[at], content_of(hunk.lines[i])))
             return false;
+        at++;
     }
     return true;
 }

@@ -38,7 +38,8 @@ static size_t find_break(const Letter *letters, size_t count, int room) {
             any_space = fits;
             if (!(letters[fits].style & SPAN_CODE)) plain_space = fits;
         }
-        if ((width += wcwidth(letters[fits].character)) > room) break;
+        width += wcwidth(letters[fits].character);
+        if (width > room) break;
     }
     if (fits == count) return count;
     return plain_space > fits / 4 ? plain_space

@@ -51,21 +51,23 @@ static void read_moment(Loader *loader, char **words, LessonStop *stop) {
 // Each key resets the ones that lie within it.
 static LessonStop read_stop(Reader *reader, char **words) {
     LessonStop stop = reader->stop;
-    const char *value;
-    if ((value = find_value(words, "program"))) {
+    const char *value = find_value(words, "program");
+    if (value) {
         const LessonProgram *program = find_program(reader->lesson, value);
         if (program)
             stop = (LessonStop){.program = program - reader->lesson->programs, .launch = 1};
         else
             loader_fail(reader->loader, "no program '%s' is declared before this", value);
     }
-    if ((value = find_value(words, "kernel")))
-        stop = (LessonStop){.program = stop.program, .kernel = value, .launch = 1};
-    if ((value = find_value(words, "launch"))) {
+    value = find_value(words, "kernel");
+    if (value) stop = (LessonStop){.program = stop.program, .kernel = value, .launch = 1};
+    value = find_value(words, "launch");
+    if (value) {
         stop = (LessonStop){.program = stop.program, .kernel = stop.kernel};
         loader_number(reader->loader, value, 1, UINT32_MAX, &stop.launch);
     }
-    if ((value = find_value(words, "block"))) {
+    value = find_value(words, "block");
+    if (value) {
         stop.kind = AT_START;
         loader_number(reader->loader, value, 0, UINT32_MAX, &stop.block);
     }

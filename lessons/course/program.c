@@ -38,7 +38,7 @@ RunOptions run_options_parse(Loader *loader, const char *text) {
             continue;
         }
         const char *name = strsep(&value, "=");
-        if (!value && ++i < arrlen(words)) value = words[i];
+        if (!value && i + 1 < arrlen(words)) value = words[++i];
         if (value)
             take_option(loader, &options, name, value);
         else

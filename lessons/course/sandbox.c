@@ -63,8 +63,8 @@ char *sandbox_open(Sandbox *sandbox, Exercise *exercise, SandboxLimits limits, u
     const char *reference = reference_compile(exercise);
     if (!reference) return format_text("%s", exercise->loader.error);
     const char *made = loader_keep(&exercise->loader, make_temporary_folder(NULL));
-    if (!made || !(sandbox->folder = realpath(made, NULL)))
-        return format_text("cannot make a temporary folder: %s", strerror(errno));
+    sandbox->folder = made ? realpath(made, NULL) : NULL;
+    if (!sandbox->folder) return format_text("cannot make a temporary folder: %s", strerror(errno));
     sandbox_hide(sandbox, "/usr/lib/warpstep");
     sandbox_hide(sandbox, exercise->folder);
     mode_t mask = umask(022);

@@ -60,8 +60,10 @@ char *loader_read(Loader *loader, const char *path) {
         loader_fail(loader, "this is not an ordinary file");
     else if (status.st_size > MAX_SOURCE_BYTES)
         loader_fail(loader, "larger than the 1 MiB limit");
-    else if (!(text = read_file(path, &size)))
-        loader_fail(loader, "%s", strerror(errno));
+    else {
+        text = read_file(path, &size);
+        if (!text) loader_fail(loader, "%s", strerror(errno));
+    }
     if (!text) return NULL;
     if (strlen(loader_keep(loader, text)) == size) return plain_lines(text);
     loader_fail(loader, "this is a binary or UTF-16 file; save it as UTF-8 text");
