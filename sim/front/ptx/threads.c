@@ -1,7 +1,7 @@
 // PTX's special registers, barriers and warp instructions.
 //
 // PTX's masks have 32 bits. With 64 lanes, each half of a warp therefore works on its own.
-#include "sim/front/ptx_translation.h"
+#include "sim/front/ptx/translation.h"
 
 #include "sim/include/warpstep/operations.h"
 

@@ -1,5 +1,5 @@
 // PTX's instructions on numbers: arithmetic, comparisons and conversions.
-#include "sim/front/ptx_translation.h"
+#include "sim/front/ptx/translation.h"
 
 // In the order of the modifiers "rn rz rp rm", and of WARPSTEP_ROUND_rn and the rest.
 static const char *const ROUNDINGS[] = {"rn", "rz", "ru", "rd"};

@@ -2,7 +2,7 @@
 // that function's locals, and a predicate or a `bra` is an ordinary branch in it.
 #include "sim/front/ptx.h"
 
-#include "sim/front/ptx_translation.h"
+#include "sim/front/ptx/translation.h"
 
 #include <ctype.h>
 #include <stdio.h>

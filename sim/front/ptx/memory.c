@@ -1,5 +1,5 @@
 // PTX's loads, stores, atomics and fences.
-#include "sim/front/ptx_translation.h"
+#include "sim/front/ptx/translation.h"
 
 #include "sim/bytecode.h"
 #include "sim/include/warpstep/operations.h"

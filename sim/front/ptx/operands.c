@@ -1,5 +1,5 @@
 // Modifiers, registers and the small pieces of IR that every instruction is made of.
-#include "sim/front/ptx_translation.h"
+#include "sim/front/ptx/translation.h"
 
 #include <stdio.h>
 

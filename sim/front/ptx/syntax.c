@@ -1,4 +1,4 @@
-#include "sim/front/ptx_syntax.h"
+#include "sim/front/ptx/syntax.h"
 
 #include <ctype.h>
 

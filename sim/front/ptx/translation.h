@@ -5,7 +5,7 @@
 #ifndef SIM_FRONT_PTX_TRANSLATION_H
 #define SIM_FRONT_PTX_TRANSLATION_H
 
-#include "sim/front/ptx_syntax.h"
+#include "sim/front/ptx/syntax.h"
 
 #include <llvm-c/Core.h>
 

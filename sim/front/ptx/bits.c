@@ -1,5 +1,5 @@
 // PTX's instructions that move, shift and count bits.
-#include "sim/front/ptx_translation.h"
+#include "sim/front/ptx/translation.h"
 
 static LLVMValueRef operand(Ptx *ptx, unsigned index) { return ptx_read(ptx, index, ptx->type); }
 static LLVMValueRef word(Ptx *ptx, unsigned index) { return ptx_read(ptx, index, PTX_U32); }
