@@ -4,11 +4,16 @@
 
 #include <string.h>
 
+enum { MAX_NAMESPACES = 32 };
+
 struct instrumenter {
     const struct trace *reference;
     const char *file_name;
     const char *copied; // the source has been written up to here
     FILE *out;
+    // The first word of each `namespace ... {` or `extern "C" {` that is open.
+    struct source_token namespaces[MAX_NAMESPACES];
+    size_t namespace_count;
 };
 
 static void copy_through(struct instrumenter *instrumenter, struct source_token token) {
@@ -42,12 +47,43 @@ static size_t listed_name(const struct trace *reference, struct source_token tok
     return SIZE_MAX;
 }
 
+// Writes the tokens from `token` up to the next brace, and returns whether there were any.
+static bool write_until_brace(FILE *out, struct source_token token) {
+    bool any = !token_is(token, "{");
+    for (; !token_is(token, "{"); token = token_after(token))
+        if (!token.directive)
+            fprintf(out, "%.*s%s", (int)token.length, token.text, token_is(token, ":") ? "" : " ");
+    return any;
+}
+
+// Kernels anywhere must see the macro's overload, so it stands outside all namespaces.
+static void insert_outer_array(const struct instrumenter *instrumenter, struct source_token name,
+                               size_t listed) {
+    FILE *out = instrumenter->out;
+    for (size_t i = 0; i < instrumenter->namespace_count; i++) fputs(" }", out);
+    fputs(" WARPSTEP_OUTER_SHARED(", out);
+    for (size_t i = 0; i < instrumenter->namespace_count; i++) {
+        struct source_token keyword = instrumenter->namespaces[i];
+        if (token_is(keyword, "namespace") && write_until_brace(out, token_after(keyword)))
+            fputs("::", out);
+    }
+    fprintf(out, "%.*s, %zu)", (int)name.length, name.text, listed);
+    for (size_t i = 0; i < instrumenter->namespace_count; i++) {
+        fputc(' ', out);
+        write_until_brace(out, instrumenter->namespaces[i]);
+        fputc('{', out);
+    }
+}
+
 static void insert_array(struct instrumenter *instrumenter, struct source_token end,
                          struct source_token name, bool at_file_scope) {
     copy_through(instrumenter, end);
-    fprintf(instrumenter->out, " %s(%.*s, %zu)",
-            at_file_scope ? "WARPSTEP_OUTER_SHARED" : "WARPSTEP_SHARED", (int)name.length,
-            name.text, listed_name(instrumenter->reference, name));
+    size_t listed = listed_name(instrumenter->reference, name);
+    if (at_file_scope)
+        insert_outer_array(instrumenter, name, listed);
+    else
+        fprintf(instrumenter->out, " WARPSTEP_SHARED(%.*s, %zu)", (int)name.length, name.text,
+                listed);
 }
 
 static void instrument_declaration(struct instrumenter *instrumenter, struct source_token start,
@@ -104,14 +140,22 @@ static void instrument_kernel(struct instrumenter *instrumenter, struct source_t
     fputs(" WARPSTEP_KERNEL ", instrumenter->out);
 }
 
-static bool opens_file_scope(struct source_token start, struct source_token brace) {
-    return has_word_before(start, brace, "namespace") ||
-           (token_is(start, "extern") && token_after(token_after(start)).text == brace.text);
+// Notes a brace that opens a namespace, and returns whether this one does.
+static bool open_namespace(struct instrumenter *instrumenter, struct source_token start,
+                           struct source_token brace) {
+    bool is_linkage =
+        token_is(start, "extern") && token_after(token_after(start)).text == brace.text;
+    while (!is_linkage && start.text < brace.text && !token_is(start, "namespace"))
+        start = token_after(start);
+    if (start.text == brace.text || instrumenter->namespace_count == MAX_NAMESPACES) return false;
+    instrumenter->namespaces[instrumenter->namespace_count++] = start;
+    return true;
 }
 
 void instrument(const struct trace *reference, const char *file_name, const char *source,
                 FILE *out) {
-    struct instrumenter instrumenter = {reference, file_name, source, out};
+    struct instrumenter instrumenter = {
+        .reference = reference, .file_name = file_name, .copied = source, .out = out};
     struct source_token token = first_token(source), start = token; // of the statement
     unsigned depth = 0; // of braces, not counting those of namespaces
     while (token.length) {
@@ -124,8 +168,13 @@ void instrument(const struct trace *reference, const char *file_name, const char
             instrument_hidden_declaration(&instrumenter, start, token, at_file_scope);
 
         if (!token.directive && token_is(token, "{"))
-            depth += depth > 0 || !opens_file_scope(start, token);
-        if (!token.directive && token_is(token, "}")) depth -= depth > 0;
+            depth += depth > 0 || !open_namespace(&instrumenter, start, token);
+        if (!token.directive && token_is(token, "}")) {
+            if (depth > 0)
+                depth--;
+            else if (instrumenter.namespace_count > 0)
+                instrumenter.namespace_count--;
+        }
         struct source_token next = token_after(token);
         if (is_one_of(token, ";{}") || next.directive != token.directive) start = next;
         token = next;

@@ -120,13 +120,29 @@ bool trace_same_shape(const struct trace_launch *launch, const struct trace_laun
 
 static uint64_t smaller(uint64_t a, uint64_t b) { return a < b ? a : b; }
 
+// clang calls a lambda's type "(lambda at FILE:LINE:COLUMN)". A kernel's name must not depend on
+// where its source lies, so "(lambda)" is kept.
+static const char *keep_kernel_name(struct trace *trace, const char *kernel) {
+    char *name = (char *)keep_string(trace, kernel);
+    for (char *place = name; (place = strstr(place, "(lambda at "));) {
+        place += strlen("(lambda");
+        for (char *colon = strchr(place, ':'); colon; colon = strchr(colon + 1, ':')) {
+            char *end = colon + strspn(colon, ":0123456789");
+            if (*end != ')') continue;
+            memmove(place, end, strlen(end) + 1);
+            break;
+        }
+    }
+    return name;
+}
+
 uint64_t trace_add_launch(struct trace *trace, const char *kernel, const uint32_t grid[3],
                           const uint32_t threads[3]) {
     uint64_t number = trace->total_launches++;
     if (number >= trace->limits.launches || trace->out_of_memory) return number;
     if (!make_room(trace, &trace->launches, number, sizeof *trace->launches)) return number;
     struct trace_launch *launch = &trace->launches[trace->launch_count++];
-    *launch = (struct trace_launch){.kernel = keep_string(trace, kernel)};
+    *launch = (struct trace_launch){.kernel = keep_kernel_name(trace, kernel)};
     memcpy(launch->grid, grid, sizeof launch->grid);
     memcpy(launch->threads, threads, sizeof launch->threads);
     uint64_t blocks = smaller(trace_grid_blocks(launch), trace->limits.blocks);

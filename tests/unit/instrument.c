@@ -59,7 +59,11 @@ TEST(comments_and_strings_are_left_alone) {
 
 TEST(file_scope_is_told_from_a_function) {
     check("__shared__ int a[4];$A");
-    check("namespace n { extern \"C\" { void f() { if (1) {} } __shared__ int a[4];$A } }");
+    check("namespace n { void f() { if (1) {} } } __shared__ int a[4];$A");
+    assert_contains(
+        instrumented("namespace m::n\n{ namespace { extern \"C\" { __shared__ int a[4]; }}}"),
+        "a[4]; } } } WARPSTEP_OUTER_SHARED(m ::n ::a, 0) namespace m ::n { namespace { extern "
+        "\"C\" { }}}");
     check("using namespace std; extern \"C\" void f() { __shared__ int a[4];$a }");
 }
 

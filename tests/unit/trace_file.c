@@ -137,6 +137,14 @@ TEST(recording_stops_at_its_limits) {
     trace_free(&trace);
 }
 
+TEST(a_kernels_name_does_not_depend_on_its_files_path) {
+    struct trace trace = trace_start(32, TRACE_DEFAULT_LIMITS);
+    trace_add_launch(&trace, "each<(lambda at a (1)/b.cu:3:14), (lambda at b.cu:9:2)>", THREE,
+                     THREE);
+    assert_string_equal(trace.launches[0].kernel, "each<(lambda), (lambda)>");
+    trace_free(&trace);
+}
+
 TEST(limits_are_parsed) {
     struct trace_limits limits = {1, 1, 1, 1};
     assert_true(trace_parse_limits("cells=70,blocks=9", &limits));
@@ -168,6 +176,7 @@ int main(void) {
         cmocka_unit_test(records_that_make_no_sense_are_refused),
         cmocka_unit_test(a_trace_saved_on_windows_is_read),
         cmocka_unit_test(recording_stops_at_its_limits),
+        cmocka_unit_test(a_kernels_name_does_not_depend_on_its_files_path),
         cmocka_unit_test(limits_are_parsed),
         cmocka_unit_test(the_source_hash_ignores_how_a_file_was_saved),
     };
