@@ -192,6 +192,11 @@ static void compile_answer(Verdict *verdict, Judge *judge) {
     options.interrupt = judge->options->interrupt;
     judge->program = program_compile(&options, &error);
     if (judge->program) return;
+    // A missing compiler is not the answer's fault.
+    static const char OURS[] = "warpstep: error: ";
+    if (!strncmp(error, OURS, strlen(OURS)))
+        judge->exercise->loader.error =
+            loader_keep(&judge->exercise->loader, format_text("%s", error + strlen(OURS)));
     arrfree(verdict->details);
     verdict_fail(verdict, "compile", "It does not compile together with a call of %s.",
                  judge->exercise->call);

@@ -37,7 +37,10 @@ bool loader_fail(Loader *loader, const char *format, ...) {
 static char *plain_lines(char *text) {
     char *to = text;
     for (const char *from = strncmp(text, "\xef\xbb\xbf", 3) ? text : text + 3; *from; from++) {
-        if (*from != '\r')
+        if (!strncmp(from, "\xc2\xa0", 2)) {
+            *to++ = ' ';
+            from++;
+        } else if (*from != '\r')
             *to++ = *from;
         else if (from[1] != '\n')
             *to++ = '\n';

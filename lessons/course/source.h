@@ -22,7 +22,8 @@ void loader_free(Loader *loader);
 // Records "path:line: message" unless there is an error already. Returns false.
 PRINTF_LIKE(2, 3) bool loader_fail(Loader *loader, const char *format, ...);
 
-// A text file, without its BOM and carriage returns; or NULL. Later errors name this file.
+// A text file, with no BOM, carriage returns or no-break spaces; or NULL. Later errors name this
+// file.
 char *loader_read(Loader *loader, const char *path);
 // The same for a file in a folder.
 char *loader_read_in(Loader *loader, const char *folder, const char *name);

@@ -56,6 +56,9 @@ TEST(watching_checks_again_on_save) {
 TEST(bad_input_is_named) {
     assert_contains(WARPSTEP("check", "scan-any-sise").errors, "did you mean 'scan-any-size'");
     assert_contains(WARPSTEP("check", "conv-halo", "none.cu").errors, "none.cu: No such file");
+    Outcome no_clang = RUN_IN((Surroundings){.setup = "export WARPSTEP_CLANG=none"}, warpstep_path(), "check", SCAN, SCAN "/solution.cu");
+    assert_status(no_clang, 2);
+    assert_contains(no_clang.errors, "apt-get install clang-19");
     Outcome empty = WARPSTEP("check", "conv-halo", scratch_file("empty.cu", ""));
     assert_status(empty, 1);
     assert_contains(empty.output, "must define void solve(const int *in, const int *taps");

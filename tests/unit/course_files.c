@@ -48,11 +48,15 @@ static void check_lesson(const char *markdown) {
 
 TEST(a_lesson_has_slides_stops_and_claims) { check_lesson(LESSON); }
 
-TEST(a_bom_and_crlf_make_no_difference) {
+TEST(a_bom_crlf_and_no_break_spaces_make_no_difference) {
     char *text = NULL;
     append_text(&text, "\xef\xbb\xbf");
-    for (const char *at = LESSON; *at; at++)
-        append_text(&text, "%s%c", *at == '\n' ? "\r" : "", *at);
+    for (const char *at = LESSON; *at; at++) {
+        if (*at == ' ')
+            append_text(&text, "\xc2\xa0");
+        else
+            append_text(&text, "%s%c", *at == '\n' ? "\r" : "", *at);
+    }
     check_lesson(text);
     arrfree(text);
 }
@@ -202,7 +206,7 @@ TEST(an_entry_is_found_by_any_of_its_names) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lesson_has_slides_stops_and_claims),
-        cmocka_unit_test(a_bom_and_crlf_make_no_difference),
+        cmocka_unit_test(a_bom_crlf_and_no_break_spaces_make_no_difference),
         cmocka_unit_test(a_mistake_in_a_lesson_names_its_line),
         cmocka_unit_test(a_mistake_in_checks_names_its_line),
         cmocka_unit_test(files_that_are_not_text_are_refused),
