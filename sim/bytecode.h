@@ -83,7 +83,7 @@ typedef enum {
     UNSIGNED_INDEX = 1 << 7,    // and is zero-extended, not sign-extended
     AMONG_ACTIVE = 1 << 8,      // a COLLECTIVE without a mask
     CONTINUES_REQUEST = 1 << 9, // a later part of a float4's access, which costs nothing more
-    FIXED_POINTER = 1 << 10,    // row a is a constant or an argument, so the same in every lane
+    FIXED_OPERAND = 1 << 10,    // row a is a constant or an argument, so the same in every lane
 } InstructionFlag;
 
 typedef struct {

@@ -61,6 +61,8 @@
     X(DIVIDE_F32,      F32, F32, F32, NO,  a / b)                                   \
     X(FUSED_F32,       F32, F32, F32, F32, fmaf(a, b, c))                           \
     X(ROOT_F32,        F32, F32, NO,  NO,  sqrtf(a))                                \
+    X(SMALLER_F32,     F32, F32, F32, NO,  extreme_float(a, b, false))              \
+    X(LARGER_F32,      F32, F32, F32, NO,  extreme_float(a, b, true))               \
     X(EQUAL_F32,       U32, F32, F32, NO,  a == b)                                  \
     X(LESS_F32,        U32, F32, F32, NO,  a < b)                                   \
     X(AT_MOST_F32,     U32, F32, F32, NO,  a <= b)                                  \

@@ -11,7 +11,9 @@ static char *describe_crash(const Machine *machine, const SessionOutcome *outcom
 
 char *describe_ending(const Machine *machine, const SessionOutcome *outcome) {
     switch (outcome->end) {
-    case SESSION_CRASHED: return describe_crash(machine, outcome);
+    // A broken pipe only means that its reader, `head` perhaps, has seen enough.
+    case SESSION_CRASHED:
+        return outcome->signal == SIGPIPE ? NULL : describe_crash(machine, outcome);
     case SESSION_TIMED_OUT: return format_text("the program ran out of time (see --max-seconds)");
     case SESSION_INTERRUPTED: return format_text("interrupted");
     case SESSION_NOT_STARTED:

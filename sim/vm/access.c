@@ -58,7 +58,7 @@ INLINED bool find_single_span(const Executor *executor, Span *span, size_t lanes
     span->depth = 0;
     span->storage = block_storage(warp->block, span->object, warp->first_thread + first, 0);
     if (span->storage.size < instruction->size) return false;
-    return instruction->flags & FIXED_POINTER ? find_offsets(executor, span, true, lanes)
+    return instruction->flags & FIXED_OPERAND ? find_offsets(executor, span, true, lanes)
                                               : find_offsets(executor, span, false, lanes);
 }
 
@@ -109,6 +109,20 @@ INLINED bool load_words(const Executor *executor, const Span *span, Row row, siz
     return !missing;
 }
 
+// The same for a char or a short that is not in local memory.
+INLINED bool load_parts(const Executor *executor, const Span *span, unsigned size) {
+    uint32_t *result = warp_row(executor->warp, executor->instruction->result);
+    const Storage storage = span->storage;
+    uint8_t defined = DEFINED;
+    FOR_EACH_LANE (lane, span->lanes) {
+        uint32_t value = 0;
+        memcpy(&value, storage.bytes + span->offsets[lane], size);
+        defined &= storage.definedness[span->offsets[lane]];
+        result[lane] = value;
+    }
+    return defined == DEFINED;
+}
+
 static void load_each_lane(const Executor *executor, const Span *span) {
     const Instruction *instruction = executor->instruction;
     unsigned size = instruction->size, rows = rows_for_bytes(size);
@@ -154,6 +168,9 @@ INLINED void load(const Executor *executor, size_t lanes) {
     bool is_done = instruction->size >= WORD;
     for (unsigned skip = 0; is_done && skip < instruction->size; skip += WORD)
         is_done = load_words(executor, &span, instruction->result + skip / WORD, skip, lanes);
+    if (instruction->size < WORD && span.object->space != SPACE_LOCAL)
+        is_done = instruction->size == 1 ? load_parts(executor, &span, 1)
+                                         : load_parts(executor, &span, 2);
     if (!is_done) load_each_lane(executor, &span);
 }
 
@@ -179,6 +196,17 @@ INLINED void store_words(const Executor *executor, const Span *span, Row row, si
         size_t place = (lane - lowest_lane(span->lanes)) * stride + span->offsets[lane];
         put_word(bytes + place, values[lane]);
         put_word(definedness + place, (uint32_t)ALL_DEFINED);
+    }
+}
+
+INLINED void store_parts(const Executor *executor, const Span *span, unsigned size) {
+    const uint32_t *values = warp_row(executor->warp, executor->instruction->c);
+    const Storage storage = span->storage;
+    size_t stride = lane_stride(executor, span);
+    FOR_EACH_LANE (lane, span->lanes) {
+        size_t place = (lane - lowest_lane(span->lanes)) * stride + span->offsets[lane];
+        memcpy(storage.bytes + place, &values[lane], size);
+        memset(storage.definedness + place, DEFINED, size);
     }
 }
 
@@ -220,12 +248,18 @@ INLINED void store(const Executor *executor, size_t lanes) {
     }
     announce_store(executor, &span);
     const LaneMask *undefined = &executor->warp->undefined[instruction->c];
-    bool is_plain = instruction->size >= WORD && !executor->launch->config.kernel->polls &&
+    bool is_plain = !executor->launch->config.kernel->polls &&
                     !(executor->warp->has_undefined &&
                       (undefined[0] | undefined[instruction->size > WORD]) & span.lanes);
-    if (!is_plain) store_each_lane(executor, &span);
-    for (unsigned skip = 0; is_plain && skip < instruction->size; skip += WORD)
-        store_words(executor, &span, instruction->c + skip / WORD, skip, lanes);
+    if (!is_plain)
+        store_each_lane(executor, &span);
+    else if (instruction->size == 1)
+        store_parts(executor, &span, 1);
+    else if (instruction->size == 2)
+        store_parts(executor, &span, 2);
+    else
+        for (unsigned skip = 0; skip < instruction->size; skip += WORD)
+            store_words(executor, &span, instruction->c + skip / WORD, skip, lanes);
 }
 
 VECTORISED static void load_32(const Executor *executor) { load(executor, 32); }

@@ -91,6 +91,16 @@ INLINED uint32_t bits_of_float_result(float value) {
     return (int32_t)(bits & 0x7fffffff) > 0x7f800000 ? 0x7fffffff : bits;
 }
 
+// fminf and fmaxf: a number wins over a NaN, and -0 is less than 0. With the magnitude of a
+// negative float inverted, its bits compare as the float does, and no branch is needed.
+INLINED float extreme_float(float a, float b, bool wants_larger) {
+    int32_t a_bits = (int32_t)bits_of_float_result(a), b_bits = (int32_t)bits_of_float_result(b);
+    bool a_is_larger =
+        (a_bits ^ (a_bits >> 31 & INT32_MAX)) > (b_bits ^ (b_bits >> 31 & INT32_MAX));
+    bool takes_a = (b_bits == INT32_MAX) | ((a_bits != INT32_MAX) & (a_is_larger == wants_larger));
+    return float_of_bits(blend((uint32_t)b_bits, (uint32_t)a_bits, -(uint32_t)takes_a));
+}
+
 INLINED uint64_t bits_of_double(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);

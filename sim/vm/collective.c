@@ -7,6 +7,7 @@ typedef struct {
     WarpstepCollective kind;
     LaneMask lanes;
     uint64_t values[MAX_LANES], results[MAX_LANES];
+    uint32_t selectors[MAX_LANES], widths[MAX_LANES];
     uint8_t sources[MAX_LANES];
     uint8_t value_origins[MAX_LANES], result_origins[MAX_LANES];
 } Meeting;
@@ -30,23 +31,25 @@ static unsigned source_lane(WarpstepCollective kind, unsigned lane, uint32_t sel
     }
 }
 
+static uint8_t absent_origin(Warp *warp, unsigned lane, unsigned source) {
+    Executor executor = {
+        .instruction = parked_instruction(warp, lane), .warp = warp, .launch = warp->block->launch};
+    return new_origin(&executor, lane, (Origin){.kind = ORIGIN_ABSENT_LANE, .offset = source});
+}
+
 static void shuffle(Meeting *meeting) {
-    Warp *warp = meeting->warp;
-    FOR_EACH_LANE (lane, meeting->lanes) {
-        const Instruction *instruction = parked_instruction(warp, lane);
-        unsigned source = source_lane(meeting->kind, lane, warp_row(warp, instruction->c)[lane],
-                                      warp_row(warp, instruction->d)[lane], warp->size);
+    const WarpstepCollective kind = meeting->kind;
+    const LaneMask lanes = meeting->lanes;
+    const unsigned size = meeting->warp->size;
+    FOR_EACH_LANE (lane, lanes) {
+        unsigned source =
+            source_lane(kind, lane, meeting->selectors[lane], meeting->widths[lane], size);
+        bool is_there = has_lane(lanes, source);
         meeting->sources[lane] = (uint8_t)source;
-        if (has_lane(meeting->lanes, source)) {
-            meeting->results[lane] = meeting->values[source];
-            meeting->result_origins[lane] = meeting->value_origins[source];
-            continue;
-        }
-        Executor executor = {
-            .instruction = instruction, .warp = warp, .launch = warp->block->launch};
-        Origin absent = {.kind = ORIGIN_ABSENT_LANE, .offset = source};
-        meeting->results[lane] = 0;
-        meeting->result_origins[lane] = new_origin(&executor, lane, absent);
+        meeting->results[lane] = is_there ? meeting->values[source] : 0;
+        meeting->result_origins[lane] =
+            is_there ? meeting->value_origins[source] : absent_origin(meeting->warp, lane, source);
+        if (!is_there) meeting->warp->has_undefined = true;
     }
 }
 
@@ -103,15 +106,37 @@ static void deliver_results(const Meeting *meeting) {
     for (LaneMask rest = meeting->lanes, lanes; rest; rest &= ~lanes) {
         lanes = warp_parked_with(warp, rest);
         const Instruction *instruction = parked_instruction(warp, lowest_lane(lanes));
+        uint32_t *low = warp_row(warp, instruction->result), *high = low + warp->size;
         FOR_EACH_LANE (lane, lanes) {
-            write_value(warp, instruction->result, instruction->size, lane, meeting->results[lane]);
-            if (!warp->has_undefined && !meeting->result_origins[lane]) continue;
-            for (unsigned i = 0; i < instruction->size; i++)
-                mark_undefined(warp, instruction->result + i, lane, meeting->result_origins[lane]);
+            low[lane] = (uint32_t)meeting->results[lane];
+            high[lane] = (uint32_t)(meeting->results[lane] >> 32);
         }
+        for (unsigned i = 0; i < 2 && warp->has_undefined; i++)
+            FOR_EACH_LANE (lane, lanes)
+                mark_undefined(warp, instruction->result + i, lane, meeting->result_origins[lane]);
         warp_add_path(warp, warp->parked_at[lowest_lane(lanes)] + 1, lanes);
     }
     warp->at_collective &= ~meeting->lanes;
+}
+
+static void gather_operands(Meeting *meeting) {
+    const Warp *warp = meeting->warp;
+    memset(meeting->value_origins, 0, sizeof meeting->value_origins);
+    for (LaneMask rest = meeting->lanes, lanes; rest; rest &= ~lanes) {
+        lanes = warp_parked_with(warp, rest);
+        const Instruction *instruction = parked_instruction(warp, lowest_lane(lanes));
+        const uint32_t *low = warp_row(warp, instruction->b), *high = low + warp->size;
+        const uint32_t *selectors = warp_row(warp, instruction->c),
+                       *widths = warp_row(warp, instruction->d);
+        FOR_EACH_LANE (lane, lanes) {
+            meeting->values[lane] = low[lane] | (uint64_t)high[lane] << 32;
+            meeting->selectors[lane] = selectors[lane];
+            meeting->widths[lane] = widths[lane];
+        }
+        FOR_EACH_LANE (
+            lane, lanes & (warp->undefined[instruction->b] | warp->undefined[instruction->b + 1]))
+            meeting->value_origins[lane] = origin_of(warp, instruction->b, 2, lane);
+    }
 }
 
 static void meet(Warp *warp, LaneMask lanes, LaneMask mask) {
@@ -123,12 +148,11 @@ static void meet(Warp *warp, LaneMask lanes, LaneMask mask) {
         raise_fault(launch,
                     (Fault){.kind = FAULT_MASK_LACKS_CALLER, .actor = outsiders, .mask = mask});
     }
-    Meeting meeting = {.warp = warp, .kind = actor.instruction->variant, .lanes = lanes};
-    FOR_EACH_LANE (lane, lanes) {
-        Row value = parked_instruction(warp, lane)->b;
-        meeting.values[lane] = warp_read_64(warp, value, lane);
-        if (warp->has_undefined) meeting.value_origins[lane] = origin_of(warp, value, 2, lane);
-    }
+    Meeting meeting; // its arrays are filled only for the lanes that take part
+    meeting.warp = warp;
+    meeting.kind = actor.instruction->variant;
+    meeting.lanes = lanes;
+    gather_operands(&meeting);
     if (is_shuffle(meeting.kind))
         shuffle(&meeting);
     else
@@ -146,6 +170,9 @@ static LaneMask mask_of(const Warp *warp, unsigned lane) {
 // Those of the waiting lanes that ask for the same thing as the lowest.
 static LaneMask same_party(const Warp *warp, LaneMask waiting) {
     unsigned first = lowest_lane(waiting), kind = parked_instruction(warp, first)->variant;
+    if (parked_instruction(warp, first)->flags & FIXED_OPERAND &&
+        warp_parked_with(warp, waiting) == waiting)
+        return waiting;
     LaneMask mask = mask_of(warp, first), party = 0;
     FOR_EACH_LANE (lane, waiting)
         if (parked_instruction(warp, lane)->variant == kind && mask_of(warp, lane) == mask)

@@ -125,9 +125,12 @@ void execute_fill(Executor *executor) {
 }
 
 void execute_undefine_memory(Executor *executor) {
+    const Warp *warp = executor->warp;
+    uint64_t address = warp_read_64(warp, executor->instruction->a, lowest_lane(executor->lanes));
+    const Object *object = memory_object_at(&executor->launch->machine->memory, address);
     FOR_EACH_LANE (lane, executor->lanes) {
-        uint64_t address = warp_read_64(executor->warp, executor->instruction->a, lane);
-        Storage storage = peek_memory(executor, lane, address);
+        Storage storage = block_storage(warp->block, object, warp->first_thread + lane,
+                                        arrlenu(warp->frames[lane]));
         if (!storage.size) continue;
         memset(storage.bytes, 0, storage.size);
         memset(storage.definedness, NEVER_WRITTEN, storage.size);

@@ -29,11 +29,17 @@ void execute_undefine(Executor *executor) {
     const char *name = executor->launch->machine->module->strings[instruction->immediate];
     uint8_t origin = new_origin(executor, lowest_lane(executor->lanes),
                                 (Origin){.kind = ORIGIN_VARIABLE, .name = name});
-    for (Row row = instruction->result; row < instruction->result + instruction->size; row++)
+    Warp *warp = executor->warp;
+    warp->has_undefined = true;
+    for (Row row = instruction->result; row < instruction->result + instruction->size; row++) {
+        uint32_t *values = warp_row(warp, row);
+        uint8_t *origins = warp->origins + (size_t)row * warp->size;
+        warp->undefined[row] |= executor->lanes;
         FOR_EACH_LANE (lane, executor->lanes) {
-            warp_row(executor->warp, row)[lane] = 0;
-            mark_undefined(executor->warp, row, lane, origin);
+            values[lane] = 0;
+            origins[lane] = origin;
         }
+    }
 }
 
 static LaneMask undefined_lanes(const Warp *warp, Row row, unsigned rows) {
@@ -66,7 +72,7 @@ static uint8_t result_origin(const Warp *warp, const Instruction *instruction, O
     return a ? a : b ? b : c;
 }
 
-static void flow_to_result(const Executor *executor, OpcodeShape shape) {
+INLINED void flow_to_result(const Executor *executor, OpcodeShape shape) {
     const Instruction *instruction = executor->instruction;
     Warp *warp = executor->warp;
     LaneMask tainted =

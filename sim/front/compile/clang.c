@@ -24,7 +24,7 @@ static const char *const CUDA_FLAGS[] = {
     "-Xclang", "-target-sdk-version=12.0",
     // What nvcc lets pass.
     "-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension", "-Wno-writable-strings",
-    "-Wno-unknown-cuda-version", "-Wno-unused-command-line-argument",
+    "-Wno-deprecated-declarations", "-Wno-unknown-cuda-version", "-Wno-unused-command-line-argument",
 };
 
 static const char *const HOST_FLAGS[] = {

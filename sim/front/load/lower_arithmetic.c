@@ -247,6 +247,10 @@ static int64_t lower_intrinsic_to_rows(Lowering *lowering, LLVMValueRef call, co
     if (starts_with(name, "llvm.is.constant.")) return constant_row(lowering, 0);
     if (starts_with(name, "llvm.fabs."))
         return change_sign_bit(lowering, LLVMGetOperand(call, 0), OP_AND);
+    bool is_minimum = !strcmp(name, "fminf") || !strcmp(name, "llvm.minnum.f32");
+    if (is_minimum || !strcmp(name, "fmaxf") || !strcmp(name, "llvm.maxnum.f32"))
+        return compute(lowering, is_minimum ? OP_SMALLER_F32 : OP_LARGER_F32,
+                       operand_rows(lowering, call, 0), operand_rows(lowering, call, 1), 0);
     if (starts_with(name, "llvm.sqrt.") || !strcmp(name, "sqrtf") || !strcmp(name, "sqrt"))
         return compute(lowering, is_wide ? OP_ROOT_F64 : OP_ROOT_F32,
                        operand_rows(lowering, call, 0), 0, 0);

@@ -58,6 +58,7 @@ static void lower_collective(Lowering *lowering, LLVMValueRef call) {
                               .b = operand_rows(lowering, call, 1 + has_mask),
                               .c = operand_rows(lowering, call, 2 + has_mask),
                               .d = operand_rows(lowering, call, 3 + has_mask)};
+    if (lowering->rows[collective.a].kind == UNIT_CONSTANT) collective.flags |= FIXED_OPERAND;
     lowering->kernel->syncs_warps |= collective.variant == WARPSTEP_SYNC_WARP;
     lowering->kernel->needs_lockstep |= !has_mask && collective.variant != WARPSTEP_ACTIVE_MASK;
     emit_for(lowering, call, collective);

@@ -82,7 +82,7 @@ static Instruction access_at(Lowering *lowering, Opcode opcode, Address address)
     }
     unsigned flags = address.scale ? HAS_INDEX | (address.is_unsigned ? UNSIGNED_INDEX : 0) : 0;
     UnitKind kind = lowering->rows[address.pointer].kind;
-    if (kind == UNIT_CONSTANT || kind == UNIT_ARGUMENT) flags |= FIXED_POINTER;
+    if (kind == UNIT_CONSTANT || kind == UNIT_ARGUMENT) flags |= FIXED_OPERAND;
     return (Instruction){.opcode = opcode,
                          .flags = flags,
                          .a = address.pointer,
@@ -286,13 +286,33 @@ static uint8_t stated_alignment(LLVMValueRef call, unsigned argument) {
     return attribute ? (uint8_t)SMALLER(LLVMGetEnumAttributeValue(attribute), WIDEST_REQUEST) : 1;
 }
 
+// Assigning a small struct is a few loads and stores, here as on a GPU.
+static bool lower_small_copy(Lowering *lowering, LLVMValueRef call) {
+    enum { WORD = 4, MOST_WORDS = 16 };
+    uint64_t size = LLVMIsAConstantInt(LLVMGetOperand(call, 2)) ? constant_operand(call, 2) : 1;
+    if (!size || size > MOST_WORDS * WORD ||
+        (size | stated_alignment(call, 0) | stated_alignment(call, 1)) % WORD)
+        return false;
+    LLVMTypeRef words =
+        LLVMArrayType2(LLVMInt32TypeInContext(lowering->loader->context), size / WORD);
+    Row value = new_rows(lowering, UNIT_TEMPORARY, size / WORD);
+    for (unsigned side = 2; side--;) {
+        Address address = find_address(lowering, LLVMGetOperand(call, side));
+        Instruction access = access_at(lowering, side ? OP_LOAD : OP_STORE, address);
+        access.alignment = stated_alignment(call, side);
+        emit_accesses(lowering, access, words, value);
+    }
+    return true;
+}
+
 static void lower_copy_or_fill(Lowering *lowering, LLVMValueRef call, Opcode opcode) {
-    emit(lowering, (Instruction){.opcode = opcode,
-                                 .alignment = stated_alignment(call, 0),
-                                 .variant = stated_alignment(call, 1),
-                                 .a = operand_rows(lowering, call, 0),
-                                 .b = operand_rows(lowering, call, 1),
-                                 .c = operand_rows(lowering, call, 2)});
+    if (opcode != OP_COPY || !lower_small_copy(lowering, call))
+        emit(lowering, (Instruction){.opcode = opcode,
+                                     .alignment = stated_alignment(call, 0),
+                                     .variant = stated_alignment(call, 1),
+                                     .a = operand_rows(lowering, call, 0),
+                                     .b = operand_rows(lowering, call, 1),
+                                     .c = operand_rows(lowering, call, 2)});
     if (LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind)
         bind_result(lowering, call, operand_rows(lowering, call, 0));
 }
