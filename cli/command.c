@@ -33,12 +33,23 @@ static size_t edit_distance(const char *from, const char *to) {
     return cost[rows][columns];
 }
 
+// "scna" is nearly a part of "10-scan".
+static bool resembles_part(const char *word, const char *whole, size_t allowed) {
+    bool found = strstr(whole, word) != NULL;
+    char *copy = format_text("%s", whole), *rest;
+    for (char *part = strtok_r(copy, "-", &rest); part; part = strtok_r(NULL, "-", &rest))
+        found |= edit_distance(word, part) <= allowed;
+    free(copy);
+    return found;
+}
+
 const char *closest_word(const char *word, const char *const *candidates, size_t count) {
     const char *closest = NULL;
     size_t allowed = strlen(word) / 3 + (strlen(word) == 2), least = allowed + 1;
     for (size_t i = 0; i < count; i++) {
         size_t distance = edit_distance(word, candidates[i]);
-        if (strlen(word) >= 3 && strstr(candidates[i], word)) distance = SMALLER(distance, allowed);
+        if (strlen(word) >= 3 && resembles_part(word, candidates[i], allowed))
+            distance = SMALLER(distance, allowed);
         if (distance < least) closest = candidates[i], least = distance;
     }
     return closest;

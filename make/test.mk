@@ -17,13 +17,16 @@ test:
 
 test-programs: all $(UNIT_TESTS) $(SYSTEM_TESTS) sanitized-programs
 
+# clang without optimisation builds these in under half of gcc's time. They also stand in for a
+# processor without AVX2.
 sanitized-programs:
-	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) CFLAGS="-Og -g1 $(SANITIZERS)" \
+	@$(MAKE) --no-print-directory BUILD=$(SANITIZED) CC=clang-19 \
+	    CFLAGS="-O0 -gline-tables-only -DWARPSTEP_PORTABLE $(SANITIZERS)" \
 	    $(call in_build,$(SANITIZED),$(UNIT_TESTS) $(FUZZ_TESTS))
 
 # libFuzzer on each parser (FUZZ=NAME picks one). `make test` tries the same entries briefly.
 fuzz:
-	@$(call set_up,build fuzz)
+	@$(call set_up,build test)
 	@$(MAKE) $(IN_PARALLEL) BUILD=$(BUILD)/fuzz CC=clang-19 LDFLAGS=-fsanitize=fuzzer \
 	    CFLAGS="-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link" $(FUZZ:%=$(BUILD)/fuzz/tests/fuzz/%)
 	@for name in $(FUZZ); do \

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing for some jobs.
-# usage: setup.sh [--list] simulate|build|grade|test|lint|fuzz|vendor|deb...
+# usage: setup.sh [--list] simulate|build|grade|test|lint|vendor|deb...
 set -eu
 
 packages_for() {
@@ -11,10 +11,9 @@ packages_for() {
         echo make libc6-dev llvm-19-dev zlib1g-dev libzstd-dev libncurses-dev libjansson-dev \
             libmd4c-dev libstb-dev
         ;;
-    test) echo libcmocka-dev bubblewrap tmux g++ procps libtrilinos-kokkos-dev ;;
+    test) echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ procps libtrilinos-kokkos-dev ;;
     lint) echo libcmocka-dev clang-format-19 clang-tidy-19 shellcheck ;;
     grade) echo bubblewrap ;;
-    fuzz) echo libcmocka-dev libclang-rt-19-dev ;;
     vendor) echo hipcc libamdhip64-dev ;;
     deb) echo dpkg-dev ;;
     *) echo "setup.sh: there is no job named $1" >&2 && exit 2 ;;

@@ -49,6 +49,7 @@ TEST(suggests_what_was_meant) {
     assert_refused(WARPSTEP("rnu", "a.cu"), "did you mean `warpstep run`?");
     assert_refused(WARPSTEP("DOCTER"), "did you mean `warpstep doctor`?");
     assert_refused(WARPSTEP("scan.cu"), "did you mean `warpstep run scan.cu`?");
+    assert_contains(WARPSTEP("learn", "hlao").errors, "08-halo");
     assert_refused(WARPSTEP("xylophone"), "`warpstep --help` lists them");
     assert_refused(WARPSTEP("run", "a.cu", "--shedule=warp"), "did you mean --schedule?");
     assert_refused(WARPSTEP("run", "a.cu", "-O2"), "run has no option -O2");
