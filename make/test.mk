@@ -6,6 +6,9 @@ FUZZ_SECONDS ?= 600
 FUZZ ?= $(notdir $(FUZZ_TESTS))
 in_build = $(patsubst $(BUILD)/%,$(1)/%,$(2))
 
+# stb_ds's hash shifts bytes into the sign bit, which both compilers define.
+$(BUILD)/sim/base.o: override CFLAGS += -fno-sanitize=shift-base
+
 .PHONY: test test-programs sanitized-programs fuzz
 test:
 	@$(call set_up,build test)
