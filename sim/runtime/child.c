@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -143,7 +144,7 @@ bool child_take_turns(Session *session) {
         };
         pass_turn(mailbox, SIDE_HOST, child->doorbell);
     }
-    for (bool arrived = turn_comes_soon(mailbox, SIDE_DEVICE); !arrived;
+    for (bool arrived = turn_comes_soon(mailbox, SIDE_DEVICE, sched_getcpu()); !arrived;
          arrived = mailbox->turn == SIDE_DEVICE) {
         sleep_until_news(session);
         if (must_end(session) || child->is_gone) return false;

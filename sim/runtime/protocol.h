@@ -170,6 +170,7 @@ typedef enum { SIDE_HOST, SIDE_DEVICE } Side;
 
 typedef struct {
     _Atomic uint32_t turn, is_asleep[2]; // Side, and by Side
+    _Atomic int processor[2];            // on which each side last ran
     Request request;
     Errand errand;
     Answer answer;
@@ -217,10 +218,13 @@ static inline void pass_turn(Mailbox *mailbox, Side to, int doorbell) {
 }
 
 // Most turns come back sooner than a process can fall asleep and be woken, so watch for a moment.
-// If this returns false, the other side will ring the doorbell.
-static inline bool turn_comes_soon(Mailbox *mailbox, Side side) {
+// That only holds the other side up if it needs this processor. If this returns false, the other
+// side will ring the doorbell.
+static inline bool turn_comes_soon(Mailbox *mailbox, Side side, int processor) {
     mailbox->is_asleep[side] = false;
-    for (double end = seconds_now() + 25e-6; seconds_now() < end;)
+    mailbox->processor[side] = processor;
+    for (double end = seconds_now() + 25e-6;
+         mailbox->processor[!side] != processor && seconds_now() < end;)
         if (mailbox->turn == side) return true;
     mailbox->is_asleep[side] = true;
     return mailbox->turn == side;

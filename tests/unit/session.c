@@ -80,10 +80,12 @@ TEST(time_and_output_are_bounded) {
     run_program(&run, endings, "loop", (SessionOptions){.max_seconds = 0.1});
     assert_int_equal(run.outcome->end, SESSION_TIMED_OUT);
     run_free(&run);
-    run_program(&run, endings, "flood", (SessionOptions){.max_host_seconds = 1, .max_output = 13});
+    run_program(&run, endings, "loop", (SessionOptions){.max_host_seconds = 1});
     assert_int_equal(run.outcome->end, SESSION_TIMED_OUT);
+    run_free(&run);
+    run_program(&run, endings, "flood", (SessionOptions){.max_output = 13});
     assert_string_equal(run.outcome->output, "started\nmore\n");
-    assert_true(run.outcome->output_dropped > 0);
+    assert_int_equal(run.outcome->output_dropped, 5 * 99999);
     run_free(&run);
 }
 

@@ -50,7 +50,7 @@ __attribute__((constructor(101))) static void connect_to_device(void) {
 
 static void let_device_move(Mailbox *mailbox) {
     pass_turn(mailbox, SIDE_DEVICE, DOORBELL);
-    for (bool arrived = turn_comes_soon(mailbox, SIDE_HOST); !arrived;
+    for (bool arrived = turn_comes_soon(mailbox, SIDE_HOST, sched_getcpu()); !arrived;
          arrived = mailbox->turn == SIDE_HOST) {
         char rings[64];
         // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): other threads must wait too

@@ -55,7 +55,8 @@ static void note_crash(int number, siginfo_t *details, void *context) {
     (void)context;
     if (!warpstep_link.is_forked) {
         if (number == SIGSEGV) warpstep_link.mailbox->crash_address = (uintptr_t)details->si_addr;
-        (void)fflush(stdout); // what it printed tells the learner how far it got
+        // What it printed tells the learner how far it got; but the signal may have come mid-print.
+        if (!ftrylockfile(stdout)) (void)fflush_unlocked(stdout);
         int count = 0;
         _Unwind_Backtrace(note_crash_frame, &count);
     }

@@ -34,7 +34,7 @@ int main(int, char **arguments) {
         for (volatile int forever = 1; forever;) {
         }
     if (is("flood"))
-        for (;;) puts("more");
+        for (int line = 0; line < 100000; line++) puts("more");
     if (is("interrupt")) kill(getppid(), SIGINT), pause();
     if (is("poll"))
         while (!*(volatile int *)pinned) {
