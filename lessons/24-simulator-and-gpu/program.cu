@@ -16,7 +16,10 @@ __global__ void tree_sum(const float *in, float *sum) {
     if (t == 0) *sum = tile[0];
 }
 
-__global__ void line_up(int *count, int *places) { places[blockIdx.x] = atomicAdd(count, 1); }
+__global__ void line_up(int *count, int *places) {
+    int place = atomicAdd(count, 1);
+    places[blockIdx.x] = place;
+}
 
 int main() {
     float *in, *sum;

@@ -67,7 +67,7 @@ static bool begin_atomic(const volatile void *pointer, size_t size, AccessKind k
         return false;
     }
     warpstep_lock();
-    warpstep_poll(address, caller);
+    warpstep_poll(address, kind, caller);
     if (kind != ACCESS_ATOMIC_WRITE) warpstep_check_shared_load(address, caller);
     return true;
 }

@@ -69,7 +69,7 @@ void warpstep_forget_streams(void);
 // polling.c
 // The host is about to look at `address` (a stream, an event) for news from the device.
 Effort warpstep_polling_effort(uint64_t address);
-void warpstep_poll(uint64_t address, Caller caller);
+void warpstep_poll(uint64_t address, AccessKind kind, Caller caller);
 // Something has changed, so earlier polls were not in vain.
 void warpstep_note_progress(void);
 

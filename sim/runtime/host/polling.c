@@ -2,10 +2,12 @@
 #include "sim/runtime/host/host.h"
 
 enum { RECENT_ADDRESSES = 1021, EAGER_POLLS = 16, CLOCK_INTERVAL = 1024 };
+enum { STORES_IN_STEP = 2, MOST_STORES_AHEAD = 4096, LOOKS_BEFORE_WAITING = 3 };
 
 static uint64_t recent[RECENT_ADDRESSES];
 static uint64_t idle_polls; // since anything changed
 static double idle_since;
+static unsigned store_count, looks_since_store;
 
 void warpstep_note_progress(void) { idle_polls = 0; }
 
@@ -29,9 +31,25 @@ Effort warpstep_polling_effort(uint64_t address) {
     return idle_polls & (idle_polls - 1) ? EFFORT_LOOK : EFFORT_TURN;
 }
 
-void warpstep_poll(uint64_t address, Caller caller) {
+// The device keeps up with the host's first stores, and then the host goes on alone until it has to
+// wait. So a queue is seen both empty and full, and the mistakes of either state can show.
+static bool runs_ahead(uint64_t address, AccessKind kind) {
+    bool is_ahead = store_count >= STORES_IN_STEP;
+    if (kind == ACCESS_ATOMIC_WRITE) {
+        store_count = (store_count + 1) % MOST_STORES_AHEAD;
+        looks_since_store = 0;
+        return is_ahead;
+    }
+    bool is_first_look = recent[address % RECENT_ADDRESSES] != address;
+    if (is_first_look || ++looks_since_store > LOOKS_BEFORE_WAITING) store_count = 0;
+    return store_count >= STORES_IN_STEP;
+}
+
+void warpstep_poll(uint64_t address, AccessKind kind, Caller caller) {
     if (warpstep_link.is_called_back || warpstep_link.is_forked) return;
+    bool is_ahead = runs_ahead(address, kind);
     Effort effort = warpstep_polling_effort(address);
+    if (is_ahead && idle_polls < EAGER_POLLS) return;
     if (effort == EFFORT_LOOK || (effort == EFFORT_TURN && !warpstep_link.status.is_busy)) return;
     Request request = {.call = CALL_POLL, .effort = effort, .address = address};
     if (warpstep_exchange(&request, caller).error) warpstep_stop();
