@@ -171,9 +171,10 @@ static LaunchState run_slice(void *context, Launch *launch, uint64_t until) {
     if (recorder->running && state < LAUNCH_FINISHED) consider_checkpoint(recorder, launch);
     const Progress *progress = &recorder->options->progress;
     if (progress->report)
-        progress->report(
-            progress->context, label_format("Running %s", launch->config.kernel->name).text,
-            (double)launch->blocks_started / (double)extent_volume(launch->config.grid));
+        progress->report(progress->context,
+                         label_format("Running %s", kernel_label(launch->config.kernel).text).text,
+                         (double)launch->blocks_started /
+                             (double)extent_volume(launch->config.grid));
     return state;
 }
 

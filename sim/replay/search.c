@@ -71,11 +71,12 @@ static void see_access(void *context, const Access *access) {
             if (!watch_overlaps(watch, watch->object, access->offsets[lane], access->size))
                 continue;
             unsigned later_lanes = count_lanes(move->lanes & ~first_lanes(lane + 1));
-            Stop stop = {.kind = STOP_WRITE,
-                         .position = {search->launch, move->block, move->number, later_lanes},
-                         .index = (size_t)i,
-                         .thread = access->actor.warp->first_thread + (unsigned)lane,
-                         .site = access->actor.instruction->site};
+            Stop stop = {
+                .kind = STOP_WRITE,
+                .position = {search->launch, move->block, move->number, later_lanes, false},
+                .index = (size_t)i,
+                .thread = access->actor.warp->first_thread + (unsigned)lane,
+                .site = access->actor.instruction->site};
             arrput(search->writes, stop);
         }
     }
@@ -95,7 +96,7 @@ static void offer_breakpoints(Search *search, const PlayedMove *move, const Play
             (next && !move_ends_line(machine, kernel, move, next)))
             continue;
         offer(search, (Stop){.kind = STOP_BREAKPOINT,
-                             .position = {search->launch, move->block, move->number},
+                             .position = {search->launch, move->block, move->number, 0, false},
                              .index = (size_t)i});
     }
 }
@@ -137,13 +138,13 @@ static bool is_settled(const Search *search, uint64_t moves) {
 static void scan_launch(Search *search, size_t launch, uint64_t start, uint64_t end) {
     search->launch = launch;
     const Progress *progress = &search->progress;
-    const char *kernel = search->recording->launches[launch].config.kernel->name;
+    Label kernel = kernel_label(search->recording->launches[launch].config.kernel);
     for (uint64_t done = 0; start + done < end; done += STRETCH_MOVES) {
         uint64_t length = SMALLER(STRETCH_MOVES, end - start - done);
         uint64_t first = search->direction == FORWARDS ? start + done : end - done - length;
         if (is_settled(search, search->direction == FORWARDS ? first : first + length)) return;
         if (progress->report)
-            progress->report(progress->context, label_format("Searching %s", kernel).text,
+            progress->report(progress->context, label_format("Searching %s", kernel.text).text,
                              (double)done / (double)(end - start));
         if (progress->interrupt && *progress->interrupt) {
             search->best = (Stop){.kind = STOP_INTERRUPTED, .position = search->from};

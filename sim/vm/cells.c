@@ -208,8 +208,13 @@ Label array_part_name(const Array *array, int64_t offset, uint64_t size) {
                        (uint64_t)within, size);
 }
 
+static uint64_t cells_per_element(const Array *array) {
+    uint64_t count = type_cell_count(array->element);
+    return LARGER(count, 1);
+}
+
 Label array_cell_name(const Array *array, uint64_t index) {
-    uint64_t each = type_cell_count(array->element);
+    uint64_t each = cells_per_element(array);
     Label name = element_name(array, (int64_t)(index / each));
     cell_within(array->element, index % each, 0, &name);
     return name;
@@ -218,7 +223,7 @@ Label array_cell_name(const Array *array, uint64_t index) {
 Label array_range_name(const Array *array, uint64_t first, uint64_t end) {
     if (end - first == 1) return array_cell_name(array, first);
     if (array->is_single) return array->name;
-    uint64_t each = type_cell_count(array->element);
+    uint64_t each = cells_per_element(array);
     int64_t low = (int64_t)(first / each) + array->first_index;
     int64_t high = (int64_t)((end - 1) / each) + array->first_index;
     if (low == high) return label_format("%s[%" PRId64 "]", array->name.text, low);

@@ -48,9 +48,16 @@ Label position_label(Extent extent, uint64_t index) {
 
 Label extent_label(Extent extent) { return coordinates_label(extent, extent); }
 
+Label kernel_label(const Kernel *kernel) {
+    enum { LONGEST_NAME = 32 };
+    size_t length = strlen(kernel->name);
+    if (length > LONGEST_NAME) length = strcspn(kernel->name, "<");
+    return label_format("%.*s", (int)length, kernel->name);
+}
+
 Label launch_label(const LaunchConfig *config) {
-    return label_format("%s<<<%s,%s>>>", config->kernel->name, extent_label(config->grid).text,
-                        extent_label(config->block).text);
+    return label_format("%s<<<%s,%s>>>", kernel_label(config->kernel).text,
+                        extent_label(config->grid).text, extent_label(config->block).text);
 }
 
 Label place_label(Place place) {

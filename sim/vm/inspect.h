@@ -28,6 +28,8 @@ unsigned first_live_thread(const Block *block);
 Label position_label(Extent extent, uint64_t index);
 // "8", or "(16,16)".
 Label extent_label(Extent extent);
+// Its name, without template arguments if those are long.
+Label kernel_label(const Kernel *kernel);
 // "scan<<<2,8>>>"
 Label launch_label(const LaunchConfig *config);
 // "scan.cu:12", without the folders.

@@ -33,10 +33,10 @@ static void write_heading(const Recording *recording, Page *page, const Turn *tu
     const RecordedLaunch *launch = &recording->launches[turn->launch];
     if (turn->started == 0)
         page_write(page, STYLE_ACCENT, "Before launch %" PRIu64 " (%s):", launch->number + 1,
-                   launch->config.kernel->name);
+                   kernel_label(launch->config.kernel).text);
     else
         page_write(page, STYLE_ACCENT, "While %s ran, after its step %" PRIu64 ":",
-                   launch->config.kernel->name, turn->started);
+                   kernel_label(launch->config.kernel).text, turn->started);
 }
 
 int draw_host(Stepper *stepper, Area area) {

@@ -43,7 +43,7 @@ static void tell_of_start(const Stepper *stepper, char **text) {
     const Scene *scene = &stepper->scene;
     append_text(text, "Block %s of %s is about to start: %s in %s.",
                 position_label(scene->recorded->config.grid, scene->position.block).text,
-                scene->kernel->name, amount(scene->block->thread_count, "thread").text,
+                kernel_label(scene->kernel).text, amount(scene->block->thread_count, "thread").text,
                 amount(scene->block->warp_count, "warp").text);
     if (scene->position.launch > 0 || scene->position.moves > 0) return;
     size_t findings = arrlenu(stepper->recording->findings.list);
@@ -65,7 +65,7 @@ static void tell_of_end(const Scene *scene, char **text) {
         append_text(text, "Block %s has finished.", block.text);
     else
         append_text(text, "Block %s has finished, and with it %s.", block.text,
-                    scene->kernel->name);
+                    kernel_label(scene->kernel).text);
 }
 
 static void tell_of_cursor(const Stepper *stepper, char **text) {

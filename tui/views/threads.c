@@ -2,7 +2,7 @@
 #include "tui/table.h"
 #include "tui/views/maps.h"
 
-enum { STATE_WIDTH = 4, WIDEST_LABEL = 18 };
+enum { STATE_WIDTH = 4, WIDEST_LABEL = 20 };
 
 // The columns of one group that fit. Each takes its width, an edge before it and a mark after.
 typedef struct {
@@ -196,7 +196,11 @@ static Label row_label(const Table *table, const TableRow *row, const Columns *c
     if (row->kind != ROW_CELLS || section_is_grid(section)) return row->label;
     if (shows_before(table, row->section)) return label_format("%s now", row->label.text);
     if (row->group == 0) return row->label;
-    return array_range_name(section->array, columns->first, columns->first + columns->count);
+    Label range = array_range_name(section->array, columns->first, columns->first + columns->count);
+    const char *dots = strstr(range.text, "..");
+    if (!dots || text_columns(range.text) <= WIDEST_LABEL) return range;
+    // The first index is the one to keep.
+    return label_format("%.*s..]", (int)(dots - range.text), range.text);
 }
 
 static int label_width(const Table *table, const Columns *groups) {
