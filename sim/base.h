@@ -12,6 +12,8 @@
 #include <stb/stb_ds.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+// Past the last element of an stb_ds array, which may be NULL.
+#define END_OF(array) ((array) ? (array) + arrlen(array) : NULL)
 #define SMALLER(a, b) ((a) < (b) ? (a) : (b))
 #define LARGER(a, b) ((a) > (b) ? (a) : (b))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

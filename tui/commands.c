@@ -127,7 +127,7 @@ static void find_opcode(Stepper *stepper, Direction direction, Opcode opcode, Vi
                         const char *what) {
     Triggers lines = {0};
     const Kernel *kernels = stepper->program->module->kernels;
-    for (const Kernel *kernel = kernels; kernel < kernels + arrlen(kernels); kernel++) {
+    for (const Kernel *kernel = kernels; kernel < END_OF(kernels); kernel++) {
         for (ptrdiff_t pc = 0; pc < arrlen(kernel->code); pc++) {
             Place line = machine_place(stepper->recording->stage, kernel->code[pc].site);
             if (kernel->code[pc].opcode == opcode && find_breakpoint(&lines, line) < 0)

@@ -23,27 +23,25 @@ static const char *value_of(const char *word, const char *key) {
 }
 
 static bool parse_word(const char *word, Destination *to) {
-    const char *value;
-    if ((value = value_of(word, "launch=")))
-        return to->has_launch = parse_count(value, &to->launch);
-    if ((value = value_of(word, "block=")) || isdigit((unsigned char)*word))
-        return to->has_block = parse_count(value ? value : word, &to->block);
-    if ((value = value_of(word, "barrier=")) || strcmp(word, "start") == 0) {
+    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : word;
+    if (value_of(word, "launch=")) return to->has_launch = parse_count(value, &to->launch);
+    if (value_of(word, "block=") || isdigit((unsigned char)*word))
+        return to->has_block = parse_count(value, &to->block);
+    if (value_of(word, "barrier=") || strcmp(word, "start") == 0) {
         to->moment = AT_BARRIER;
-        return !value || parse_count(value, &to->barrier);
+        return value == word || parse_count(value, &to->barrier);
     }
-    if ((value = value_of(word, "kernel=")))
+    to->wants_writer |= value_of(word, "writer=") != NULL;
+    if (value_of(word, "kernel="))
         to->kernel = value;
-    else if ((value = value_of(word, "writer=")))
-        to->cell = value, to->wants_writer = true;
+    else if (value_of(word, "writer=") || (value == word && strchr(word, '[')))
+        to->cell = value;
     else if (strcmp(word, "end") == 0)
         to->moment = AT_END;
     else if (strcmp(word, "done") == 0)
         to->moment = AT_DONE;
     else if (strcmp(word, "finding") == 0)
         to->moment = AT_FINDING;
-    else if (strchr(word, '['))
-        to->cell = word;
     else
         return false;
     return true;

@@ -59,32 +59,29 @@ struct Stepper {
     Program *program;
     Recording *recording;
     Source *sources;
-    char *reload_error;  // the last save did not compile or launch, so this is an older run
-    bool output_changed; // from the run before
-    bool has_hardware;
+    char *reload_error; // the last save did not compile or launch, so this is an older run
     struct trace hardware;
+    bool has_hardware;
+    bool output_changed; // from the run before
 
+    bool is_playing;
+    bool by_thread; // the last step was one thread's, so the views tell of that thread alone
+    Stride stride;  // of the last step, which autoplay repeats
+    unsigned speed;
     Scene scene;
     Survey survey;
-    bool by_thread;    // the last step was one thread's, so the views tell of that thread alone
     Triggers triggers; // it owns the breakpoints' file names
     Cursor cursor;
     Place line_cursor; // no file unless the user has moved it
 
     View view;
-    bool shows_help;
-    int scroll;   // rows of the view that lie above its area
-    char *notice; // the answer to the last key, in place of the narration; may be NULL
-    bool is_prompting;
+    int scroll;      // rows of the view that lie above its area
+    int hidden_rows; // of the threads view
+    bool shows_help, is_prompting;
     char *prompt; // see append_text
-
-    bool is_playing;
-    Stride stride; // of the last step, which autoplay repeats
-    unsigned speed;
-
+    char *notice; // the answer to the last key, in place of the narration; may be NULL
     Hotspot *hotspots;
     Area source_area;
-    int hidden_rows; // of the threads view
 };
 
 PRINTF_LIKE(2, 3) void set_notice(Stepper *stepper, const char *format, ...);

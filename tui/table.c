@@ -157,7 +157,7 @@ static void add_grid_rows(Table *table, size_t index, Rank rank) {
 static bool has_owners(const Table *table, const Section *section) {
     const Claim *claims = table->stepper->survey.claims;
     bool has_other_blocks = extent_volume(table->scene->recorded->config.grid) > 1;
-    for (const Claim *claim = claims; claim < claims + arrlen(claims); claim++)
+    for (const Claim *claim = claims; claim < END_OF(claims); claim++)
         if (claim->object == section->array->object &&
             (section->array->space == SPACE_SHARED ? is_halo(table, section, claim)
                                                    : has_other_blocks))

@@ -29,7 +29,7 @@ bool row_has_cursor(const Table *table, const TableRow *row) {
 // The first key chooses the cell that is in focus in the array that matters most.
 static Cursor first_choice(const Table *table) {
     const TableRow *best = NULL;
-    for (const TableRow *row = table->rows; row < table->rows + arrlen(table->rows); row++) {
+    for (const TableRow *row = table->rows; row < END_OF(table->rows); row++) {
         if (row->kind == ROW_STATES ||
             (row->kind == ROW_CELLS &&
              (!best || best->kind != ROW_CELLS || row->rank > best->rank)))

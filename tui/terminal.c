@@ -2,6 +2,7 @@
 
 #define NCURSES_NOMACROS
 #define NCURSES_WIDECHAR 1
+#include <fcntl.h>
 #include <ncurses.h>
 #include <poll.h>
 #include <unistd.h>
@@ -52,11 +53,13 @@ static void start_colours(Terminal *terminal) {
 Terminal *terminal_open(void) {
     // Standard input may be the program's.
     Terminal terminal = {.ascii_only = canvas_set_locale(),
-                         .keyboard = isatty(STDIN_FILENO) ? stdin : fopen("/dev/tty", "re")};
+                         .keyboard = isatty(STDIN_FILENO)
+                                         ? fdopen(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "r")
+                                         : fopen("/dev/tty", "re")};
     if (!terminal.keyboard) return NULL;
     terminal.screen = newterm(NULL, stdout, terminal.keyboard);
     if (!terminal.screen) {
-        if (terminal.keyboard != stdin) (void)fclose(terminal.keyboard);
+        (void)fclose(terminal.keyboard);
         return NULL;
     }
     cbreak();
@@ -73,7 +76,7 @@ Terminal *terminal_open(void) {
 void terminal_close(Terminal *terminal) {
     endwin();
     delscreen(terminal->screen);
-    if (terminal->keyboard != stdin) (void)fclose(terminal->keyboard);
+    (void)fclose(terminal->keyboard);
     free(terminal);
 }
 

@@ -144,7 +144,7 @@ static Window open_window(const char *term, const char *file) {
     if (window.process != 0) return window;
     setsid();
     ioctl(window.slave, TIOCSCTTY, 0);
-    for (int stream = 0; stream < 3; stream++) dup2(window.slave, stream);
+    for (int stream = 0; window.slave >= 0 && stream < 3; stream++) dup2(window.slave, stream);
     close(window.master);
     (void)signal(SIGINT, SIG_DFL);
     execlp("env", "env", "-u", "LINES", "-u", "COLUMNS", "NO_COLOR=1", term, program, "step", file,

@@ -87,7 +87,7 @@ static void every_cell_is_found_at_its_own_offset(void **state) {
     assert_int_equal(arrlen(arrays), 4);
     assert_int_equal(array_cell_count(&arrays[2]), 15);
     assert_string_equal(array_range_name(&arrays[0], 0, 8).text, "low[-2..5]");
-    for (const Array *array = arrays; array < arrays + arrlen(arrays); array++)
+    for (const Array *array = arrays; array < END_OF(arrays); array++)
         for (uint64_t i = 0; i < array_cell_count(array); i++) {
             Cell cell = array_cell(array, i);
             assert_int_equal(array_cell_at(array, cell.offset + cell.type->size - 1), i);

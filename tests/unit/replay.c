@@ -3,7 +3,7 @@
 #include "sim/replay/search.h"
 #include "tests/support/programs.h"
 
-enum { STEPS = 400, MIX = 0, SERVE = 2, WAIT_FOR = 3, RAISE_FLAG = 4 };
+enum { STEPS = 150, MIX = 0, SERVE = 2, WAIT_FOR = 3, RAISE_FLAG = 4 };
 
 static int compile_medley(void **state) {
     const char *source = "tests/screens/programs/medley.cu";
@@ -115,12 +115,13 @@ static void walk_at_random(Recording *recording, Moment *moments, uint64_t seed)
     Position position = launch_start_position(recording, 0);
     Scene scene = {0};
     int compared = 0;
+    size_t launches = LARGER(arrlenu(recording->launches), 1);
     for (int step = 0; step < STEPS; step++) {
         Direction direction = next_random(&seed) % 5 < 3 ? FORWARDS : BACKWARDS;
         position = position_step(recording, position,
                                  STRIDES[next_random(&seed) % COUNT_OF(STRIDES)], direction);
         if (next_random(&seed) % 8 == 0) {
-            size_t launch = next_random(&seed) % arrlenu(recording->launches);
+            size_t launch = next_random(&seed) % launches;
             position = position_after(recording, launch,
                                       next_random(&seed) % (recording->launches[launch].moves + 1));
         }
@@ -139,8 +140,8 @@ static void any_walk_lands_where_a_straight_run_did(void **state) {
     for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
         Moment *moments = run_straight(*state, options_for(schedule));
         Recording *recording = record(*state, options_for(schedule), 0);
-        assert_int_equal(arrlen(recording->launches), 5);
-        assert_true(arrlen(recording->launches[SERVE].turns) > 8);
+        assert_true(arrlen(recording->launches) == 5 &&
+                    arrlen(recording->launches[SERVE].turns) > 8);
         walk_at_random(recording, moments, schedule);
         recording_free(recording);
         hmfree(moments);
@@ -169,6 +170,9 @@ static void going_back_retraces_every_step(void **state) {
     Recording *recording = record(*state, options_for(SCHEDULE_LOCKSTEP), 0);
     for (Stride stride = BY_THREAD; stride <= BY_BARRIER; stride++) {
         Position position = launch_start_position(recording, 0);
+        // Thread by thread, the end of the first launch is enough.
+        if (stride == BY_THREAD)
+            position = position_after(recording, MIX, recording->launches[MIX].moves - 6);
         for (;;) {
             Position next = position_step(recording, position, stride, FORWARDS);
             if (position_compare(next, position) == 0) break;

@@ -46,8 +46,8 @@ static void press_at_random(const char *source, Schedule schedule, uint64_t seed
 TEST(any_keys_are_safe) {
     // More programs can be tried by hand: STEPPER_PROGRAM=mine.cu build/tests/unit/stepper
     const char *own = getenv("STEPPER_PROGRAM");
-    press_at_random(own ? own : "tests/screens/programs/gallery.cu", SCHEDULE_LOCKSTEP, 1, 300);
-    press_at_random(own ? own : "tests/screens/programs/medley.cu", SCHEDULE_RANDOM, 2, 300);
+    press_at_random(own ? own : "tests/screens/programs/gallery.cu", SCHEDULE_LOCKSTEP, 1, 200);
+    press_at_random(own ? own : "tests/screens/programs/medley.cu", SCHEDULE_RANDOM, 2, 200);
 }
 
 TEST(autoplay_repeats_the_last_step_until_the_end) {

@@ -41,9 +41,9 @@ static void append_claims(char **text, const Stepper *stepper, uint64_t block, b
     const Claim *claims = stepper->survey.claims;
     const Array *arrays = stepper->scene.buffers;
     const char *verb = writes ? "  writes" : "  reads";
-    for (const Array *array = arrays; array < arrays + arrlen(arrays); array++) {
+    for (const Array *array = arrays; array < END_OF(arrays); array++) {
         int listed = 0;
-        for (const Claim *claim = claims; claim < claims + arrlen(claims); claim++) {
+        for (const Claim *claim = claims; claim < END_OF(claims); claim++) {
             if (claim->block != block || claim->is_write != writes ||
                 !array_contains(array, claim->object, claim->first) ||
                 !array_contains(array, claim->object, claim->end - 1) || listed++ > 2)

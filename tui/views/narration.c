@@ -16,7 +16,7 @@ static bool phase_used(const Scene *scene, const Array *array, bool writes) {
 
 static void add_uses(const Scene *scene, const Array *arrays, bool reads, bool writes,
                      Sentence *sentence) {
-    for (const Array *array = arrays; array < arrays + arrlen(arrays); array++)
+    for (const Array *array = arrays; array < END_OF(arrays); array++)
         if (phase_used(scene, array, false) == reads && phase_used(scene, array, true) == writes)
             sentence_add(sentence,
                          !writes ? "read"

@@ -71,7 +71,7 @@ static void describe_touch(const Scene *scene, const Touch *touch, Sentence *sen
 static void add_assignments(const Stepper *stepper, unsigned thread, Sentence *sentence) {
     const Scene *scene = &stepper->scene;
     const Variable *variables = scene->kernel->variables;
-    for (const Variable *variable = variables; variable < variables + arrlen(variables); variable++)
+    for (const Variable *variable = variables; variable < END_OF(variables); variable++)
         if (variable_is_shown(scene, thread, variable) && step_assigned(stepper, thread, variable))
             sentence_add(sentence, "sets", "%s to %s", variable->name,
                          short_value(scene, variable_value(scene->block, thread, variable)).text);
@@ -167,7 +167,7 @@ static Label find_range(const Scene *scene, const Array *array, bool writes,
 }
 
 static void add_ranges(const Scene *scene, const Array *arrays, bool writes, Sentence *sentence) {
-    for (const Array *array = arrays; array < arrays + arrlen(arrays); array++) {
+    for (const Array *array = arrays; array < END_OF(arrays); array++) {
         const Touch *example = NULL;
         Label read = find_range(scene, array, false, &example);
         Label written = find_range(scene, array, true, &example);
@@ -196,7 +196,7 @@ static void tell_of_group(const Stepper *stepper, Group group, const Deed *deeds
             sentence_add(&sentence, "meet", "in %s (see view 3)", collective_name(exchange->kind));
     }
     const Variable *variables = scene->kernel->variables;
-    for (const Variable *variable = variables; variable < variables + arrlen(variables); variable++)
+    for (const Variable *variable = variables; variable < END_OF(variables); variable++)
         if (variable_is_shown(scene, group.first, variable) &&
             step_assigned(stepper, ANY_THREAD, variable))
             sentence_add(&sentence, "set", "%s", variable->name);

@@ -17,7 +17,7 @@ static bool is_whole_line(const TableRow *row) {
 
 static int column_width(const Table *table, size_t group, uint64_t column) {
     int width = group == 0 && column < table->sections[0].length ? STATE_WIDTH : 1, edge = 0;
-    for (const TableRow *row = table->rows; row < table->rows + arrlen(table->rows); row++) {
+    for (const TableRow *row = table->rows; row < END_OF(table->rows); row++) {
         if (row->group != group || is_whole_line(row)) continue;
         Entry entry = row_entry(table, row, column);
         if (!entry.spills) width = LARGER(width, text_columns(entry.text.text));
@@ -128,7 +128,7 @@ static int drop_rows(Table *table, const Columns *groups, int room) {
     int dropped = 0;
     while (stack_rows(table, groups, NULL) > LARGER(room, 1)) {
         const TableRow *least = NULL;
-        for (const TableRow *row = table->rows; row < table->rows + arrlen(table->rows); row++)
+        for (const TableRow *row = table->rows; row < END_OF(table->rows); row++)
             if (!row_has_cursor(table, row) &&
                 (!least || row->rank < least->rank ||
                  (row->rank == least->rank && row->distance >= least->distance)))
