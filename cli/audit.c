@@ -6,15 +6,20 @@
 
 static const Option AUDIT_OPTIONS[] = {
     {"jobs", 'j', "N", "programs at a time (default: one for each processor)", 1, 1024},
-    {.name = "export", .value = "DIR", .help = "instead, write a folder that runs the solutions on a GPU"},
+    {.name = "export",
+     .value = "DIR",
+     .help = "instead, write a folder that runs the solutions on a GPU"},
     {0},
 };
 
-static void print_entry(void *context, const CourseEntry *entry, const char *problems, const char *summary) {
+static void print_entry(void *context, const CourseEntry *entry, const char *problems,
+                        const char *summary) {
     size_t *failures = context;
     *failures += problems != NULL;
-    if (problems) printf("FAIL  %s\n%s", entry->name, problems);
-    else printf("ok    %-24s %s\n", entry->name, summary);
+    if (problems)
+        printf("FAIL  %s\n%s", entry->name, problems);
+    else
+        printf("ok    %-24s %s\n", entry->name, summary);
     (void)fflush(stdout);
 }
 
@@ -40,12 +45,14 @@ static int audit(const Invocation *invocation) {
     AuditOptions options = {option_number(invocation, "jobs", 0), catch_interrupts(),
                             option_text(invocation, "export"), print_entry, &failures};
     int status = EXIT_USAGE;
-    if (options.export_folder && (!*options.export_folder || !export_support(options.export_folder))) {
+    if (options.export_folder &&
+        (!*options.export_folder || !export_support(options.export_folder))) {
         complain("cannot write in '%s': %s", options.export_folder, strerror(errno));
     } else if (audit_entries(entries, &options)) {
         printf("%zu of %zu passed.\n", arrlenu(entries) - failures, arrlenu(entries));
         if (options.export_folder)
-            printf("Copy %s to a machine with a GPU and run `make` in it.\n", options.export_folder);
+            printf("Copy %s to a machine with a GPU and run `make` in it.\n",
+                   options.export_folder);
         status = failures ? EXIT_FINDINGS : 0;
     }
     catalog_free(entries);

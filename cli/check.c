@@ -43,7 +43,9 @@ static int print_task(Exercise *exercise, size_t hints) {
 // Someone who has never had a work folder does not get one by checking a file.
 static void remember_pass(const Exercise *exercise) {
     char *folder = work_folder();
-    char *error = access(folder, F_OK) ? NULL : progress_set((ProgressKey){"exercises", exercise->name, "passed"}, 1);
+    char *error = access(folder, F_OK)
+                      ? NULL
+                      : progress_set((ProgressKey){"exercises", exercise->name, "passed"}, 1);
     if (error) complain_printably(error);
     free(error);
     free(folder);
@@ -52,15 +54,18 @@ static void remember_pass(const Exercise *exercise) {
 static int report_verdict(const Check *check, const Verdict *verdict) {
     int status = verdict->reason ? EXIT_FINDINGS : 0;
     json_t *json = verdict_to_json(verdict);
-    char *data = json_dumps(json, JSON_INDENT(2)), *text = verdict_text(verdict, check->exercise.name);
+    char *data = json_dumps(json, JSON_INDENT(2)),
+         *text = verdict_text(verdict, check->exercise.name);
     const char *json_path = option_text(check->invocation, "json");
     if (option_given(check->invocation, "for-grader")) {
         printf("%s\n", data);
     } else {
         int headline = (int)strcspn(text, "\n");
         if (stream_wants_colour(stdout))
-            printf("\033[1;%dm%.*s\033[0m%s", verdict->reason ? 31 : 32, headline, text, text + headline);
-        else printf("%s", text);
+            printf("\033[1;%dm%.*s\033[0m%s", verdict->reason ? 31 : 32, headline, text,
+                   text + headline);
+        else
+            printf("%s", text);
         if (!verdict->reason) remember_pass(&check->exercise);
     }
     if (json_path && !write_file(json_path, data, strlen(data)))
@@ -76,10 +81,12 @@ static int check_once(Check *check) {
     SourceText answer = {.path = check->path, .text = loader_read(&loader, check->path)};
     Verdict verdict = {0};
     int status = EXIT_USAGE;
-    if (!answer.text) complain_printably(loader.error);
+    if (!answer.text)
+        complain_printably(loader.error);
     else if (judge_answer(&verdict, &check->exercise, &answer, &check->options))
         status = report_verdict(check, &verdict);
-    else if (check->exercise.loader.error) complain_printably(check->exercise.loader.error);
+    else if (check->exercise.loader.error)
+        complain_printably(check->exercise.loader.error);
     verdict_free(&verdict);
     loader_free(&loader);
     return status;
@@ -114,7 +121,8 @@ static int watch(Check *check) {
 static int check_file(Check *check) {
     const Invocation *invocation = check->invocation;
     bool is_new = false;
-    const char *path = arrlen(invocation->operands) > 1 ? invocation->operands[1] : work_file(&check->exercise, &is_new);
+    const char *path = arrlen(invocation->operands) > 1 ? invocation->operands[1]
+                                                        : work_file(&check->exercise, &is_new);
     if (!path) return complain_printably(check->exercise.loader.error);
     check->path = loader_keep(&check->exercise.loader, format_text("%s", path));
     if (is_new && !print_task(&check->exercise, 0))
@@ -129,11 +137,11 @@ static int check_file(Check *check) {
 }
 
 static int check_main(const Invocation *invocation) {
-    Check check = {invocation,
-                   .options = {.seed = option_number(invocation, "seed", DEFAULT_SEED),
-                               .seconds = option_number(invocation, "time-limit", DEFAULT_CASE_SECONDS),
-                               .interrupt = catch_interrupts(),
-                               .print_finding = print_finding}};
+    Check check = {invocation, .options = {.seed = option_number(invocation, "seed", DEFAULT_SEED),
+                                           .seconds = option_number(invocation, "time-limit",
+                                                                    DEFAULT_CASE_SECONDS),
+                                           .interrupt = catch_interrupts(),
+                                           .print_finding = print_finding}};
     int status = EXIT_USAGE;
     if (open_exercise(&check.exercise, invocation->operands[0]))
         status = option_given(invocation, "task") || option_given(invocation, "hint")

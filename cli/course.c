@@ -12,8 +12,10 @@ void complain_unknown(const CourseEntry *course, const char *operand, const char
         arrput(names, course[i].name);
     }
     const char *closest = closest_word(operand, names, arrlenu(names));
-    if (closest) complain("there is no %s '%s'; did you mean '%s'?", noun, operand, closest);
-    else complain("there is no %s '%s'; `warpstep learn --list` shows them all", noun, operand);
+    if (closest)
+        complain("there is no %s '%s'; did you mean '%s'?", noun, operand, closest);
+    else
+        complain("there is no %s '%s'; `warpstep learn --list` shows them all", noun, operand);
     arrfree(names);
 }
 
@@ -22,8 +24,10 @@ CourseEntry *entries_named(const char *operand, const char *noun) {
     if (entries) return entries;
     CourseEntry *course = catalog_of_course();
     const CourseEntry *entry = catalog_find(course, operand);
-    if (entry) entries = catalog_of(entry->folder);
-    else complain_unknown(course, operand, noun);
+    if (entry)
+        entries = catalog_of(entry->folder);
+    else
+        complain_unknown(course, operand, noun);
     catalog_free(course);
     return entries;
 }
@@ -33,10 +37,14 @@ bool open_exercise(Exercise *exercise, const char *operand) {
     CourseEntry *entries = entries_named(operand, "exercise");
     if (!entries) return false;
     bool opened = false;
-    if (arrlen(entries) > 1) complain("%s holds several lessons; name one of them", operand);
-    else if (!entries->exercise_folder) complain("%s has no exercise", operand);
-    else if (!exercise_load(exercise, entries->exercise_folder)) complain_printably(exercise->loader.error);
-    else opened = true;
+    if (arrlen(entries) > 1)
+        complain("%s holds several lessons; name one of them", operand);
+    else if (!entries->exercise_folder)
+        complain("%s has no exercise", operand);
+    else if (!exercise_load(exercise, entries->exercise_folder))
+        complain_printably(exercise->loader.error);
+    else
+        opened = true;
     catalog_free(entries);
     return opened;
 }

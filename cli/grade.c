@@ -12,10 +12,15 @@
 enum { DEFAULT_SECONDS = 60, DEFAULT_MEBIBYTES = 2048, DEFAULT_PROCESSES = 32, BAR_WIDTH = 40 };
 
 static const Option GRADE_OPTIONS[] = {
-    {.name = "output", .letter = 'o', .value = "DIR", .help = "the folder for the results (default: grades)"},
+    {.name = "output",
+     .letter = 'o',
+     .value = "DIR",
+     .help = "the folder for the results (default: grades)"},
     {"points", 0, "N", "the score for a pass (default: 1)", 1, 1000000},
     {"seed", 0, "N", "the seed of the inputs, in place of a secret one", 0, UINT64_MAX},
-    {.name = "seed-file", .value = "FILE", .help = "holds the secret seed; made if missing (default: DIR/seed)"},
+    {.name = "seed-file",
+     .value = "FILE",
+     .help = "holds the secret seed; made if missing (default: DIR/seed)"},
     {"jobs", 'j', "N", "submissions at a time (default: one for each processor)", 1, 1024},
     {"parts", 0, "N", "split the class into N parts", 1, 1000000},
     {"part", 0, "I", "and grade only this one, from 0", 0, 999999},
@@ -43,9 +48,11 @@ static bool make_seed_file(const char *path) {
     if (random) (void)fclose(random);
     if (!drawn) return false;
     // Parts of one class may start together, and a link lets only the first of them choose.
-    char *text = format_text("%" PRIu64 "\n", seed), *draft = format_text("%s.%" PRIx32, path, (uint32_t)seed);
+    char *text = format_text("%" PRIu64 "\n", seed),
+         *draft = format_text("%s.%" PRIx32, path, (uint32_t)seed);
     mode_t mask = umask(077);
-    bool made = write_file(draft, text, strlen(text)) && (!link(draft, path) || errno == EEXIST || !rename(draft, path));
+    bool made = write_file(draft, text, strlen(text)) &&
+                (!link(draft, path) || errno == EEXIST || !rename(draft, path));
     umask(mask);
     unlink(draft);
     free(draft);
@@ -67,18 +74,22 @@ static bool find_seed(Class *class, uint64_t *seed) {
 
 static bool find_submissions(Class *class) {
     const Invocation *invocation = class->invocation;
-    uint64_t parts = option_number(invocation, "parts", 1), part = option_number(invocation, "part", 0);
+    uint64_t parts = option_number(invocation, "parts", 1),
+             part = option_number(invocation, "part", 0);
     if (part >= parts) return !complain("--part must be less than --parts");
     for (ptrdiff_t i = 1; i < arrlen(invocation->operands); i++) {
         const char *path = invocation->operands[i];
         if (access(path, R_OK)) return !complain("%s: %s", path, strerror(errno));
         submissions_add(&class->submissions, path, class->exercise.name);
     }
-    if (!class->submissions) return !complain("there are no submissions in %s", invocation->operands[1]);
+    if (!class->submissions)
+        return !complain("there are no submissions in %s", invocation->operands[1]);
     size_t kept = 0;
     for (size_t i = 0; i < arrlenu(class->submissions); i++) {
-        if (i % parts == part) class->submissions[kept++] = class->submissions[i];
-        else submission_free(&class->submissions[i]);
+        if (i % parts == part)
+            class->submissions[kept++] = class->submissions[i];
+        else
+            submission_free(&class->submissions[i]);
     }
     arrsetlen(class->submissions, kept);
     return true;
@@ -88,8 +99,10 @@ static void draw_bar(const Class *class) {
     if (!isatty(STDERR_FILENO)) return;
     size_t count = LARGER(arrlenu(class->submissions), 1);
     char bar[BAR_WIDTH + 1] = {0};
-    for (size_t i = 0; i < BAR_WIDTH; i++) bar[i] = i < class->graded * BAR_WIDTH / count ? '#' : '.';
-    (void)fprintf(stderr, "\r[%s] %zu/%td, %zu passed", bar, class->graded, arrlen(class->submissions), class->passed);
+    for (size_t i = 0; i < BAR_WIDTH; i++)
+        bar[i] = i < class->graded * BAR_WIDTH / count ? '#' : '.';
+    (void)fprintf(stderr, "\r[%s] %zu/%td, %zu passed", bar, class->graded,
+                  arrlen(class->submissions), class->passed);
 }
 
 static void note_graded(void *context, const Submission *submission) {
@@ -105,26 +118,33 @@ static int write_results(const Class *class) {
     for (ptrdiff_t i = 0; i < arrlen(class->submissions); i++) {
         const Submission *submission = &class->submissions[i];
         const char *reason = submission->verdict.reason;
-        printf("%s  %s%s%s\n", reason ? "fail" : "pass", submission->name, reason ? ": " : "", reason ? reason : "");
+        printf("%s  %s%s%s\n", reason ? "fail" : "pass", submission->name, reason ? ": " : "",
+               reason ? reason : "");
     }
-    if (!write_grades(class->folder, class->exercise.name, class->submissions, class->points) || class->write_error)
-        return complain("cannot write in %s: %s", class->folder, strerror(class->write_error ? class->write_error : errno));
-    printf("%zu of %zu passed. See %s/grades.csv and %s/feedback.\n", class->passed, class->graded, class->folder, class->folder);
+    if (!write_grades(class->folder, class->exercise.name, class->submissions, class->points) ||
+        class->write_error)
+        return complain("cannot write in %s: %s", class->folder,
+                        strerror(class->write_error ? class->write_error : errno));
+    printf("%zu of %zu passed. See %s/grades.csv and %s/feedback.\n", class->passed, class->graded,
+           class->folder, class->folder);
     return 0;
 }
 
 static int grade_in(Class *class, const Sandbox *sandbox, const volatile sig_atomic_t *interrupt) {
-    Grading grading = {sandbox, class->submissions, option_number(class->invocation, "jobs", 0), interrupt, note_graded, class};
+    Grading grading = {sandbox,   class->submissions, option_number(class->invocation, "jobs", 0),
+                       interrupt, note_graded,        class};
     SourceText starter = exercise_starter(&class->exercise);
     if (!starter.text) return complain_printably(class->exercise.loader.error);
     char *error = grading_rehearse(&grading, &starter);
     if (error && !*interrupt) {
         complain_printably(error);
-        complain("nothing is graded, because the starter could not be checked%s",
-                 sandbox->limits.unconfined
-                     ? ""
-                     : " in the sandbox.\nIt needs bubblewrap 0.8 or later (sudo apt-get install bubblewrap), user\n"
-                       "namespaces, and limits that are not too low. --unconfined grades without it.");
+        complain(
+            "nothing is graded, because the starter could not be checked%s",
+            sandbox->limits.unconfined
+                ? ""
+                : " in the sandbox.\nIt needs bubblewrap 0.8 or later (sudo apt-get install "
+                  "bubblewrap), user\n"
+                  "namespaces, and limits that are not too low. --unconfined grades without it.");
     }
     bool rehearsed = !error;
     free(error);
@@ -149,7 +169,8 @@ static int grade_class(Class *class) {
     Sandbox sandbox;
     char *error = sandbox_open(&sandbox, &class->exercise, limits, seed);
     sandbox_hide(&sandbox, class->folder);
-    for (ptrdiff_t i = 1; i < arrlen(invocation->operands); i++) sandbox_hide(&sandbox, invocation->operands[i]);
+    for (ptrdiff_t i = 1; i < arrlen(invocation->operands); i++)
+        sandbox_hide(&sandbox, invocation->operands[i]);
     int status = error ? complain_printably(error) : grade_in(class, &sandbox, interrupt);
     free(error);
     sandbox_close(&sandbox);
@@ -158,10 +179,13 @@ static int grade_class(Class *class) {
 
 static int grade(const Invocation *invocation) {
     const char *folder = option_text(invocation, "output");
-    Class class = {invocation, .folder = folder ? folder : "grades", .points = option_number(invocation, "points", 1)};
-    bool is_ready = open_exercise(&class.exercise, invocation->operands[0]) && find_submissions(&class);
+    Class class = {invocation, .folder = folder ? folder : "grades",
+                   .points = option_number(invocation, "points", 1)};
+    bool is_ready =
+        open_exercise(&class.exercise, invocation->operands[0]) && find_submissions(&class);
     int status = is_ready ? grade_class(&class) : EXIT_USAGE;
-    for (ptrdiff_t i = 0; i < arrlen(class.submissions); i++) submission_free(&class.submissions[i]);
+    for (ptrdiff_t i = 0; i < arrlen(class.submissions); i++)
+        submission_free(&class.submissions[i]);
     arrfree(class.submissions);
     exercise_free(&class.exercise);
     return status;

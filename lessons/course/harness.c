@@ -5,15 +5,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <sys/stat.h>
 
 static const char *stage_in(Loader *loader, const char *parent, const char *name, const void *bytes,
                             size_t size) {
     // Named like the cache's own entries, so that it goes with them when it has long been unused.
-    const char *folder =
-        loader_keep(loader, format_text("%s/%016zx%016zx", parent,
-                                        stbds_hash_bytes((void *)bytes, size, 0), size));
+    const char *folder = loader_keep(
+        loader, format_text("%s/%016" PRIx64 "%016zx", parent, hash_bytes(bytes, size), size));
     const char *path = loader_keep(loader, format_text("%s/%s", folder, name));
     size_t old_size;
     char *old = read_file(path, &old_size);

@@ -36,13 +36,13 @@ const char *work_file(Exercise *exercise, bool *is_new) {
 SavedFile saved_file_now(const char *path) {
     Loader loader = {0};
     char *text = loader_read(&loader, path);
-    size_t hash = text ? stbds_hash_bytes(text, strlen(text), 0) : 0;
+    uint64_t hash = text ? hash_bytes(text, strlen(text)) : 0;
     loader_free(&loader);
     return (SavedFile){hash, hash};
 }
 
 bool file_was_saved(SavedFile *file, const char *path) {
-    size_t hash = saved_file_now(path).seen;
+    uint64_t hash = saved_file_now(path).seen;
     // Some editors move the old file away before they write the new one.
     bool was_saved = hash && hash == file->seen && hash != file->judged;
     file->seen = hash;

@@ -15,7 +15,7 @@ const char *work_file(Exercise *exercise, bool *is_new);
 
 // Notices saves by looking, which works with every editor and file system.
 typedef struct {
-    size_t judged, seen; // hashes of the file's bytes
+    uint64_t judged, seen; // hashes of the file's bytes
 } SavedFile;
 
 SavedFile saved_file_now(const char *path);

@@ -137,6 +137,12 @@ bool lines_match(const char *one, const char *other) {
     return length == trim(&other) && !strncmp(one, other, length);
 }
 
+uint64_t hash_bytes(const void *bytes, size_t size) {
+    uint64_t hash = 0xcbf29ce484222325;
+    for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
+    return hash;
+}
+
 static size_t token_length(const char *at) {
     if (!strncmp(at, "//", 2)) return strcspn(at, "\n");
     if (!strncmp(at, "/*", 2)) {

@@ -43,6 +43,9 @@ char **split_lines(char *text);
 // Whether two lines are the same, apart from the blanks at their ends.
 bool lines_match(const char *one, const char *other);
 
+// FNV-1a. That of stb_ds overflows an int on bytes above 127.
+uint64_t hash_bytes(const void *bytes, size_t size);
+
 // Whether C++ source has this name outside its comments and strings.
 bool source_has_name(const char *source, const char *name);
 

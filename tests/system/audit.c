@@ -3,32 +3,46 @@
 
 static const char *write_lesson(const char *quotes, const char *wrong) {
     static const char *const FILES[][2] = {
-        {"program.cu", "__global__ void third(float *out) {\n    __shared__ float tile[4];\n"
-                       "    if (threadIdx.x < 3) tile[threadIdx.x] = threadIdx.x / 3.0f;\n    __syncthreads();\n}\n"
-                       "int main() { third<<<1, 4>>>(0); cudaDeviceSynchronize(); puts(\"got 12\"); }\n"},
-        {"exercise/task.md", "# Halve\n\n<details><summary>Hint</summary>\n\nDivide.\n\n</details>\n"},
-        {"exercise/checks.txt", "format 1\nname halve\ncall void solve(const float *in, float *out, int n)\n"
-                                "input in[n] -1 1\noutput out[n] any-order\ncase n=5\nforbid fdividef\n"},
-        {"exercise/reference.cpp", "void solve(const float *in, float *out, int n) { while (n--) out[n] = in[n] / 2; }"},
-        {"exercise/driver.cu", "void solve(const float *in, float *out, int n) { halve<<<1, n>>>(in, out); }"},
+        {"program.cu",
+         "__global__ void third(float *out) {\n    __shared__ float tile[4];\n"
+         "    if (threadIdx.x < 3) tile[threadIdx.x] = threadIdx.x / 3.0f;\n    "
+         "__syncthreads();\n}\n"
+         "int main() { third<<<1, 4>>>(0); cudaDeviceSynchronize(); puts(\"got 12\"); }\n"},
+        {"exercise/task.md",
+         "# Halve\n\n<details><summary>Hint</summary>\n\nDivide.\n\n</details>\n"},
+        {"exercise/checks.txt",
+         "format 1\nname halve\ncall void solve(const float *in, float *out, int n)\n"
+         "input in[n] -1 1\noutput out[n] any-order\ncase n=5\nforbid fdividef\n"},
+        {"exercise/reference.cpp",
+         "void solve(const float *in, float *out, int n) { while (n--) out[n] = in[n] / 2; }"},
+        {"exercise/driver.cu",
+         "void solve(const float *in, float *out, int n) { halve<<<1, n>>>(in, out); }"},
         {"exercise/starter.cu", "__global__ void halve(const float *in, float *out) {}"},
         {"exercise/solution.cu", "__global__ void halve(const float *in, float *out) {\n"
                                  "    out[4 - threadIdx.x] = in[threadIdx.x] * 0.5f;\n}\n"},
     };
     const char *folder = keep(format_text("%s/my lesson", scratch_folder()));
     for (size_t i = 0; i < COUNT_OF(FILES); i++) write_in(folder, FILES[i][0], FILES[i][1]);
-    write_in(folder, "lesson.md", keep(format_text("<!-- lesson format=1 -->\n# Thirds\n<details>\n\n%s\n\n</details>\n", quotes)));
+    write_in(folder, "lesson.md",
+             keep(format_text("<!-- lesson format=1 -->\n# Thirds\n<details>\n\n%s\n\n</details>\n",
+                              quotes)));
     write_in(folder, "exercise/wrong.md",
-             keep(format_text("<!-- wrong starter fails=wrong-output -->\n<!-- wrong nan fails=%s -->\n```diff\n"
-                              "-out[4 - threadIdx.x] = in[threadIdx.x] * 0.5f;\n+out[threadIdx.x] = NAN;\n```\n", wrong)));
+             keep(format_text(
+                 "<!-- wrong starter fails=wrong-output -->\n<!-- wrong nan fails=%s -->\n```diff\n"
+                 "-out[4 - threadIdx.x] = in[threadIdx.x] * 0.5f;\n+out[threadIdx.x] = NAN;\n```\n",
+                 wrong)));
     return folder;
 }
 
 TEST(a_folder_anywhere_is_a_lesson) {
-    const char *folder = write_lesson("`0 0.33 0.6667 ?`<!--= tile barrier=1 --> `12`<!--= output --> `1`<!--= cost.barriers -->", "wrong-output");
+    const char *folder = write_lesson(
+        "`0 0.33 0.6667 ?`<!--= tile barrier=1 --> `12`<!--= output --> `1`<!--= cost.barriers -->",
+        "wrong-output");
     assert_status(WARPSTEP("audit", folder), 0);
     Surroundings named = {.setup = keep(format_text("export WARPSTEP_LESSONS='%s'", folder))};
-    assert_status(RUN_IN(named, warpstep_path(), "check", "halve", keep(format_text("%s/exercise/solution.cu", folder))), 0);
+    assert_status(RUN_IN(named, warpstep_path(), "check", "halve",
+                         keep(format_text("%s/exercise/solution.cu", folder))),
+                  0);
 
     const char *exported = scratch_folder();
     assert_status(WARPSTEP("audit", folder, "--export", exported), 0);
@@ -40,19 +54,29 @@ TEST(a_folder_anywhere_is_a_lesson) {
     char *bytes = keep(read_file(inputs, &size));
     bytes[size - 1] ^= 1;
     assert_true(write_file(inputs, bytes, size));
-    assert_contains(WARPSTEP("run", program, "--", inputs).errors, "parameter 2, cell 4: the GPU has");
+    assert_contains(WARPSTEP("run", program, "--", inputs).errors,
+                    "parameter 2, cell 4: the GPU has");
 }
 
 TEST(every_untrue_statement_is_named) {
-    Outcome outcome = WARPSTEP("audit", write_lesson("`0.34`<!--= tile[1] barrier=1 -->\n`2`<!--= output -->\n`1`<!--= tile barrier=2 -->\n"
-                                                     "`race`<!--= finding -->\n`9`<!--= total.threads -->\n`0`<!--= tile[4] -->\n"
-                                                     "```cuda\nint missing;\n```", "race"));
+    Outcome outcome = WARPSTEP(
+        "audit",
+        write_lesson(
+            "`0.34`<!--= tile[1] barrier=1 -->\n`2`<!--= output -->\n`1`<!--= tile barrier=2 -->\n"
+            "`race`<!--= finding -->\n`9`<!--= total.threads -->\n`0`<!--= tile[4] -->\n"
+            "```cuda\nint missing;\n```",
+            "race"));
     assert_status(outcome, 1);
     static const char *const PROBLEMS[] = {
-        "lesson.md:5: tile[1] is quoted as `0.34`, and is `0.333", "lesson.md:6: `2` is not in the output",
-        "lesson.md:7: there is no such stop", "lesson.md:8: 'main' has no finding of kind race",
-        "lesson.md:9: total.threads is quoted as `9`, and is `4`", "tile[4] is not a range within 4 cells",
-        "has no line: int missing;", "wrong.md:2: 'nan' must fail for race", "FAILED [wrong-output]"};
+        "lesson.md:5: tile[1] is quoted as `0.34`, and is `0.333",
+        "lesson.md:6: `2` is not in the output",
+        "lesson.md:7: there is no such stop",
+        "lesson.md:8: 'main' has no finding of kind race",
+        "lesson.md:9: total.threads is quoted as `9`, and is `4`",
+        "tile[4] is not a range within 4 cells",
+        "has no line: int missing;",
+        "wrong.md:2: 'nan' must fail for race",
+        "FAILED [wrong-output]"};
     for (size_t i = 0; i < COUNT_OF(PROBLEMS); i++) assert_contains(outcome.output, PROBLEMS[i]);
 }
 

@@ -12,7 +12,8 @@ static void check_answers(const char *exercise) {
         const char *verdict = contents_of(path) + strlen("// verdict: ");
         Outcome outcome = WARPSTEP("check", exercise, path);
         print_message("%s\n", path);
-        assert_contains(outcome.output, keep(format_text("%s: %.*s\n", exercise, (int)strcspn(verdict, "\n"), verdict)));
+        assert_contains(outcome.output, keep(format_text("%s: %.*s\n", exercise,
+                                                         (int)strcspn(verdict, "\n"), verdict)));
         assert_status(outcome, *verdict == 'F');
         assert_lacks(outcome.output, "\033");
     }
@@ -25,15 +26,19 @@ TEST(other_convolutions_get_their_verdicts) { check_answers("conv-halo"); }
 TEST(a_failure_gives_the_smallest_input_the_writer_and_a_command_that_works) {
     char *text = NULL;
     append_text(&text, "\xef\xbb\xbf");
-    for (const char *at = contents_of(SCAN "/starter.cu"); *at; at++) append_text(&text, "%s%c", *at == '\n' ? "\r" : "", *at);
+    for (const char *at = contents_of(SCAN "/starter.cu"); *at; at++)
+        append_text(&text, "%s%c", *at == '\n' ? "\r" : "", *at);
     Outcome outcome = WARPSTEP("check", "scan-any-size", scratch_file("it's \"my\" 답.cu", text));
     arrfree(text);
     assert_status(outcome, 1);
     assert_contains(outcome.output, "n = 129\nout[128] is ");
-    assert_contains(outcome.output, "last written by thread 0 of block 1 in scan_blocks (launch 1) at it's \"my\" 답.cu:19.");
+    assert_contains(
+        outcome.output,
+        "last written by thread 0 of block 1 in scan_blocks (launch 1) at it's \"my\" 답.cu:19.");
     const char *command = strstr(outcome.output, "  warpstep step ");
     assert_non_null(command);
-    command = keep(format_text("\"$0\" step --keys '<esc>' %s", command + strlen("  warpstep step ")));
+    command =
+        keep(format_text("\"$0\" step --keys '<esc>' %s", command + strlen("  warpstep step ")));
     Outcome stepper = RUN("sh", "-c", command, warpstep_path());
     assert_status(stepper, 0);
     assert_contains(stepper.output, "out[i] = tile[t];");
@@ -42,10 +47,11 @@ TEST(a_failure_gives_the_smallest_input_the_writer_and_a_command_that_works) {
 
 TEST(watching_checks_again_on_save) {
     const char *work = scratch_folder();
-    const char *script = "export WARPSTEP_WORK=$1; log=$1/log; : >\"$log\"\n"
-                         "await() { until grep -q \"$1\" \"$log\"; do sleep 0.1; done; }\n"
-                         "{ await Watching; cp lessons/11-block-sums/exercise/solution.cu \"$1/running-max.cu\"\n"
-                         "  await PASSED; echo q; } | \"$0\" check running-max --watch >>\"$log\"";
+    const char *script =
+        "export WARPSTEP_WORK=$1; log=$1/log; : >\"$log\"\n"
+        "await() { until grep -q \"$1\" \"$log\"; do sleep 0.1; done; }\n"
+        "{ await Watching; cp lessons/11-block-sums/exercise/solution.cu \"$1/running-max.cu\"\n"
+        "  await PASSED; echo q; } | \"$0\" check running-max --watch >>\"$log\"";
     assert_status(RUN("sh", "-c", script, warpstep_path(), work), 0);
     const char *log = contents_of(keep(format_text("%s/log", work)));
     assert_contains(log, "The starter is now in");
@@ -56,13 +62,16 @@ TEST(watching_checks_again_on_save) {
 TEST(bad_input_is_named) {
     assert_contains(WARPSTEP("check", "scan-any-sise").errors, "did you mean 'scan-any-size'");
     assert_contains(WARPSTEP("check", "conv-halo", "none.cu").errors, "none.cu: No such file");
-    Outcome no_clang = RUN_IN((Surroundings){.setup = "export WARPSTEP_CLANG=none"}, warpstep_path(), "check", SCAN, SCAN "/solution.cu");
+    Outcome no_clang =
+        RUN_IN((Surroundings){.setup = "export WARPSTEP_CLANG=none"}, warpstep_path(), "check",
+               "scan-any-size", "tests/answers/scan-any-size/tree.cu");
     assert_status(no_clang, 2);
     assert_contains(no_clang.errors, "apt-get install clang-19");
     Outcome empty = WARPSTEP("check", "conv-halo", scratch_file("empty.cu", ""));
     assert_status(empty, 1);
     assert_contains(empty.output, "must define void solve(const int *in, const int *taps");
-    Outcome broken = WARPSTEP("check", "conv-halo", scratch_file("broken.cu", "\nvoid solve() { x; }"));
+    Outcome broken =
+        WARPSTEP("check", "conv-halo", scratch_file("broken.cu", "\nvoid solve() { x; }"));
     assert_status(broken, 1);
     assert_contains(broken.output, "broken.cu:2:16: error:");
 }

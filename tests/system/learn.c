@@ -66,7 +66,8 @@ TEST(bad_input_is_named) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(a_value_is_hidden_until_it_is_predicted, use_new_work_folder),
-        cmocka_unit_test_setup(enter_alone_leads_through_a_lesson_to_its_exercise, use_new_work_folder),
+        cmocka_unit_test_setup(enter_alone_leads_through_a_lesson_to_its_exercise,
+                               use_new_work_folder),
         cmocka_unit_test_setup(a_small_screen_or_none_still_shows_the_text, use_new_work_folder),
         cmocka_unit_test_setup(bad_input_is_named, use_new_work_folder),
     };
