@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 // Far fewer than `run` allows, so that an endless loop in a small program is caught in a moment.
-enum { LESSON_STEPS = 1000 * 1000 };
+enum { LESSON_STEPS = 3 * 1000 * 1000 };
 
 static void take_option(Loader *loader, RunOptions *options, const char *name, char *value) {
     uint64_t number = 0;
