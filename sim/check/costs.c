@@ -88,17 +88,17 @@ static uint64_t deepest(WarpDepth *warp, LaneMask lanes) {
     return depth;
 }
 
-static uint64_t block_depth(BlockCosts *state) {
+static uint64_t block_depth(BlockCosts *state, const Block *block) {
     uint64_t depth = 0;
-    for (unsigned w = 0; w < state->block->warp_count; w++) {
-        uint64_t each = deepest(&state->warps[w], state->block->warps[w].present);
+    for (unsigned w = 0; w < block->warp_count; w++) {
+        uint64_t each = deepest(&state->warps[w], block->warps[w].present);
         depth = LARGER(depth, each);
     }
     return depth;
 }
 
-static void set_block_depth(BlockCosts *state, uint64_t depth) {
-    for (unsigned w = 0; w < state->block->warp_count; w++)
+static void set_block_depth(BlockCosts *state, const Block *block, uint64_t depth) {
+    for (unsigned w = 0; w < block->warp_count; w++)
         for (unsigned lane = 0; lane < MAX_LANES; lane++) state->warps[w].depths[lane] = depth;
 }
 
@@ -205,24 +205,25 @@ static void on_barrier(void *context, const Block *block) {
     Costs *costs = context;
     counters_at(costs, block, block_full_barrier(block))->barriers++;
     costs->current->barriers++;
-    set_block_depth(costs->current, block_depth(costs->current));
+    set_block_depth(costs->current, block, block_depth(costs->current, block));
 }
 
 static void on_grid_barrier(void *context, const Launch *launch) {
     uint64_t depth = 0;
     for (size_t i = 0; i < arrlenu(launch->resident); i++) {
-        uint64_t each = block_depth(block_costs(context, launch->resident[i]));
+        uint64_t each = block_depth(block_costs(context, launch->resident[i]), launch->resident[i]);
         depth = LARGER(depth, each);
     }
     for (size_t i = 0; i < arrlenu(launch->resident); i++)
-        set_block_depth(block_costs(context, launch->resident[i]), depth);
+        set_block_depth(block_costs(context, launch->resident[i]), launch->resident[i], depth);
 }
 
 static void on_block_end(void *context, const Block *block) {
     Costs *costs = context;
     BlockCosts *state = block_costs(costs, block);
     KernelCosts *kernel = &costs->kernels[state->kernel];
-    uint64_t depth = block_depth(state), *so_far = &hmgetp(costs->launches, block->launch)->value;
+    uint64_t depth = block_depth(state, block),
+             *so_far = &hmgetp(costs->launches, block->launch)->value;
     if (depth > *so_far) {
         kernel->depth += depth - *so_far;
         *so_far = depth;

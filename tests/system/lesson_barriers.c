@@ -35,7 +35,10 @@ static unsigned try_barriers(const char *path) {
     char *error = NULL;
     Program *program = program_compile(
         &(CompileOptions){.sources = &path, .source_count = 1, .warp_size = 32}, &error);
-    if (!program) fail_msg("%s", error);
+    if (!program) {
+        fail_msg("%s", error);
+        return 0;
+    }
     if (has_error(program)) fail_msg("%s has an error as it stands", path);
     unsigned tried = 0;
     for (Site site = 1; site < arrlenu(program->module->sites); site++) {

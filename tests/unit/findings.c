@@ -46,7 +46,7 @@ TEST(a_span_always_lies_within_its_line) {
 }
 
 static Finding *add_race(Findings *findings, const char *file, int write_column, int read_column) {
-    Finding *finding = findings_add(findings, (Cause){FINDING_RACE}, SEVERITY_ERROR, 18);
+    Finding *finding = findings_add(findings, (Cause){.kind = FINDING_RACE}, SEVERITY_ERROR, 18);
     finding->message = format_text("thread 2 reads tile[1]");
     finding->context = format_text("block 0, d = 1");
     finding->note = format_text("no barrier lies between them");

@@ -131,7 +131,7 @@ static AccessKind kind_of(const Event *event) {
 }
 
 static LaneMask random_lanes(World *world, const Warp *warp) {
-    LaneMask few = LANE_BIT(below(world, 3)) | LANE_BIT(below(world, 3));
+    LaneMask few = 1 + below(world, 7);
     LaneMask choices[] = {
         LANE_BIT(0),   LANE_BIT(below(world, 3)),
         few,           few,

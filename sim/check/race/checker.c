@@ -48,17 +48,18 @@ static Shadow *make_shadow(RaceChecker *checker, Shadow ***shadows, size_t index
                shadow_create(&checker->timeline, &checker->list_bytes, size, is_shared);
 }
 
-INLINED Shadow *shadow_of(RaceChecker *checker, const Object *object) {
+// `warp` is NULL for the host, a copy or a fill, which cannot reach shared memory.
+INLINED Shadow *shadow_of(RaceChecker *checker, const Object *object, const Warp *warp) {
     Shadow ***shadows = &checker->shadows;
     size_t index = object->id;
     uint64_t size = object->size;
-    bool is_shared = object->space == SPACE_SHARED;
+    bool is_shared = warp && object->space == SPACE_SHARED;
     if (is_shared) {
         // Every `extern __shared__` array is the same memory.
         bool is_dynamic = object->declaration->is_dynamic;
         shadows = &checker->timeline.block->shadows;
         index = is_dynamic ? 0 : index + 1;
-        if (is_dynamic) size = checker->block->launch->config.dynamic_shared_bytes;
+        if (is_dynamic) size = warp->block->launch->config.dynamic_shared_bytes;
     }
     Shadow *shadow = index < arrlenu(*shadows) ? (*shadows)[index] : NULL;
     if (UNLIKELY(!shadow || shadow->size < size))
@@ -242,7 +243,7 @@ static void on_access(void *context, const Access *access) {
     const Instruction *instruction = access->actor.instruction;
     LaneMask lanes = access->actor.lanes;
     give_turn(checker, access->actor.warp->block);
-    Shadow *shadow = shadow_of(checker, access->object);
+    Shadow *shadow = shadow_of(checker, access->object, access->actor.warp);
     bool is_volatile = instruction->flags & IS_VOLATILE;
     if (access->kind == ACCESS_READ && !(is_volatile && instruction->flags & POLLS)) {
         if (UNLIKELY(checker->seeds && checker->seeds[instruction - checker->kernel->code]))
@@ -274,7 +275,7 @@ static void on_range_access(void *context, const RangeAccess *access) {
                                    [ACCESS_ATOMIC_WRITE] = PLANE_ATOMIC_WRITES,
                                    [ACCESS_ATOMIC_UPDATE] = PLANE_ATOMIC_WRITES};
     Plane plane = PLANES[access->kind];
-    Shadow *shadow = shadow_of(checker, access->object);
+    Shadow *shadow = shadow_of(checker, access->object, NULL);
     Visit visit = {
         {.moment = {timeline->now, timeline->safe, arrlast(timeline->slices).start, 0, 0},
          .offset = access->offset,

@@ -182,7 +182,7 @@ void compare_and_stamp(RaceChecker *checker, const Visit *visit, unsigned planes
     const Touch *touch = &visit->touch;
     Shadow *shadow = visit->shadow;
     const uint32_t *offsets = visit->access ? visit->access->offsets : NULL;
-    if (shadow->log_count) log_flush(shadow);
+    log_flush(shadow);
     if (!shadow_prepare(shadow, touch, offsets)) {
         checker->listener.gave_up(checker->listener.context, visit->object);
         return;

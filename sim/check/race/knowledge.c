@@ -35,8 +35,8 @@ static Knowledge *new_node(Key key, Time time, Knowledge *low, Knowledge *high) 
 static Knowledge *rebuild(Knowledge *model, Knowledge *low, Knowledge *high) {
     if (low != model->sides[0] || high != model->sides[1])
         return new_node(model->key, 0, low, high);
-    low->holders--;
-    high->holders--;
+    let_go(low);
+    let_go(high);
     return hold(model);
 }
 

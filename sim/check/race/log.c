@@ -4,9 +4,10 @@
 enum { SHARED_LOG_BYTES = 128 << 10, GLOBAL_LOG_BYTES = 16 << 10 };
 
 void log_flush(Shadow *shadow) {
+    if (!shadow->log_count) return;
     // The last is the likeliest to need small cells, and splitting costs less before stamping.
-    const Touch *last = shadow->log_count ? &shadow->log[shadow->log_count - 1] : NULL;
-    if (last && !last->lanes) shadow_prepare(shadow, last, NULL);
+    const Touch *last = &shadow->log[shadow->log_count - 1];
+    if (!last->lanes) shadow_prepare(shadow, last, NULL);
     for (uint32_t i = 0; i < shadow->log_count; i++) {
         Touch *touch = &shadow->log[i];
         const uint32_t *offsets = touch->lanes ? shadow->log_offsets + touch->offset : NULL;

@@ -202,11 +202,12 @@ static void receive(Timeline *timeline, const Signal *signal, const Release *rel
 static void await_writes(Timeline *timeline, const Signal *signal) {
     const Summary *summaries = signal->shadow->summaries;
     Time latest = LARGER(summaries[PLANE_WRITES].latest, summaries[PLANE_ATOMIC_WRITES].latest);
-    if (latest < (signal->shadow->is_shared ? timeline->block->barrier : timeline->safe)) return;
+    bool is_shared = timeline->block && signal->shadow->is_shared;
+    if (latest < (is_shared ? timeline->block->barrier : timeline->safe)) return;
     timeline->now = LARGER(timeline->now, latest + 1);
     if (timeline->block)
         learn_word(&settled_view(timeline, signal->thread)->acquired, signal, latest + 1);
-    if (!signal->shadow->is_shared && timeline->stream->oldest_rival != END_OF_TIME)
+    if (!is_shared && timeline->stream->oldest_rival != END_OF_TIME)
         learn_word(&arrlast(timeline->stream->history).learned, signal, latest + 1);
 }
 

@@ -9,7 +9,7 @@ static bool is_host(const Party *party) { return party->operation->stream == HOS
 static Distance distance_of(const Race *race) {
     const Party *a = &race->earlier, *b = &race->later;
     if (is_host(a) || is_host(b)) return WITH_HOST;
-    if (a->operation != b->operation) return OTHER_STREAM;
+    if (!race->actor || a->operation != b->operation) return OTHER_STREAM;
     if (a->block != b->block) return SAME_LAUNCH;
     return (a->thread ^ b->thread) < race->actor->warp->size ? SAME_WARP : SAME_BLOCK;
 }

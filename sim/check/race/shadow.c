@@ -151,7 +151,7 @@ VECTORISED static LaneMask telling_lanes(const uint32_t *offsets, LaneMask lanes
     return differences ? lanes : LANE_BIT(0) | LANE_BIT(CHUNK - 1);
 }
 
-// shadow_stamp_cell for one cell of each lane, with its choices made once.
+// Stamps one cell of each lane. The last case is set_add for when two threads are enough.
 static void stamp_lanes(Shadow *shadow, const Touch *touch, const uint32_t *offsets, size_t part) {
     Stamp *first = shadow->planes[touch->plane][0] + part;
     const Moment moment = touch->moment;

@@ -102,18 +102,11 @@ void set_add(Shadow *shadow, const Touch *touch, size_t cell, Stamp stamp);
 void set_drop_list(Shadow *shadow, Stamp *slot);
 Stamp set_copy_list(Shadow *shadow, Stamp list);
 
-INLINED void shadow_stamp_cell(Shadow *shadow, const Touch *touch, size_t cell, Stamp stamp) {
-    Stamp *first = shadow->planes[touch->plane][0] + cell;
-    if (touch->plane == PLANE_WRITES) {
-        *first = stamp;
-    } else if (touch->keep != KEEP_TWO_THREADS || shadow->lists) {
+static inline void shadow_stamp_cell(Shadow *shadow, const Touch *touch, size_t cell, Stamp stamp) {
+    if (touch->plane == PLANE_WRITES)
+        shadow->planes[PLANE_WRITES][0][cell] = stamp;
+    else
         set_add(shadow, touch, cell, stamp);
-    } else if (plainly_precedes(*first, touch->moment, stamp_thread(stamp))) {
-        *first = stamp;
-    } else {
-        shadow->planes[touch->plane][1][cell] = stamp;
-        shadow->second_used[touch->plane] = touch->moment.now;
-    }
 }
 
 // log.c

@@ -44,10 +44,11 @@ typedef struct {
 // over lanes vectorise. Nothing is ever cleared: old stamps just fall behind `safe`.
 INLINED bool plainly_precedes(Stamp stamp, Moment moment, Stamp thread) {
     Stamp apart = (stamp & WHO_THREAD) ^ thread;
-    return (stamp < make_stamp(moment.safe, 0)) |
-           ((stamp >= make_stamp(moment.slice_start, 0)) &
-            ((stamp < make_stamp(moment.barrier, 0)) | (apart == 0) |
-             ((stamp < make_stamp(moment.warp_synced, 0)) & (apart < CHUNK))));
+    int is_old = stamp < make_stamp(moment.safe, 0);
+    int in_block = stamp >= make_stamp(moment.slice_start, 0), in_warp = apart < CHUNK;
+    int before_barrier = stamp < make_stamp(moment.barrier, 0);
+    int before_warp_sync = stamp < make_stamp(moment.warp_synced, 0);
+    return is_old | (in_block & (before_barrier | (apart == 0) | (in_warp & before_warp_sync)));
 }
 
 // How many unordered readers of a cell must be remembered, so that a later write that is ordered
