@@ -95,8 +95,10 @@ void append_shell_word(char **text, const char *word) {
     const char *quote = *word && !word[strspn(word, PLAIN)] ? "" : "'";
     append_text(text, "%s", quote);
     for (; *word; word++) {
-        if (*word == '\'') append_text(text, "'\\''");
-        else append_bytes(text, word, 1);
+        if (*word == '\'')
+            append_text(text, "'\\''");
+        else
+            append_bytes(text, word, 1);
     }
     append_text(text, "%s", quote);
 }

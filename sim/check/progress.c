@@ -50,7 +50,7 @@ static void locate_groups(const Reporter *reporter, Finding *finding, const Faul
                                (Group){thread_site(block, thread), state_of(block, thread), 1,
                                        block->index, thread});
     }
-    for (const Group *group = groups; group < groups + arrlen(groups); group++) {
+    for (const Group *group = groups; group && group < groups + arrlen(groups); group++) {
         Label others = group->count > 1 ? label_format(" and %" PRIu64 " more", group->count - 1)
                                         : (Label){""};
         LOCATE(reporter, finding, group->site, "%s of block %s%s: %s",

@@ -22,9 +22,10 @@ static bool has_error(const Program *program) {
 
 // Turns the barriers at a site, in every kernel, into jumps, and lists them.
 static void take_out(const Module *module, Site site, Instruction ***changed) {
-    for (Kernel *kernel = module->kernels; kernel < module->kernels + arrlen(module->kernels);
-         kernel++)
-        for (Instruction *each = kernel->code; each < kernel->code + arrlen(kernel->code); each++)
+    for (Kernel *kernel = module->kernels;
+         kernel && kernel < module->kernels + arrlen(module->kernels); kernel++)
+        for (Instruction *each = kernel->code; each && each < kernel->code + arrlen(kernel->code);
+             each++)
             if (each->opcode == OP_BARRIER && each->site == site && !each->size) {
                 each->opcode = OP_JUMP;
                 arrput(*changed, each);

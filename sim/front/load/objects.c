@@ -168,12 +168,12 @@ static bool uses_object(const Kernel *kernel, uint32_t object) {
 // An array has one offset in all the kernels that use it, past what each of them has already.
 static void place_shared_object(Module *module, uint32_t index) {
     StaticObject *object = &module->objects[index];
-    for (Kernel *kernel = module->kernels; kernel < module->kernels + arrlen(module->kernels);
-         kernel++)
+    for (Kernel *kernel = module->kernels;
+         kernel && kernel < module->kernels + arrlen(module->kernels); kernel++)
         if (uses_object(kernel, index))
             object->offset = LARGER(object->offset, kernel->shared_span);
-    for (Kernel *kernel = module->kernels; kernel < module->kernels + arrlen(module->kernels);
-         kernel++) {
+    for (Kernel *kernel = module->kernels;
+         kernel && kernel < module->kernels + arrlen(module->kernels); kernel++) {
         if (!uses_object(kernel, index)) continue;
         uint64_t end = round_up(object->offset + object->size, SHARED_ALIGNMENT);
         kernel->shared_span = (uint32_t)SMALLER(end, MAX_OBJECT_BYTES);

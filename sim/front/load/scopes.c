@@ -23,8 +23,8 @@ static void find_scope(Lowering *lowering, VariableKey key, Variable *variable) 
     bool has_begun = variable->in_memory, is_inside = false;
     LLVMMetadataRef last_location = NULL;
     uint32_t pc = lowering->blocks[0].pc;
-    for (const Draft *draft = lowering->drafts; draft < lowering->drafts + arrlen(lowering->drafts);
-         draft++) {
+    for (const Draft *draft = lowering->drafts;
+         draft && draft < lowering->drafts + arrlen(lowering->drafts); draft++) {
         if (draft->is_dropped) continue;
         if (has_begun && draft->location != last_location) {
             is_inside = is_in_scope(lowering, key, draft->location);
