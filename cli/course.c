@@ -7,9 +7,11 @@
 void complain_unknown(const CourseEntry *course, const char *operand, const char *noun) {
     const char **names = NULL;
     for (ptrdiff_t i = 0; i < arrlen(course); i++) {
-        if (course[i].exercise_name) arrput(names, course[i].exercise_name);
-        arrput(names, entry_short_name(&course[i]));
+        // Of names that are equally close, the first is suggested.
+        bool is_wanted = course[i].exercise_name && !strcmp(noun, "exercise");
+        if (is_wanted) arrput(names, course[i].exercise_name);
         arrput(names, course[i].name);
+        arrput(names, entry_short_name(&course[i]));
     }
     const char *closest = closest_word(operand, names, arrlenu(names));
     if (closest)

@@ -112,8 +112,8 @@ TEST(stays_within_its_limit_but_spares_what_is_in_use_or_not_its_own) {
     assert_status(RUN("touch", "-t", "200001010000", entry, foreign), 0);
     for (int i = 0; i < 20; i++) hits(folders, keep(format_text("%d", i)));
 
-    // Four entries and their lists fit; then come the one in use and the user's file.
-    assert_in_range(count_items(folders.cache), 4, 4 * 2 + 4);
+    // It holds 1,024 KiB at most, besides the 200 in use, but is not emptied.
+    assert_in_range(strtol(RUN("du", "-sk", folders.cache).output, NULL, 10), 600, 1024 + 220);
     assert_int_equal(strlen(result_in(entry)), 200000);
     assert_string_equal(contents_of(foreign), "mine");
     cache_close(user);
