@@ -8,6 +8,7 @@
 enum { ROUNDS = 2000, MOST_EDITS = 4, LONGEST_PIECE = 24 };
 
 static void edit(char **bytes, const char *donor, uint64_t *random) {
+    if (!arrlenu(*bytes) || !arrlenu(donor)) return;
     size_t size = arrlenu(*bytes), at = next_random(random) % size;
     size_t length = 1 + next_random(random) % LONGEST_PIECE;
     size_t from = next_random(random) % arrlenu(donor);

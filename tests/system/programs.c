@@ -64,20 +64,22 @@ static void read_marks(Expectations *expected, const char *line, int number, con
 }
 
 static void read_line(Expectations *expected, const char *line, int number) {
-    const char *text;
+    const char *output = directive(line, "output"), *input = directive(line, "input");
+    const char *errors = directive(line, "stderr"), *run = directive(line, "run");
+    const char *refusal = directive(line, "refused"), *status = directive(line, "status");
     read_marks(expected, line, number, "error");
     read_marks(expected, line, number, "warning");
-    if ((text = directive(line, "output"))) append_text(&expected->output, "%s\n", text);
-    if ((text = directive(line, "input"))) append_text(&expected->input, "%s\n", text);
-    if ((text = directive(line, "stderr"))) arrput(expected->errors, text);
-    if ((text = directive(line, "run"))) arrput(expected->runs, text);
+    if (output) append_text(&expected->output, "%s\n", output);
+    if (input) append_text(&expected->input, "%s\n", input);
+    if (errors) arrput(expected->errors, errors);
+    if (run) arrput(expected->runs, run);
     if (directive(line, "schedules")) expected->every_schedule = true;
-    if ((text = directive(line, "refused"))) {
-        arrput(expected->refusals, ((Mark){.text = text, .line = number}));
+    if (refusal) {
+        arrput(expected->refusals, ((Mark){.text = refusal, .line = number}));
         expected->status = 2;
     }
-    if ((text = directive(line, "status"))) {
-        expected->status = (int)strtol(text, NULL, 10);
+    if (status) {
+        expected->status = (int)strtol(status, NULL, 10);
         expected->status_given = true;
     }
 }
