@@ -21,6 +21,11 @@ char *describe_ending(const Machine *machine, const SessionOutcome *outcome) {
     case SESSION_STOPPED: return NULL;
     case SESSION_EXITED: break;
     }
+    if (machine->output_dropped)
+        return format_text(
+            "%llu bytes of kernels' printf were dropped: only %d MiB are kept between "
+            "two waits",
+            (unsigned long long)machine->output_dropped, MAX_PENDING_OUTPUT >> 20);
     if (outcome->unprinted)
         return format_text("a kernel's printf was never shown: call cudaDeviceSynchronize() "
                            "before the program ends");

@@ -44,6 +44,17 @@ TEST(a_crash_has_its_signal_its_line_and_the_output_so_far) {
     }
 }
 
+TEST(a_million_threads_that_print_are_cut_off_with_a_word) {
+    const char *source = scratch_file(
+        "chatty.cu",
+        "__global__ void chat() { printf(\"one of a million threads says this\\n\"); }\n"
+        "int main() { chat<<<4096, 256>>>(); return cudaDeviceSynchronize(); }\n");
+    Outcome outcome = WARPSTEP("run", source);
+    assert_status(outcome, 0);
+    assert_in_range(strlen(outcome.output), 15 << 20, 16 << 20);
+    assert_contains(outcome.errors, "of kernels' printf were dropped");
+}
+
 TEST(status_and_input_pass_through) {
     assert_status(end_by("exit"), 7);
     Outcome outcome =
@@ -93,6 +104,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_kernel_gives_the_codes_of_a_real_one),
         cmocka_unit_test(a_crash_has_its_signal_its_line_and_the_output_so_far),
+        cmocka_unit_test(a_million_threads_that_print_are_cut_off_with_a_word),
         cmocka_unit_test(status_and_input_pass_through),
         cmocka_unit_test(a_library_that_is_given_a_device_pointer_is_caught_at_its_call),
         cmocka_unit_test(output_that_nobody_waited_for_is_lost_with_a_word),
