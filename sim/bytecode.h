@@ -76,7 +76,7 @@ typedef enum {
     STARTS_LINE = 1 << 0,       // a move ends before this instruction
     CONVERGES = 1 << 1,         // lanes that can still get here are waited for, on any schedule
     IS_VOLATILE = 1 << 2,       // of an access
-    POLLS = 1 << 3,             // a load that decides if a loop goes on; that loop's JUMP back
+    POLLS = 1 << 3,             // a read that decides if a loop goes on; that loop's JUMP back
     ONLY_POLLS = 1 << 4,        // a JUMP back: nothing but a change in memory can end the loop
     IS_FOR_SHOW = 1 << 5,       // it only keeps a variable up to date for the stepper
     HAS_INDEX = 1 << 6,         // row b is part of the address

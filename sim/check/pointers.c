@@ -96,13 +96,27 @@ static void on_fault(void *context, const Fault *fault) {
     }
 }
 
+static void describe_wrong_free(const Reporter *reporter, Finding *finding,
+                                const HostFault *fault) {
+    finding->message = format_text("the host uses free or delete on a buffer that the GPU's "
+                                   "runtime allocated");
+    LOCATE(reporter, finding, fault->site, "the program ends here");
+    LOCATE(reporter, finding, fault->object->allocated, "allocated here");
+    finding->help = format_text("release it with %s",
+                                fault->object->space == SPACE_PINNED ? "cudaFreeHost" : "cudaFree");
+}
+
 static void on_host_fault(void *context, const HostFault *fault) {
     Reporter *reporter = context;
-    if (fault->kind != HOST_DEVICE_POINTER) return;
+    if (fault->kind != HOST_DEVICE_POINTER && fault->kind != HOST_WRONG_FREE) return;
     Finding *finding = findings_add(reporter->findings,
                                     cause_at(reporter, FINDING_DEVICE_POINTER, 0, fault->site, 0),
                                     SEVERITY_ERROR, fault->count);
     if (!finding) return;
+    if (fault->kind == HOST_WRONG_FREE) {
+        describe_wrong_free(reporter, finding, fault);
+        return;
+    }
     const Object *object = fault->object;
     Label cell = object ? cell_name(reporter, NULL, object, fault->offset, LARGER(fault->size, 1))
                         : label_format("a buffer");

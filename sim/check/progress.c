@@ -126,7 +126,9 @@ static void report_assertion(Reporter *reporter, const Fault *fault) {
                                : format_text("%s fails the assertion %s", thread.text, fault->text);
     LOCATE(reporter, finding, fault->actor.instruction->site, "the launch ends here");
     finding->counted = "threads";
-    if (is_trap)
+    if (is_trap && fault->text)
+        finding->note = format_text("%s", fault->text);
+    else if (is_trap)
         finding->note = format_text("that is a call of __trap(), or the end of a function that "
                                     "should have returned a value");
 }

@@ -214,4 +214,12 @@ WARPSTEP_DEVICE void invoke_one(const Group &group, Function &&function, Argumen
     if (group.thread_rank() == 0) function(static_cast<Arguments &&>(arguments)...);
 }
 
+template <class Group, class Function, class... Arguments>
+WARPSTEP_DEVICE auto invoke_one_broadcast(const Group &group, Function &&function,
+                                          Arguments &&...arguments) {
+    decltype(function(static_cast<Arguments &&>(arguments)...)) result{};
+    if (group.thread_rank() == 0) result = function(static_cast<Arguments &&>(arguments)...);
+    return group.shfl(result, 0);
+}
+
 } // namespace cooperative_groups

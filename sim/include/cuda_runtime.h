@@ -18,6 +18,7 @@
 #include "warpstep/math_library.h"
 
 #include <assert.h>
+#include <cstring>
 #include <limits.h>
 #include <math.h>
 #include <new>

@@ -62,6 +62,11 @@ void judge_host_access(Session *session, const HostAccess *access) {
     fault.size = LARGER(access->size / LARGER(access->count, 1), 1);
     if (access->is_undefined) {
         report_undefined_load(session, access, fault);
+    } else if (access->is_free) {
+        fault.kind = HOST_WRONG_FREE;
+        fault.object = memory_object_near(&session->machine->memory, access->address);
+        session->host_has_strayed = true;
+        if (fault.object) report_host_fault(session, fault);
     } else if (is_device_address(access->address)) {
         const Memory *memory = &session->machine->memory;
         const Object *object = memory_object_near(memory, access->address);

@@ -162,7 +162,8 @@ typedef struct {
     Callers callers;
     uint8_t kind, order; // AccessKind, WarpstepOrder
     uint8_t is_undefined, origin;
-    uint32_t copy; // that brought the undefined bytes; 0 if they lie in managed memory
+    uint8_t is_free; // the address was given to free or delete
+    uint32_t copy;   // that brought the undefined bytes; 0 if they lie in managed memory
 } HostAccess;
 
 enum { LOG_CAPACITY = 4096, WINDOW_BYTES = 1 << 20, PAGE_STEP = 1 << 16 };

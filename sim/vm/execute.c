@@ -24,10 +24,15 @@ static void execute_define(Executor *executor) {
             warp_row(warp, executor->instruction->a)[lane];
 }
 
+// A delay of a second is 2,000 million cycles, so time flies for a loop that only watches the
+// clock.
 static void execute_clock(Executor *executor) {
+    enum { CYCLES_PER_DELAYING_LOOK = 1 << 14 };
+    Launch *launch = executor->launch;
+    if (executor->instruction->flags & POLLS) launch->skipped_cycles += CYCLES_PER_DELAYING_LOOK;
     FOR_EACH_LANE (lane, executor->lanes)
         write_value(executor->warp, executor->instruction->result, 2, lane,
-                    executor->launch->moves);
+                    launch->moves + launch->skipped_cycles);
 }
 
 static void execute_fence(Executor *executor) {
@@ -40,9 +45,11 @@ static void execute_fence(Executor *executor) {
 
 static void execute_barrier(Executor *executor) {
     if (executor->instruction->opcode == OP_GRID_BARRIER && !executor->launch->config.cooperative)
-        raise_fault(executor->launch, (Fault){.kind = FAULT_TRAP,
-                                              .actor = actor_of(executor, executor->lanes),
-                                              .text = "grid.sync() needs a cooperative launch"});
+        raise_fault(executor->launch,
+                    (Fault){.kind = FAULT_TRAP,
+                            .actor = actor_of(executor, executor->lanes),
+                            .text = "grid.sync() needs a launch by cudaLaunchCooperativeKernel, "
+                                    "not by <<< >>>"});
     warp_park(executor->warp, pc_of(executor), executor->lanes);
     executor->warp->at_barrier |= executor->lanes;
 }

@@ -49,7 +49,8 @@ struct Launch {
     LaunchConfig config;
     LaunchState state;
     FaultKind failure;
-    uint64_t moves; // made so far: the launch's clock
+    uint64_t moves;          // made so far: the launch's clock
+    uint64_t skipped_cycles; // by which kernels' delay loops have put clock() forward
     Move next;
 
     Block **resident; // stb_ds array, in order of starting

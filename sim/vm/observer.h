@@ -128,6 +128,7 @@ typedef enum {
     HOST_UNCHECKED_ERROR,
     // Host code uses `size` bytes at `offset` in `object`, and may not. It is stopped if real
     // hardware would crash it.
+    HOST_WRONG_FREE,     // free or delete of memory from the runtime
     HOST_DEVICE_POINTER, // also a __device__ variable, by its name
     HOST_USE_AFTER_FREE,
     HOST_OUT_OF_BOUNDS,

@@ -148,6 +148,8 @@ void clang_compile(const Clang *clang, Job *job, const Source *source, size_t in
     job_add(job, "-cuid=%zu", index);
     job_add(job, "-c");
     job_add(job, "%s", source->path);
+    job->mended = mend_dialect(source->path, (const char *const *)options->include_folders,
+                               options->include_folder_count);
 }
 
 void clang_force_header(const Clang *clang, Job *job, const Source *source) {

@@ -61,6 +61,9 @@ static bool looks_like_toolkit(const char *name) {
 
 // New words for an error that only means that we lack something; or NULL.
 static char *as_refusal(const char *text) {
+    if (starts_with(text, "initialization is not supported for __shared__"))
+        return format_text("shared memory cannot have a first value, nor a type whose constructor "
+                           "gives it one: leave that out, and assign it in the kernel");
     const char *quote = strchr(text, '\'');
     if (!quote) return NULL;
     char *name = strndup(quote + 1, strcspn(quote + 1, "'")), *refusal = NULL;

@@ -52,6 +52,17 @@ bool job_find(Job *job, Cache *cache) {
     return job->done;
 }
 
+static void add_mended_files(Job *job) {
+    for (size_t i = 0; i < arrlenu(job->mended); i++) {
+        const MendedFile *file = &job->mended[i];
+        char *copy = format_text("%s/mended-%zu", job->folder, i);
+        write_file(copy, file->text, strlen(file->text));
+        job_add_unrecorded(job, "-Xclang=-remap-file");
+        job_add_unrecorded(job, "-Xclang=%s;%s", file->path, copy);
+        free(copy);
+    }
+}
+
 void job_start(Job *job, Cache *cache) {
     if (job->done) return;
     job->folder = cache_draft(cache);
@@ -59,6 +70,7 @@ void job_start(Job *job, Cache *cache) {
         job->failure = format_text("cannot make a temporary folder: %s", strerror(errno));
         return;
     }
+    add_mended_files(job);
     job_add_unrecorded(job, "-o");
     arrput(job->arguments, job_output(job));
     if (job->lists_inputs) {
@@ -122,6 +134,7 @@ void jobs_run(Job **jobs, Cache *cache, const volatile sig_atomic_t *interrupt) 
 void job_free(Job *job) {
     free_texts(job->arguments);
     free_texts(job->inputs);
+    free_mended_files(job->mended);
     free_texts(job->recipe.search_folders);
     arrfree(job->recipe.text);
     free(job->failure);

@@ -3,6 +3,7 @@
 #define SIM_FRONT_COMPILE_JOB_H
 
 #include "sim/front/compile/cache.h"
+#include "sim/front/compile/dialect.h"
 #include "sim/process.h"
 
 // Starts as {0}.
@@ -12,6 +13,7 @@ typedef struct {
     char **inputs;          // stb_ds array; those that the tool lists itself are added to it
     bool lists_inputs;      // it takes -MD
     const char *input_text; // for standard input, or NULL
+    MendedFile *mended;     // for clang to read in place of the originals
 
     const char *folder; // the cache's
     pid_t process;

@@ -60,7 +60,7 @@ static const char *fault_of_text(const char *text, size_t size) {
     return text[strspn(text, " \t\r\n")] ? NULL : "the file is empty";
 }
 
-static const char *fault_of_file(const char *path) {
+const char *fault_of_file(const char *path) {
     struct stat status;
     if (stat(path, &status)) return errno == ENOENT ? "no such file" : strerror(errno);
     if (S_ISDIR(status.st_mode)) return "this is a folder; name the source files in it";

@@ -15,6 +15,8 @@ typedef struct {
     char *preamble;
 } Source;
 
+// Why the file should not even be read, or NULL.
+const char *fault_of_file(const char *path);
 // NULL if it is worth compiling; otherwise a line that says why not, which the caller frees.
 char *source_open(Source *source, const char *path);
 void source_free(Source *source);

@@ -80,7 +80,8 @@ static void lower_special(Lowering *lowering, LLVMValueRef call) {
 }
 
 static void lower_clock(Lowering *lowering, LLVMValueRef call) {
-    emit_for(lowering, call, (Instruction){.opcode = OP_CLOCK});
+    emit_for(lowering, call,
+             (Instruction){.opcode = OP_CLOCK, .flags = polling_flag(lowering, call)});
 }
 
 static void lower_fence(Lowering *lowering, LLVMValueRef call) {

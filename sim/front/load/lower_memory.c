@@ -126,8 +126,12 @@ typedef struct {
     Row value, expected, ordering;
 } Atomic;
 
-static Row emit_atomic(Lowering *lowering, Atomic atomic) {
+static Row emit_atomic(Lowering *lowering, LLVMValueRef instruction, Atomic atomic) {
     Instruction access = access_at(lowering, OP_ATOMIC, find_address(lowering, atomic.pointer));
+    // Most loops round a compare-exchange retry rather than wait, and are quicker to check
+    // unmarked.
+    if (atomic.operation != WARPSTEP_ATOMIC_COMPARE_EXCHANGE)
+        access.flags |= polling_flag(lowering, instruction);
     access.variant = atomic.operation;
     access.size = access.alignment = (uint8_t)atomic.size;
     access.c = atomic.value;
@@ -163,7 +167,7 @@ static Row lower_atomic(Lowering *lowering, LLVMValueRef instruction, WarpstepAt
     atomic.expected = compares ? operand_rows(lowering, instruction, 1) : 0;
     atomic.ordering = ordering_row(lowering, compares ? LLVMGetCmpXchgSuccessOrdering(instruction)
                                                       : LLVMGetOrdering(instruction));
-    return emit_atomic(lowering, atomic);
+    return emit_atomic(lowering, instruction, atomic);
 }
 
 static bool lower_update(Lowering *lowering, LLVMValueRef instruction) {
@@ -215,10 +219,9 @@ static void lower_access(Lowering *lowering, LLVMValueRef instruction) {
     } else {
         Instruction access =
             access_at(lowering, is_load ? OP_LOAD : OP_STORE, find_address(lowering, pointer));
-        const void *key = instruction;
         access.alignment = (uint8_t)SMALLER(LLVMGetAlignment(instruction), WIDEST_REQUEST);
         if (LLVMGetVolatile(instruction)) access.flags |= IS_VOLATILE;
-        if (hmget(lowering->polling_loads, key)) access.flags |= POLLS;
+        access.flags |= polling_flag(lowering, instruction);
         rows = is_load
                    ? new_rows(lowering, UNIT_TEMPORARY, rows_of_type(lowering, LLVMTypeOf(value)))
                    : value_rows(lowering, value);
@@ -330,7 +333,7 @@ static void lower_atomic_call(Lowering *lowering, LLVMValueRef call) {
         bool is_widened = opcode_of(value) == LLVMZExt && atomic.size <= 4;
         *values[i] = value_rows(lowering, is_widened ? LLVMGetOperand(value, 0) : value);
     }
-    Row old = emit_atomic(lowering, atomic);
+    Row old = emit_atomic(lowering, call, atomic);
     bind_result(lowering, call, atomic.size > 4 ? old : compute(lowering, OP_WIDEN_U, old, 0, 0));
 }
 

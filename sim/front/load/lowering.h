@@ -97,6 +97,8 @@ uint32_t label_of_edge(Lowering *lowering, LLVMBasicBlockRef from, LLVMBasicBloc
 
 // waiting.c
 void find_waiting_loops(Lowering *lowering);
+// POLLS if such a loop waits on this load, atomic or reading of the clock; else 0.
+uint8_t polling_flag(Lowering *lowering, LLVMValueRef read);
 
 // rows.c
 unsigned rows_of_type(Lowering *lowering, LLVMTypeRef type);

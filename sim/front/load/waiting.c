@@ -12,7 +12,8 @@ typedef struct {
     const LaidLoop *loop;
     LLVMValueRef *writes; // the loop's stores, and assignments to variables
     NumberMap *seen;
-    bool seeks_exit; // then it also follows what decides whether a write happens
+    LLVMValueRef clock; // a reading of it that the walk came across
+    bool seeks_exit;    // then it also follows what decides whether a write happens
     bool polls, loads, carries_state;
 } Walk;
 
@@ -57,14 +58,30 @@ static void follow_writes(Walk *walk, LLVMValueRef read) {
     }
 }
 
+static void mark_polling(Walk *walk, LLVMValueRef read) {
+    const void *key = read;
+    hmput(walk->lowering->polling_loads, key, true);
+    walk->polls = true;
+}
+
+// In `seen = *flag; while (!seen) seen = *flag;` the first look polls too.
+static void mark_first_look(Walk *walk, LLVMValueRef read) {
+    LLVMBasicBlockRef header = walk->lowering->blocks[walk->loop->header].ir;
+    LLVMBasicBlockRef before = LLVMGetPreviousBasicBlock(header);
+    if (!before) return;
+    FOR_EACH_INSTRUCTION (set, before) {
+        if (!starts_with(called_name(set), MARK_SET) || place_of(set) != place_of(read)) continue;
+        LLVMValueRef value = LLVMGetOperand(set, 1);
+        while (LLVMIsACastInst(value)) value = LLVMGetOperand(value, 0);
+        if (LLVMIsALoadInst(value) && LLVMGetVolatile(value)) mark_polling(walk, value);
+    }
+}
+
 static void follow_load(Walk *walk, LLVMValueRef load) {
     walk->loads = true;
     if (!walk->seeks_exit) return;
-    if (LLVMGetVolatile(load) || LLVMGetOrdering(load) != LLVMAtomicOrderingNotAtomic) {
-        const void *key = load;
-        hmput(walk->lowering->polling_loads, key, true);
-        walk->polls = true;
-    }
+    if (LLVMGetVolatile(load) || LLVMGetOrdering(load) != LLVMAtomicOrderingNotAtomic)
+        mark_polling(walk, load);
     if (!LLVMIsAInstruction(place_of(load)) || LLVMIsAAllocaInst(place_of(load)))
         follow_writes(walk, load);
 }
@@ -74,7 +91,10 @@ static void follow_call(Walk *walk, LLVMValueRef call) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     bool is_opaque = !*name || !LLVMIsDeclaration(callee);
     if (starts_with(name, MARK_GET)) follow_writes(walk, call);
-    if (!strcmp(name, "__warpstep_atomic") || is_opaque) walk->polls = true;
+    if (starts_with(name, MARK_GET) && walk->seeks_exit && walk->polls) mark_first_look(walk, call);
+    if (!strcmp(name, "__warpstep_atomic") && walk->seeks_exit) mark_polling(walk, call);
+    if (!strcmp(name, "__warpstep_clock")) walk->clock = call;
+    walk->polls |= is_opaque;
     if (!strcmp(name, "__warpstep_clock") || is_opaque) walk->carries_state = true;
 }
 
@@ -142,6 +162,11 @@ static void classify_loop(Lowering *lowering, LaidLoop *loop) {
     Walk exits = {lowering, loop, list_writes(lowering, loop), .seeks_exit = true};
     Walk effects = {lowering, loop, exits.writes, .seeks_exit = false};
     follow_exits(&exits);
+    // A loop that only watches the clock is a delay. One that also polls has a time-out.
+    if (exits.clock && !exits.polls) {
+        const void *key = exits.clock;
+        hmput(lowering->polling_loads, key, true);
+    }
     if (exits.polls || exits.loads) follow_effects(&effects);
     // `while (!flag);` on a plain variable is a race, but it is still waiting.
     if (exits.polls || (exits.loads && !effects.carries_state))
@@ -156,4 +181,9 @@ static void classify_loop(Lowering *lowering, LaidLoop *loop) {
 void find_waiting_loops(Lowering *lowering) {
     for (ptrdiff_t i = 0; i < arrlen(lowering->loops); i++)
         classify_loop(lowering, &lowering->loops[i]);
+}
+
+uint8_t polling_flag(Lowering *lowering, LLVMValueRef read) {
+    const void *key = read;
+    return hmget(lowering->polling_loads, key) ? POLLS : 0;
 }

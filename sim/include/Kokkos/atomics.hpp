@@ -33,6 +33,17 @@ KOKKOS_FUNCTION T atomic_compare_exchange(T *address, Impl::Same<T> expected, Im
 #endif
 }
 
+template <class T> KOKKOS_FUNCTION T atomic_exchange(T *address, Impl::Same<T> value) {
+#ifdef KOKKOS_IMPL_ON_DEVICE
+    using Word = Impl::Word<T>;
+    return Impl::same_bits<T>(atomicExch((Word *)address, Impl::same_bits<Word>(value)));
+#else
+    T old = *address;
+    *address = value;
+    return old;
+#endif
+}
+
 // Guesses the old value, and tries again with the one that was found until the guess is right.
 #define KOKKOS_IMPL_BY_SWAPPING(name, result)                                                      \
     template <class T> KOKKOS_FUNCTION T name(T *address, Impl::Same<T> value) {                   \
@@ -43,7 +54,6 @@ KOKKOS_FUNCTION T atomic_compare_exchange(T *address, Impl::Same<T> expected, Im
             old = found;                                                                           \
         }                                                                                          \
     }
-KOKKOS_IMPL_BY_SWAPPING(atomic_exchange, value)
 KOKKOS_IMPL_BY_SWAPPING(atomic_fetch_min, Kokkos::min(old, value))
 KOKKOS_IMPL_BY_SWAPPING(atomic_fetch_max, Kokkos::max(old, value))
 KOKKOS_IMPL_BY_SWAPPING(atomic_fetch_and, old &value)
@@ -73,6 +83,12 @@ KOKKOS_IMPL_WITHOUT_RESULT(min)
 KOKKOS_IMPL_WITHOUT_RESULT(max)
 KOKKOS_IMPL_WITHOUT_RESULT(and)
 KOKKOS_IMPL_WITHOUT_RESULT(or)
+template <class T> KOKKOS_FUNCTION T atomic_load(T *address) {
+    return atomic_fetch_add(address, 0);
+}
+template <class T> KOKKOS_FUNCTION void atomic_store(T *address, Impl::Same<T> value) {
+    atomic_exchange(address, value);
+}
 template <class T> KOKKOS_FUNCTION void atomic_inc(T *address) { atomic_add(address, 1); }
 template <class T> KOKKOS_FUNCTION void atomic_dec(T *address) { atomic_sub(address, 1); }
 template <class T> KOKKOS_FUNCTION void atomic_increment(T *address) { atomic_inc(address); }

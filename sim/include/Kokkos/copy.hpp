@@ -33,6 +33,19 @@ template <class To> struct Fill {
     KOKKOS_FUNCTION void operator()(int64_t n) const { element(to, n) = value; }
 };
 
+// Copies the elements that both Views have.
+template <class V> struct CopyOverlap {
+    V to, from;
+    KOKKOS_FUNCTION void operator()(int64_t n) const {
+        size_t offset = 0, rest = n;
+        for (int d = 0; d < V::Rank; rest /= from.extents[d++]) {
+            if (rest % from.extents[d] >= to.extents[d]) return;
+            offset += rest % from.extents[d] * to.strides[d];
+        }
+        to.pointer[offset] = element(from, n);
+    }
+};
+
 template <class V, class Space>
 constexpr bool lives_in = std::is_same_v<typename V::memory_space, Space>;
 
@@ -114,6 +127,36 @@ auto create_mirror_view_and_copy(const Space &space, const View<Traits...> &sour
     auto mirror = create_mirror_view(space, source);
     deep_copy(mirror, source);
     return mirror;
+}
+
+template <class... Traits, class... Sizes> void realloc(View<Traits...> &view, Sizes... sizes) {
+    view = View<Traits...>(view.label(), sizes...);
+}
+
+template <class... Traits, class... Sizes> void resize(View<Traits...> &view, Sizes... sizes) {
+    using V = View<Traits...>;
+    V old = view;
+    Kokkos::realloc(view, sizes...);
+    parallel_for(RangePolicy<typename V::execution_space>(0, old.size()),
+                 Impl::CopyOverlap<V>{view, old});
+    fence();
+}
+
+template <class Space = CudaSpace> void *kokkos_malloc(const std::string &label, size_t size) {
+    Impl::Allocation *allocation =
+        Impl::allocate<typename Space::memory_space>({label, false}, size);
+    void *bytes = allocation->bytes;
+    delete allocation;
+    return bytes;
+}
+template <class Space = CudaSpace> void *kokkos_malloc(size_t size) {
+    return kokkos_malloc<Space>("no-label", size);
+}
+template <class Space = CudaSpace> void kokkos_free(void *bytes) {
+    if (std::is_same_v<typename Space::memory_space, HostSpace>)
+        std::free(bytes);
+    else
+        Impl::check(cudaFree(bytes));
 }
 
 } // namespace Kokkos

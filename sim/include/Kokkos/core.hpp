@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <math.h>
 #include <string>
 #include <type_traits>
 
@@ -91,6 +92,11 @@ struct LayoutStride {
 struct Cuda;
 struct Serial;
 
+template <class Execution, class Memory> struct Device {
+    using execution_space = Execution;
+    using memory_space = Memory;
+};
+
 struct HostSpace {
     using memory_space = HostSpace;
     using execution_space = Serial;
@@ -111,15 +117,23 @@ struct CudaUVMSpace {
 // the first index, so that is the one whose accesses must coalesce.
 struct Serial : HostSpace, LayoutRight {
     static const char *name() { return "Serial"; }
+    static int concurrency() { return 1; }
     void fence(const std::string & = "") const {}
 };
 struct Cuda : CudaSpace, LayoutLeft {
+    static int concurrency() {
+        cudaDeviceProp device;
+        Impl::check(cudaGetDeviceProperties(&device, 0));
+        return device.multiProcessorCount * device.maxThreadsPerMultiProcessor;
+    }
     void fence(const std::string & = "") const { Kokkos::fence(); }
 };
 
 using HIP = Cuda;
 using HIPSpace = CudaSpace;
 using SharedSpace = CudaUVMSpace;
+using CudaHostPinnedSpace = CudaUVMSpace;
+using SharedHostPinnedSpace = CudaUVMSpace;
 using DefaultExecutionSpace = Cuda;
 using DefaultHostExecutionSpace = Serial;
 
@@ -145,8 +159,31 @@ template <class T> using layout_of = typename T::array_layout;
 
 } // namespace Impl
 
-using ::abs, ::ceil, ::cos, ::exp, ::fabs, ::floor, ::fmax, ::fmin, ::log, ::pow, ::printf, ::sin,
-    ::sqrt, ::tan, ::tanh;
+template <class Stream> void print_configuration(Stream &stream, bool = false) {
+    stream << "A subset of Kokkos. Default execution space: Cuda\n";
+}
+
+// These only talk to profiling tools.
+namespace Profiling {
+inline void pushRegion(const std::string &) {}
+inline void popRegion() {}
+} // namespace Profiling
+
+template <class T, size_t count> struct Array {
+    T elements[count];
+    KOKKOS_FUNCTION constexpr T &operator[](size_t i) { return elements[i]; }
+    KOKKOS_FUNCTION constexpr const T &operator[](size_t i) const { return elements[i]; }
+    KOKKOS_FUNCTION constexpr T *data() { return elements; }
+    static KOKKOS_FUNCTION constexpr size_t size() { return count; }
+};
+
+namespace numbers {
+constexpr double pi = M_PI, e = M_E, sqrt2 = M_SQRT2, ln2 = M_LN2;
+}
+
+using ::abs, ::acos, ::asin, ::atan, ::atan2, ::cbrt, ::ceil, ::cos, ::cosh, ::erf, ::exp, ::exp2,
+    ::fabs, ::floor, ::fma, ::fmax, ::fmin, ::fmod, ::hypot, ::isfinite, ::isinf, ::isnan, ::log,
+    ::log10, ::log2, ::pow, ::printf, ::round, ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::trunc;
 template <class T> KOKKOS_FUNCTION constexpr T min(T a, T b) { return b < a ? b : a; }
 template <class T> KOKKOS_FUNCTION constexpr T max(T a, T b) { return a < b ? b : a; }
 

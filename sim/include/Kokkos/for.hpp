@@ -6,8 +6,14 @@
 
 namespace Kokkos {
 
+// These change only the speed.
 template <class T> struct IndexType {};
-template <unsigned count> struct Rank {
+template <class T> struct Schedule {};
+struct Static {};
+struct Dynamic {};
+enum class Iterate { Default, Left, Right };
+
+template <unsigned count, Iterate = Iterate::Default, Iterate = Iterate::Default> struct Rank {
     using dimensions = std::integral_constant<unsigned, count>;
 };
 
@@ -31,6 +37,9 @@ template <class T> struct Untagged {
     using type = T;
 };
 template <class T> struct Untagged<IndexType<T>> {
+    using type = void;
+};
+template <class T> struct Untagged<Schedule<T>> {
     using type = void;
 };
 

@@ -112,6 +112,56 @@ template <class Target, class Body> auto as_reducer(Target &target, const Body &
         return Joiner<Target, Body>{target, body};
 }
 
+// Several results are reduced as one value that holds the first, and then the rest.
+template <class First, class Rest> struct Both {
+    First first;
+    Rest rest;
+};
+template <class First, class Rest> struct BothReducers {
+    using value_type = Both<typename First::value_type, typename Rest::value_type>;
+    using reducer = BothReducers;
+    First first;
+    Rest rest;
+    KOKKOS_FUNCTION void init(value_type &a) const { first.init(a.first), rest.init(a.rest); }
+    KOKKOS_FUNCTION void join(value_type &a, const value_type &b) const {
+        first.join(a.first, b.first), rest.join(a.rest, b.rest);
+    }
+    void deliver(const value_type &value) const {
+        first.deliver(value.first), rest.deliver(value.rest);
+    }
+};
+
+struct PlainSum {};
+template <class First, class... Rest> auto combine(First &first, Rest &...rest) {
+    auto reducer = as_reducer(first, PlainSum());
+    if constexpr (sizeof...(Rest) == 0)
+        return reducer;
+    else
+        return BothReducers<decltype(reducer), decltype(combine(rest...))>{reducer,
+                                                                           combine(rest...)};
+}
+
+// Wraps a body, and hands it the parts of such a value as separate arguments.
+template <class Body> struct Spread {
+    Body body;
+    template <class... Arguments> KOKKOS_FUNCTION void operator()(Arguments &&...arguments) const {
+        rotate<sizeof...(Arguments)>(arguments...);
+    }
+
+    // Moves each argument from the front to the back, taking a Both apart on the way.
+    template <int left, class First, class... Rest>
+    KOKKOS_FUNCTION void rotate(First &first, Rest &...rest) const {
+        if constexpr (left == 0)
+            body(first, rest...);
+        else
+            rotate<left - 1>(rest..., first);
+    }
+    template <int left, class A, class B, class... Rest>
+    KOKKOS_FUNCTION void rotate(Both<A, B> &both, Rest &...rest) const {
+        rotate<left>(both.rest, rest..., both.first);
+    }
+};
+
 // Shared memory cannot run constructors, so a type that has one is kept as bytes.
 template <class T> struct alignas(T) Bytes {
     char bytes[sizeof(T)];
@@ -155,9 +205,17 @@ void parallel_reduce(const Range &range, const Body &body, Target &&target) {
     reducer.deliver(total);
 }
 
-template <class Range, class Body, class Target>
-void parallel_reduce(const std::string &, const Range &range, const Body &body, Target &&target) {
-    parallel_reduce(range, body, target);
+template <class Range, class Body, class First, class Second, class... Rest,
+          class = Impl::unless_label<Range>>
+void parallel_reduce(const Range &range, const Body &body, First &&first, Second &&second,
+                     Rest &&...rest) {
+    parallel_reduce(range, Impl::Spread<Body>{body}, Impl::combine(first, second, rest...));
+}
+
+template <class Range, class Body, class... Targets>
+void parallel_reduce(const std::string &, const Range &range, const Body &body,
+                     Targets &&...targets) {
+    parallel_reduce(range, body, targets...);
 }
 
 } // namespace Kokkos

@@ -208,6 +208,7 @@ template <class DataType, class... Properties> class View {
 template <class First, class Second> struct pair {
     First first;
     Second second;
+    pair() = default;
     KOKKOS_FUNCTION pair(First a, Second b) : first(a), second(b) {}
 };
 template <class First, class Second>

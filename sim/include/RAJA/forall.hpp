@@ -14,6 +14,8 @@
 #define RAJA_INLINE inline
 #define RAJA_RESTRICT __restrict__
 #define RAJA_UNUSED_ARG(name)
+#define RAJA_MAX(a, b) ((b) > (a) ? (b) : (a))
+#define RAJA_MIN(a, b) ((b) < (a) ? (b) : (a))
 #define cudaErrchk(call) RAJA::detail::check(call)
 #define hipErrchk(call) RAJA::detail::check(call)
 
@@ -34,6 +36,7 @@ inline void check(cudaError_t status) {
 } // namespace detail
 
 using Index_type = std::ptrdiff_t;
+using Real_type = double;
 
 template <class Index> class TypedRangeStrideSegment {
     Index_type first, step, count;

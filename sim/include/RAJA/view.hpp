@@ -4,7 +4,8 @@
 
 namespace RAJA {
 
-template <size_t rank, class Index = Index_type> struct Layout {
+// The third argument only tells the compiler which stride is 1.
+template <size_t rank, class Index = Index_type, int = -1> struct Layout {
     Index sizes[rank];
     template <class... Sizes>
     RAJA_HOST_DEVICE constexpr Layout(Sizes... given) : sizes{(Index)given...} {

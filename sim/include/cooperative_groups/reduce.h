@@ -17,4 +17,18 @@ WARPSTEP_DEVICE T reduce(const coalesced_group &group, T value, Operation operat
     return group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
 }
 
+template <class Group, class Atomic, class T, class Operation>
+WARPSTEP_DEVICE void reduce_update_async(const Group &group, Atomic &&atomic, T value,
+                                         Operation operation) {
+    T total = reduce(group, value, operation);
+    if (group.thread_rank() == 0) __update(atomic, total, operation);
+}
+
+template <class Group, class T, class Operation>
+WARPSTEP_DEVICE void reduce_store_async(const Group &group, T *destination,
+                                        __warpstep::same<T> value, Operation operation) {
+    T total = reduce(group, value, operation);
+    if (group.thread_rank() == 0) *destination = total;
+}
+
 } // namespace cooperative_groups

@@ -4,6 +4,10 @@
 
 #define __HIPCC__ 1
 #define __HIP_PLATFORM_AMD__ 1
+#define HIP_VERSION_MAJOR 6
+#define HIP_VERSION_MINOR 2
+#define HIP_VERSION_PATCH 0
+#define HIP_VERSION (HIP_VERSION_MAJOR * 10000000 + HIP_VERSION_MINOR * 100000)
 #define __AMDGCN_WAVEFRONT_SIZE WARPSTEP_WARP_SIZE
 #define __AMDGCN_WAVEFRONT_SIZE__ WARPSTEP_WARP_SIZE
 #ifdef __CUDA_ARCH__
@@ -40,7 +44,29 @@ WARPSTEP_DEVICE uint64_t __lanemask_eq() { return 1ull << __lane_id(); }
 WARPSTEP_DEVICE uint64_t __lanemask_lt() { return __lanemask_eq() - 1; }
 WARPSTEP_DEVICE uint64_t __lanemask_gt() { return (__warpstep::lanes)(~1ull << __lane_id()); }
 WARPSTEP_DEVICE unsigned long long __ballot64(int predicate) { return __ballot(predicate); }
+WARPSTEP_DEVICE long long __clock64() { return clock64(); }
+WARPSTEP_DEVICE unsigned __bitextract_u32(unsigned bits, unsigned first, unsigned count) {
+    return bits >> first % 32 & ((1u << count % 32) - 1);
+}
+
+// AMD's instructions, as programs call them by name.
 WARPSTEP_DEVICE void __builtin_amdgcn_s_sleep(int) {}
+WARPSTEP_DEVICE void __builtin_amdgcn_s_barrier() { __syncthreads(); }
+WARPSTEP_DEVICE void __builtin_amdgcn_wave_barrier() { __syncwarp(__activemask()); }
+WARPSTEP_DEVICE constexpr unsigned __builtin_amdgcn_wavefrontsize() { return warpSize; }
+WARPSTEP_DEVICE int __builtin_amdgcn_readlane(int value, int lane) { return __shfl(value, lane); }
+WARPSTEP_DEVICE int __builtin_amdgcn_readfirstlane(int value) {
+    return __shfl(value, __ffsll(__ballot(1)) - 1);
+}
+WARPSTEP_DEVICE int __builtin_amdgcn_ds_bpermute(int byte_of_lane, int value) {
+    return __shfl(value, byte_of_lane >> 2);
+}
+WARPSTEP_DEVICE unsigned __builtin_amdgcn_mbcnt_lo(unsigned mask, unsigned start) {
+    return start + __popc(mask & (unsigned)__lanemask_lt());
+}
+WARPSTEP_DEVICE unsigned __builtin_amdgcn_mbcnt_hi(unsigned mask, unsigned start) {
+    return start + __popc(mask & (unsigned)(__lanemask_lt() >> 32));
+}
 
 template <class T> WARPSTEP_DEVICE unsigned long long __match_any(T value) {
     return __warpstep_collective_active(WARPSTEP_MATCH_ANY, __warpstep::to_bits(value), 0, 0);
@@ -77,6 +103,7 @@ WARPSTEP_HIP_ATOMIC(atomicOr, unsigned long, fetch_or)
 WARPSTEP_HIP_ATOMIC(atomicXor, unsigned long, fetch_xor)
 #define safeAtomicAdd atomicAdd
 #define unsafeAtomicAdd atomicAdd
+#define atomicAddNoRet (void)atomicAdd
 
 #define __HIP_MEMORY_SCOPE_SINGLETHREAD 1
 #define __HIP_MEMORY_SCOPE_WAVEFRONT 2

@@ -64,6 +64,18 @@ WARPSTEP_OVERLOAD hipError_t hipHostMalloc(T **pointer, size_t size, unsigned fl
     unsigned hints = hipHostMallocNumaUser | hipHostMallocCoherent;
     return cudaHostAlloc((void **)pointer, size, flags & ~hints);
 }
+#define hipDeviceMallocDefault 0U
+#define hipDeviceMallocFinegrained 1U
+#define hipMemsetD8 cudaMemset
+WARPSTEP_OVERLOAD hipError_t hipExtMallocWithFlags(void **pointer, size_t size, unsigned) {
+    return cudaMalloc(pointer, size);
+}
+WARPSTEP_OVERLOAD hipError_t hipMemsetD32(void *to, int word, size_t count) {
+    cudaError_t error = cudaSuccess;
+    for (int byte = 0; byte < 4 && !error; byte++)
+        error = cudaMemset2D((char *)to + byte, 4, word >> 8 * byte & 0xff, 1, count);
+    return error;
+}
 WARPSTEP_OVERLOAD hipError_t hipMemcpyHtoD(void *to, const void *from, size_t size) {
     return cudaMemcpy(to, from, size, cudaMemcpyHostToDevice);
 }

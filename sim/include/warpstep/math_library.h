@@ -109,6 +109,10 @@ WARPSTEP_DEVICE double __hiloint2double(int high, int low) {
 WARPSTEP_DEVICE double __int2double_rn(int x) { return x; }
 WARPSTEP_DEVICE double __uint2double_rn(unsigned x) { return x; }
 
+WARPSTEP_DEVICE int __isnanf(float x) { return __builtin_isnan(x); }
+WARPSTEP_DEVICE int __isinff(float x) { return __builtin_isinf(x); }
+WARPSTEP_DEVICE int __finitef(float x) { return __builtin_isfinite(x); }
+
 #define WARPSTEP_DOT_PRODUCTS(T, Halves, Bytes, signs)                                             \
     WARPSTEP_DEVICE T __dp4a(T a, T b, T c) { return __warpstep_dot_4(a, b, signs) + c; }          \
     WARPSTEP_DEVICE T __dp2a_lo(T a, T b, T c) { return __warpstep_dot_2(a, b, signs) + c; }       \

@@ -134,6 +134,23 @@ WARPSTEP_OVERLOAD cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid_size,
                                               largest_block);
 }
 
+typedef struct cudaLaunchConfig_st {
+    dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
+    cudaStream_t stream;
+    struct cudaLaunchAttribute_st *attrs; // never defined: no attribute is supported
+    unsigned numAttrs;
+} cudaLaunchConfig_t;
+
+template <class... Parameters>
+WARPSTEP_OVERLOAD cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
+                                                 void (*kernel)(Parameters...),
+                                                 __warpstep::same<Parameters>... arguments) {
+    void *addresses[] = {(void *)&arguments..., nullptr};
+    return cudaLaunchKernel((const void *)kernel, config->gridDim, config->blockDim, addresses,
+                            config->dynamicSmemBytes, config->stream);
+}
+
 WARPSTEP_OVERLOAD cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {
     return cudaEventCreateWithFlags(event, flags);
 }

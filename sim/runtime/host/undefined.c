@@ -157,6 +157,10 @@ void __libc_free(void *block);
 void *__libc_realloc(void *block, size_t size);
 
 __attribute__((weak)) void free(void *block) {
+    if (is_device_address((uintptr_t)block)) {
+        warpstep_log((HostAccess){.address = (uintptr_t)block, .size = 1, .is_free = true}, HERE);
+        warpstep_stop();
+    }
     if (has_tracked) warpstep_untrack((uintptr_t)block, malloc_usable_size(block));
     __libc_free(block);
 }

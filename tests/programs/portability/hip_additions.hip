@@ -20,7 +20,11 @@ __global__ void additions(Totals *totals) {
     atomicMax(&totals->highest, t * -0.5f);
     atomicAdd(&totals->count, 1ul << 32);
     int below = __popcll(__ballot(1) & __lanemask_lt());
-    cells[t] = __all(below == __lane_id()) && __shfl_xor(t, 1) == (t ^ 1) && !__any(t < 0);
+    cells[t] = __all(below == __lane_id()) && __shfl_xor(t, 1) == (t ^ 1) && !__any(t < 0) &&
+               __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)) == below &&
+               __builtin_amdgcn_readfirstlane(t) == t - below &&
+               __builtin_amdgcn_ds_bpermute(12, t) == __builtin_amdgcn_readlane(t, 3) &&
+               __bitextract_u32(0xabcd, 4, 8) == 0xbc;
     __syncthreads();
     __hip_atomic_fetch_add(&totals->votes, cells[127 - t], __ATOMIC_RELAXED,
                            __HIP_MEMORY_SCOPE_WORKGROUP);
@@ -43,4 +47,7 @@ int main() {
            totals->tickets, totals->maca, totals->swapped,
            totals->vector == make_float3(-44, -23, -12));
     // output: -0 128 128 127 -256 5, 1
+    hipMemsetD32(&totals->votes, 0x1020304, 2);
+    hipDeviceSynchronize();
+    printf("%x %d\n", totals->tickets, totals->maca); // output: 1020304 -256
 }

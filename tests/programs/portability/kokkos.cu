@@ -123,6 +123,30 @@ static void atomics() {
     printf("%g %g %g\n", host(0), host(1), host(2));
 }
 
+static void resized() {
+    View<int **> table("table", 2, 3);
+    Kokkos::deep_copy(table, 4);
+    Kokkos::resize(table, 3, 2);
+    int sum, least, zeros;
+    Kokkos::parallel_reduce(
+        "three results", Kokkos::RangePolicy<Kokkos::Schedule<Kokkos::Static>>(0, 6),
+        KOKKOS_LAMBDA(int i, int &part, int &low, int &count) {
+            Kokkos::Array<int, 2> at{i / 2, i % 2};
+            int cell = table(at[0], at[1]);
+            part += cell;
+            if (cell + i < low) low = cell + i;
+            count += cell == 0;
+        },
+        sum, Kokkos::Min<int>(least), zeros);
+    Kokkos::realloc(table, 1, 5);
+    int *raw = (int *)Kokkos::kokkos_malloc<>(sizeof(int)), stored;
+    Kokkos::parallel_for(1, KOKKOS_LAMBDA(int) { Kokkos::atomic_store(raw, 9); });
+    Kokkos::parallel_reduce(
+        1, KOKKOS_LAMBDA(int, int &part) { part += Kokkos::atomic_load(raw); }, stored);
+    Kokkos::kokkos_free<>(raw);
+    printf("%d %d %d, %d %d\n", sum, least, zeros, (int)table.size(), stored);
+}
+
 int main(int argc, char **argv) {
     Kokkos::ScopeGuard guard(argc, argv);
     vectors(0);
@@ -130,4 +154,5 @@ int main(int argc, char **argv) {
     reducers();
     matrices();
     atomics();
+    resized();
 }
