@@ -64,7 +64,8 @@ KERNEL(sort) {
 // Two-dimensional tiles, and strided global accesses. The matrix is 256 wide.
 KERNEL(transpose) {
     SHARED float tile[16][17];
-    int x = THREAD % 16, y = THREAD / 16, left = BLOCK % 16 * 16, top = BLOCK / 16 * 16;
+    // Oclgrind's checker cannot run what its compiler makes of a / and a % of the same value.
+    int x = THREAD & 15, y = THREAD >> 4, left = (BLOCK & 15) * 16, top = (BLOCK >> 4) * 16;
     tile[y][x] = in[(top + y) * 256 + left + x];
     BARRIER();
     out[(left + y) * (n / 256) + top + x] = tile[x][y];

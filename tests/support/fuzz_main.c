@@ -18,7 +18,8 @@ static void edit(char **bytes, const char *donor, uint64_t *random) {
     case 2: arrsetlen(*bytes, at + 1); break;
     default:
         length = SMALLER(length, arrlenu(donor) - from);
-        arrinsn(*bytes, at, length);
+        append_bytes(bytes, donor, length); // makes room
+        memmove(*bytes + at + length, *bytes + at, size - at);
         memcpy(*bytes + at, donor + from, length);
     }
 }

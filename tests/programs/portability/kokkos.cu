@@ -5,6 +5,11 @@
 
 using Kokkos::ALL;
 using Kokkos::View;
+#if KOKKOS_VERSION == 30401 // Debian 12's has not made its atomic loads and stores public yet
+namespace Atomics = Kokkos::Impl;
+#else
+namespace Atomics = Kokkos;
+#endif
 
 static void vectors(int n) {
     View<int *> a("a", n), b("b", n);
@@ -140,9 +145,9 @@ static void resized() {
         sum, Kokkos::Min<int>(least), zeros);
     Kokkos::realloc(table, 1, 5);
     int *raw = (int *)Kokkos::kokkos_malloc<>(sizeof(int)), stored;
-    Kokkos::parallel_for(1, KOKKOS_LAMBDA(int) { Kokkos::atomic_store(raw, 9); });
+    Kokkos::parallel_for(1, KOKKOS_LAMBDA(int) { Atomics::atomic_store(raw, 9); });
     Kokkos::parallel_reduce(
-        1, KOKKOS_LAMBDA(int, int &part) { part += Kokkos::atomic_load(raw); }, stored);
+        1, KOKKOS_LAMBDA(int, int &part) { part += Atomics::atomic_load(raw); }, stored);
     Kokkos::kokkos_free<>(raw);
     printf("%d %d %d, %d %d\n", sum, least, zeros, (int)table.size(), stored);
 }
