@@ -122,22 +122,12 @@ static void resume(Stepper *stepper, Direction direction) {
                    : "There are no findings.");
 }
 
-// Runs to the nearest line that has such an instruction, and opens the view of it.
-static void find_opcode(Stepper *stepper, Direction direction, Opcode opcode, View view,
-                        const char *what) {
-    Triggers lines = {0};
-    const Kernel *kernels = stepper->program->module->kernels;
-    for (const Kernel *kernel = kernels; kernel < END_OF(kernels); kernel++) {
-        for (ptrdiff_t pc = 0; pc < arrlen(kernel->code); pc++) {
-            Place line = machine_place(stepper->recording->stage, kernel->code[pc].site);
-            if (kernel->code[pc].opcode == opcode && find_breakpoint(&lines, line) < 0)
-                arrput(lines.breakpoints, line);
-        }
-    }
+// Runs to the nearest line that does such a thing, and opens the view of it.
+static void find_event(Stepper *stepper, Direction direction, Triggers event, View view,
+                       const char *what) {
     Position from = stepper->scene.position;
     Stop stop =
-        search_stop(stepper->recording, from, direction, &lines, stepper->options.record.progress);
-    arrfree(lines.breakpoints);
+        search_stop(stepper->recording, from, direction, &event, stepper->options.record.progress);
     stepper_go(stepper, stop.kind == STOP_NOTHING ? from : stop.position);
     if (stop.kind == STOP_BREAKPOINT) show_view(stepper, view);
     if (stop.kind == STOP_NOTHING)
@@ -146,11 +136,11 @@ static void find_opcode(Stepper *stepper, Direction direction, Opcode opcode, Vi
 }
 
 static void find_exchange(Stepper *stepper, Direction direction) {
-    find_opcode(stepper, direction, OP_COLLECTIVE, VIEW_LANES, "shuffle or vote");
+    find_event(stepper, direction, (Triggers){.on_exchanges = true}, VIEW_LANES, "shuffle or vote");
 }
 
 static void find_atomic(Stepper *stepper, Direction direction) {
-    find_opcode(stepper, direction, OP_ATOMIC, VIEW_ATOMICS, "atomic");
+    find_event(stepper, direction, (Triggers){.on_atomics = true}, VIEW_ATOMICS, "atomic");
 }
 
 void go_to_finding(Stepper *stepper, size_t index) {

@@ -44,7 +44,8 @@ typedef struct {
 
     size_t launch;
     PlayedMove move;
-    Stop *writes; // of the move under way
+    Stop *writes;            // of the move under way
+    bool line_has_triggered; // by a shuffle, vote or atomic of the line under way
     Stop best;
 } Search;
 
@@ -60,6 +61,8 @@ static void offer(Search *search, Stop stop) {
 
 static void see_access(void *context, const Access *access) {
     Search *search = context;
+    if (search->triggers->on_atomics && access->actor.instruction->opcode == OP_ATOMIC)
+        search->line_has_triggered = true;
     if (!access_writes(access->kind)) return;
     const PlayedMove *move = &search->move;
     for (ptrdiff_t i = 0; i < arrlen(search->triggers->watches); i++) {
@@ -84,32 +87,35 @@ static void see_access(void *context, const Access *access) {
 
 static void see_exchange(void *context, const Exchange *exchange) {
     (void)exchange;
-    ((Search *)context)->move.is_collective = true;
+    Search *search = context;
+    search->move.is_collective = true;
+    search->line_has_triggered |= search->triggers->on_exchanges;
 }
 
 // A breakpoint stops once the block has run its line. `next` may be NULL.
 static void offer_breakpoints(Search *search, const PlayedMove *move, const PlayedMove *next) {
     const Machine *machine = search->recording->stage;
     const Kernel *kernel = search->recording->launches[search->launch].config.kernel;
-    for (ptrdiff_t i = 0; i < arrlen(search->triggers->breakpoints); i++) {
-        if (!on_same_line(search->triggers->breakpoints[i], move_place(machine, kernel, move)) ||
-            (next && !move_ends_line(machine, kernel, move, next)))
-            continue;
-        offer(search, (Stop){.kind = STOP_BREAKPOINT,
-                             .position = {search->launch, move->block, move->number, 0, false},
-                             .index = (size_t)i});
-    }
+    search->line_has_triggered |=
+        find_breakpoint(search->triggers, move_place(machine, kernel, move)) >= 0;
+    if (!search->line_has_triggered || (next && !move_ends_line(machine, kernel, move, next)))
+        return;
+    search->line_has_triggered = false;
+    offer(search, (Stop){.kind = STOP_BREAKPOINT,
+                         .position = {search->launch, move->block, move->number, 0, false}});
 }
 
-// Looks at the moves after `start`, up to `end`.
+// Looks at the moves after `start`, up to `end` or the end of a line that has triggered.
 static void scan_stretch(Search *search, uint64_t start, uint64_t end) {
     Player player = player_start(search->recording, search->launch, start);
-    if (search->triggers->watches)
+    const Triggers *triggers = search->triggers;
+    search->line_has_triggered = false;
+    if (triggers->watches || triggers->on_exchanges || triggers->on_atomics)
         player_observe(
             &player, (Observer){.context = search, .access = see_access, .exchange = see_exchange});
     PlayedMove next;
     bool has_next = player_next(&player, &next);
-    while (has_next && next.number <= end) {
+    while (has_next && (next.number <= end || search->line_has_triggered)) {
         search->move = next;
         player_run(&player, next.number);
         for (ptrdiff_t i = 0; i < arrlen(search->writes); i++) {
@@ -162,8 +168,17 @@ bool kernel_has_line(const Machine *machine, const Kernel *kernel, Place line) {
     return false;
 }
 
+static bool kernel_has_opcode(const Kernel *kernel, Opcode opcode) {
+    for (ptrdiff_t pc = 0; pc < arrlen(kernel->code); pc++)
+        if (kernel->code[pc].opcode == opcode) return true;
+    return false;
+}
+
 static bool launch_may_trigger(const Recording *recording, size_t index, const Triggers *triggers) {
     const RecordedLaunch *launch = &recording->launches[index];
+    if (triggers->on_exchanges && kernel_has_opcode(launch->config.kernel, OP_COLLECTIVE))
+        return true;
+    if (triggers->on_atomics && kernel_has_opcode(launch->config.kernel, OP_ATOMIC)) return true;
     for (ptrdiff_t i = 0; i < arrlen(triggers->breakpoints); i++)
         if (kernel_has_line(recording->stage, launch->config.kernel, triggers->breakpoints[i]))
             return true;

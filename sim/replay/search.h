@@ -19,6 +19,8 @@ Watch watch_cell(const Array *array, uint64_t index, Position position);
 typedef struct {
     Place *breakpoints; // stb_ds arrays
     Watch *watches;
+    // These make a breakpoint of any line, each time that it really does such a thing.
+    bool on_exchanges, on_atomics;
 } Triggers;
 
 // Indices, or -1.
@@ -39,7 +41,7 @@ typedef enum {
 typedef struct {
     StopKind kind;
     Position position;
-    size_t index;    // of the breakpoint, watch, host write or finding
+    size_t index;    // of the watch, host write or finding
     unsigned thread; // that wrote
     Site site;       // of the write
 } Stop;
