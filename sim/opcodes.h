@@ -100,7 +100,7 @@
     X(COPY)            /* c bytes at pointer a = those at pointer b, aligned to `variant` */      \
     X(FILL)            /* c bytes at pointer a = b */                                             \
     X(LOCAL_ADDRESS)   /* result = this call's instance of static object `immediate` */           \
-    X(UNDEFINE)        /* result is undefined: a declaration, named by string `immediate` */      \
+    X(UNDEFINE)        /* result is undefined: variable `immediate`, or with `variant` a field */ \
     X(UNDEFINE_MEMORY) /* the same for the local object at pointer a */                           \
     X(DEFINE)          /* result = a, counted as defined: the other bits of a bit-field's word */ \
     X(LIBRARY)         /* result = library function `immediate` of a, b, c */                     \

@@ -23,6 +23,10 @@ static void locate_object(const Reporter *reporter, Finding *finding, const Obje
 
 static const char *cure_for_overrun(const Object *object, const Array *array, int64_t offset) {
     if (offset < 0) return "the index is negative: guard the first threads, or clamp it";
+    int64_t index = offset / (int64_t)LARGER(array->element->size, 1);
+    if (index > INT32_MAX && index <= UINT32_MAX)
+        return "an unsigned index has gone below 0 and wrapped round. threadIdx and blockIdx are "
+               "unsigned: copy them to an int before you subtract";
     if (object->declaration && object->declaration->is_dynamic)
         return "the third value in <<< >>> is the size of extern __shared__ memory, in bytes";
     if (object->declaration)
@@ -31,6 +35,26 @@ static const char *cure_for_overrun(const Object *object, const Array *array, in
         return "sizes are in bytes: allocate n * sizeof(element), not n";
     return "guard the access, as in if (i < n), and check that the allocation has n * "
            "sizeof(element) bytes";
+}
+
+// The bytes lie within their array, but the array is no part of this kernel.
+static bool has_outlived_its_kernel(const Fault *fault) {
+    const StaticObject *declaration = fault->object->declaration;
+    return declaration && !declaration->is_dynamic && fault->offset >= 0 &&
+           (uint64_t)fault->offset + fault->size <= fault->object->size;
+}
+
+static void report_stale_pointer(Reporter *reporter, const Fault *fault) {
+    Finding *finding = report_fault(reporter, FINDING_USE_AFTER_FREE, fault);
+    if (!finding) return;
+    Label cell = cell_name(reporter, NULL, fault->object, fault->offset, fault->size);
+    finding->message =
+        format_text("%s %s %s, which belongs to another kernel", actor_name(&fault->actor).text,
+                    access_verb(fault->access), cell.text);
+    LOCATE(reporter, finding, fault->actor.instruction->site, "used here");
+    locate_object(reporter, finding, fault->object);
+    finding->help = format_text("shared and local memory end with their block: pass results on "
+                                "in a buffer from cudaMalloc");
 }
 
 static void report_overrun(Reporter *reporter, const Fault *fault) {
@@ -82,7 +106,10 @@ static void report_use_after_free(Reporter *reporter, const Fault *fault) {
 }
 
 static void on_fault(void *context, const Fault *fault) {
-    if (fault->kind == FAULT_OUT_OF_BOUNDS) report_overrun(context, fault);
+    if (fault->kind == FAULT_OUT_OF_BOUNDS && has_outlived_its_kernel(fault))
+        report_stale_pointer(context, fault);
+    else if (fault->kind == FAULT_OUT_OF_BOUNDS)
+        report_overrun(context, fault);
     if (fault->kind == FAULT_USE_AFTER_FREE) report_use_after_free(context, fault);
 }
 

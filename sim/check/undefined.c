@@ -37,10 +37,11 @@ static void blame_origin(const Reporter *reporter, Finding *finding, const Launc
                          const Origin *origin, const char *use) {
     if (origin->kind == ORIGIN_VARIABLE) {
         const char *name = origin->name ? origin->name : "a variable";
-        finding->message =
-            format_text("%s a value that comes from %s, which was never set", use, name);
+        finding->message = format_text("%s a value that comes from %s%s, which was never set", use,
+                                       origin->is_field ? "a field of " : "", name);
         LOCATE(reporter, finding, origin->source, "declared with no value");
-        finding->help = format_text("give %s a value where it is declared", name);
+        finding->help = format_text("give %s%s a value where it is declared",
+                                    origin->is_field ? "every field of " : "", name);
     } else if (origin->kind == ORIGIN_MEMORY) {
         const Object *object = reporter->machine->memory.objects[origin->object];
         Array array = named_array(reporter, launch, object, origin->offset);

@@ -27,8 +27,9 @@ uint8_t new_origin(const Executor *executor, unsigned lane, Origin origin) {
 void execute_undefine(Executor *executor) {
     const Instruction *instruction = executor->instruction;
     const char *name = executor->launch->machine->module->strings[instruction->immediate];
-    uint8_t origin = new_origin(executor, lowest_lane(executor->lanes),
-                                (Origin){.kind = ORIGIN_VARIABLE, .name = name});
+    uint8_t origin = new_origin(
+        executor, lowest_lane(executor->lanes),
+        (Origin){.kind = ORIGIN_VARIABLE, .name = name, .is_field = instruction->variant});
     Warp *warp = executor->warp;
     warp->has_undefined = true;
     for (Row row = instruction->result; row < instruction->result + instruction->size; row++) {

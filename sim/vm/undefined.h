@@ -18,6 +18,7 @@ typedef struct {
     Site stored;      // the last store that put it in memory, or 0
     uint32_t object;  // id, for ORIGIN_MEMORY
     const char *name; // for ORIGIN_VARIABLE; may be NULL
+    bool is_field;    // of that variable, whose other fields may well have values
     // The first example seen. Origins that differ only in these are one.
     uint32_t offset; // in the object; or the absent lane
     uint32_t thread;

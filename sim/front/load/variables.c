@@ -40,9 +40,12 @@ static Instruction *emit_undefine(Lowering *lowering, LLVMMetadataRef descriptio
                                   unsigned count) {
     uint32_t name =
         string_number(lowering->loader, name_of_variable(lowering->loader, description));
-    return emit(
-        lowering,
-        (Instruction){.opcode = OP_UNDEFINE, .result = row, .size = count, .immediate = name});
+    bool is_field = type_of_variable(lowering->loader, description)->kind == TYPE_STRUCT;
+    return emit(lowering, (Instruction){.opcode = OP_UNDEFINE,
+                                        .variant = is_field,
+                                        .result = row,
+                                        .size = count,
+                                        .immediate = name});
 }
 
 // Narrows a variable down to the scalar at `offset`, and names it: "p.x". False if there is none.
