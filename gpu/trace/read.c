@@ -1,6 +1,7 @@
 // Reads a trace's text. Whatever is cut off, edited or out of place is refused with its line.
 #include "gpu/trace/internal.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
@@ -82,6 +83,12 @@ static enum trace_type cell_type(struct reader *reader) {
     return TRACE_U8;
 }
 
+// A trace that was copied out of a terminal or a notebook has blanks after its lines.
+static size_t trimmed_length(const char *text, size_t length) {
+    while (length > 0 && isspace((unsigned char)text[length - 1])) length--;
+    return length;
+}
+
 static void next_record(struct reader *reader) {
     if (*reader->cursor) refuse(reader, "unexpected text at the end of the record");
     if (reader->failed) return;
@@ -94,8 +101,7 @@ static void next_record(struct reader *reader) {
         return;
     }
     bool whole = line[length - 1] == '\n';
-    while (length > 0 && (line[length - 1] == '\n' || line[length - 1] == '\r')) length--;
-    length -= TRACE_CHECK_LENGTH;
+    length = (ssize_t)trimmed_length(line, length) - TRACE_CHECK_LENGTH;
     char check[TRACE_CHECK_LENGTH + 1];
     snprintf(check, sizeof check, " #%04x",
              trace_line_check(line, length > 0 ? length : 0) & 0xffff);
@@ -109,11 +115,11 @@ static void next_record(struct reader *reader) {
 // Reads a few bytes only, so that a large file of another kind is refused at once.
 static void read_version(struct reader *reader) {
     static const char magic[] = "warpstep-trace ", byte_order_mark[] = "\xef\xbb\xbf";
-    char first[48] = "", *text = first;
+    char first[512] = "", *text = first;
     if (!fgets(first, sizeof first, reader->file))
         refuse(reader, "%s", ferror(reader->file) ? strerror(errno) : "the file is empty");
     if (reader->failed) return;
-    first[strcspn(first, "\r\n")] = '\0';
+    first[trimmed_length(first, strlen(first))] = '\0';
     if (strncmp(text, byte_order_mark, 3) == 0) text += 3;
     uint64_t version;
     if (strncmp(text, magic, strlen(magic)) != 0 ||
@@ -242,7 +248,7 @@ static void read_end(struct reader *reader) {
         refuse(reader, "the trace was edited: lines were added or removed before this one");
     int after;
     do after = getc(reader->file);
-    while (after == '\n' || after == '\r');
+    while (isspace(after));
     if (*reader->cursor || after != EOF) refuse(reader, "unexpected text after the end record");
 }
 

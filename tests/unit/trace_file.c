@@ -113,6 +113,15 @@ TEST(a_trace_saved_on_windows_is_read) {
     arrfree(text);
 }
 
+TEST(a_trace_copied_from_a_terminal_is_read) {
+    char *text = NULL;
+    for (const char *at = sealed_trace(SAMPLE); *at; at++)
+        append_text(&text, *at == '\n' ? "%60c" : "%c", *at);
+    append_text(&text, "  \n");
+    assert_string_equal(refusal_of(text), "");
+    arrfree(text);
+}
+
 TEST(recording_stops_at_its_limits) {
     struct trace trace = trace_start(32, (struct trace_limits){1, 2, 4, 8});
     struct trace_array array = {"s", "some/folder/a.cu", 3, TRACE_I16, false};
@@ -175,6 +184,7 @@ int main(void) {
         cmocka_unit_test(other_files_are_refused),
         cmocka_unit_test(records_that_make_no_sense_are_refused),
         cmocka_unit_test(a_trace_saved_on_windows_is_read),
+        cmocka_unit_test(a_trace_copied_from_a_terminal_is_read),
         cmocka_unit_test(recording_stops_at_its_limits),
         cmocka_unit_test(a_kernels_name_does_not_depend_on_its_files_path),
         cmocka_unit_test(limits_are_parsed),
