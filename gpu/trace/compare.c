@@ -180,9 +180,8 @@ static void compare_launch(struct walk *walk, uint64_t index) {
     }
 }
 
-struct trace_comparison trace_compare_visiting(const struct trace *expected,
-                                               const struct trace *actual,
-                                               trace_pair_visitor *visit, void *context) {
+struct trace_comparison trace_compare(const struct trace *expected, const struct trace *actual,
+                                      trace_pair_visitor *visit, void *context) {
     struct walk walk = {.expected = expected,
                         .actual = actual,
                         .expected_name = trace_side_name(expected, actual, expected),
@@ -196,8 +195,4 @@ struct trace_comparison trace_compare_visiting(const struct trace *expected,
         differ(&walk, "the number of launches: %s %" PRIu64 ", %s %" PRIu64, walk.expected_name,
                expected->total_launches, walk.actual_name, actual->total_launches);
     return walk.result;
-}
-
-struct trace_comparison trace_compare(const struct trace *expected, const struct trace *actual) {
-    return trace_compare_visiting(expected, actual, NULL, NULL);
 }

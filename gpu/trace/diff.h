@@ -30,14 +30,6 @@ const struct trace_row *trace_matching_shared(const struct trace *trace, uint64_
 bool trace_check_same_program(const struct trace *trace, const struct trace *other,
                               const char *name, struct trace_error *error);
 
-struct trace_comparison {
-    uint64_t cells[TRACE_VERDICT_COUNT];
-    uint64_t differences;       // in cells, and in the number or shape of launches and barriers
-    char first_difference[512]; // names launch, block, barrier, array and cell
-};
-
-struct trace_comparison trace_compare(const struct trace *expected, const struct trace *actual);
-
 enum trace_diff_status { TRACE_DIFF_MATCH, TRACE_DIFF_DIFFERENT, TRACE_DIFF_REFUSED };
 
 // The whole `diff` command: prints the rows of two files side by side and a verdict to `out`, or

@@ -22,10 +22,16 @@ struct trace_pair {
     size_t first_difference; // SIZE_MAX if there is none
 };
 
+struct trace_comparison {
+    uint64_t cells[TRACE_VERDICT_COUNT];
+    uint64_t differences;       // in cells, and in the number or shape of launches and barriers
+    char first_difference[512]; // names launch, block, barrier, array and cell
+};
+
 typedef void trace_pair_visitor(void *context, const struct trace_pair *pair);
-struct trace_comparison trace_compare_visiting(const struct trace *expected,
-                                               const struct trace *actual,
-                                               trace_pair_visitor *visit, void *context);
+// `visit`, unless it is NULL, is called for each pair of rows.
+struct trace_comparison trace_compare(const struct trace *expected, const struct trace *actual,
+                                      trace_pair_visitor *visit, void *context);
 // What to call each side: "simulator" and "hardware", or "first" and "second" if they are alike.
 const char *trace_side_name(const struct trace *expected, const struct trace *actual,
                             const struct trace *side);

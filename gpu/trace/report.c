@@ -159,7 +159,7 @@ static enum trace_diff_status print_comparison(struct report *report) {
     print_origin(report, report->expected);
     print_origin(report, report->actual);
     struct trace_comparison result =
-        trace_compare_visiting(report->expected, report->actual, print_pair, report);
+        trace_compare(report->expected, report->actual, print_pair, report);
     fputc('\n', report->out);
     print_notes(report);
     if (!result.differences && !result.cells[TRACE_CELL_EQUAL])

@@ -19,7 +19,7 @@ static void check_round_trip(char *bytes, size_t size) {
     if (!read_bytes(text, size, &again)) abort();
     if (trace.cell_count != again.cell_count || trace.total_launches != again.total_launches)
         abort();
-    trace_compare(&trace, &again);
+    trace_compare(&trace, &again, NULL, NULL);
     trace_merge(&trace, &again);
     trace_free(&trace);
     trace_free(&again);

@@ -1,5 +1,6 @@
 // The recorder's plan and log, with this process's memory standing in for a GPU's.
 #include "gpu/recorder/capture.h"
+#include "gpu/trace/internal.h"
 #include "tests/support/test.h"
 #include "tests/support/traces.h"
 
@@ -38,7 +39,8 @@ static const char *finish(Device *device) {
     struct trace made = capture_to_trace(device->capture, device->arena, 32);
     trace_set_hardware(&made, "none", "none");
     assert_string_equal(refusal_of(text_of_trace(&made)), "");
-    char *difference = format_text("%s", trace_compare(&device->reference, &made).first_difference);
+    char *difference =
+        format_text("%s", trace_compare(&device->reference, &made, NULL, NULL).first_difference);
     trace_free(&made);
     capture_free(device->capture);
     trace_free(&device->reference);

@@ -1,4 +1,5 @@
 // Comparing traces, and merging those of several schedules.
+#include "gpu/trace/internal.h"
 #include "tests/support/test.h"
 #include "tests/support/traces.h"
 
@@ -176,9 +177,9 @@ TEST(luck_in_blocks_that_are_not_recorded_is_noticed) {
         struct trace trace = run_with_last_block(99, second_barrier);
         struct trace other = run_with_last_block(50, second_barrier);
         struct trace hardware = run_with_last_block(0, second_barrier);
-        assert_int_not_equal(trace_compare(&trace, &hardware).differences, 0);
+        assert_int_not_equal(trace_compare(&trace, &hardware, NULL, NULL).differences, 0);
         trace_merge(&trace, &other);
-        struct trace_comparison result = trace_compare(&trace, &hardware);
+        struct trace_comparison result = trace_compare(&trace, &hardware, NULL, NULL);
         assert_int_equal(result.differences, 0);
         assert_int_equal(result.cells[TRACE_CELL_EQUAL], second_barrier ? 0 : 8);
         trace_free(&trace);
