@@ -5,10 +5,12 @@ bench:
 	@$(MAKE) --no-print-directory -j1 bench-kernels bench-startup bench-memory bench-stepper
 
 bench-kernels: all
+	@$(call set_up,bench)
 	@bash bench/kernels.sh $(BUILD)/warpstep
 
 bench-startup: all
 	@bash bench/startup.sh $(BUILD)/warpstep
 
 bench-memory: all
+	@$(call set_up,bench)
 	@bash bench/race_memory.sh $(BUILD)/warpstep

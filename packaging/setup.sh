@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing for some jobs.
-# usage: setup.sh [--list] simulate|build|grade|test|lint|vendor|deb...
+# usage: setup.sh [--list] simulate|build|grade|test|lint|vendor|deb|bench...
 set -eu
 
 packages_for() {
@@ -16,6 +16,7 @@ packages_for() {
     grade) echo bubblewrap ;;
     vendor) echo hipcc libamdhip64-dev ;;
     deb) echo dpkg-dev ;;
+    bench) echo time ;;
     *) echo "setup.sh: there is no job named $1" >&2 && exit 2 ;;
     esac
 }
