@@ -12,7 +12,7 @@ packages_for() {
             libmd4c-dev libstb-dev
         ;;
     test) echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ procps libtrilinos-kokkos-dev ;;
-    lint) echo libcmocka-dev clang-format-19 clang-tidy-19 shellcheck ;;
+    lint) echo libcmocka-dev opencl-c-headers clang-format-19 clang-tidy-19 shellcheck ;;
     grade) echo bubblewrap ;;
     vendor) echo hipcc libamdhip64-dev ;;
     deb) echo dpkg-dev ;;
