@@ -75,8 +75,12 @@ static void read_parameter(Exercise *exercise, char *text) {
     if (argument.is_array) *strchr(text, '*') = ' ';
     char **words = loader_split(&exercise->loader, text);
     char *type = NULL;
-    for (ptrdiff_t i = 0; i + 1 < arrlen(words); i++)
-        if (strcmp(words[i], "const") != 0) append_text(&type, "%s%s", type ? " " : "", words[i]);
+    for (ptrdiff_t i = 0; i + 1 < arrlen(words); i++) {
+        if (!strcmp(words[i], "const"))
+            argument.is_const = true;
+        else
+            append_text(&type, "%s%s", type ? " " : "", words[i]);
+    }
     argument.name = words ? arrlast(words) : "";
     if (!type || !find_type(type, &argument.type) ||
         argument.name[strspn(argument.name, NAME_LETTERS)])

@@ -17,7 +17,7 @@ typedef struct {
     bool is_array;
     // Of an array:
     const char *length; // an expression
-    bool is_filled, is_compared, is_unordered;
+    bool is_const, is_filled, is_compared, is_unordered;
     double low, high;
 } Argument;
 

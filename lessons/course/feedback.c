@@ -204,6 +204,11 @@ void feedback_write(Verdict *verdict, const Judge *judge, const Attempt *attempt
         describe_finding(verdict, judge, attempt);
     else if (!strcmp(attempt->reason, "wrong-output"))
         describe_wrong_cell(verdict, judge, attempt);
+    else if (!strcmp(attempt->reason, "input-changed"))
+        verdict_fail(verdict, attempt->reason,
+                     "The output is right, but the const array %s was changed or freed. Its owner "
+                     "still needs it: work in a buffer of your own.",
+                     trial->spoiled_input);
     else if (attempt->broken_limit)
         describe_limit(verdict, judge->exercise, attempt);
     else

@@ -28,6 +28,7 @@ static const char *find_reason(const Exercise *exercise, Attempt *attempt) {
     if (!trial->returned || trial->end != SESSION_EXITED || trial->findings.lost_error)
         return "crash";
     if (trial->wrong_count) return "wrong-output";
+    if (trial->spoiled_input) return "input-changed";
     attempt->broken_limit = find_broken_limit(exercise, attempt);
     return attempt->broken_limit ? COUNTER_NAMES[attempt->broken_limit->counter].name : NULL;
 }

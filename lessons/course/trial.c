@@ -86,6 +86,22 @@ static void compare_array(Lookout *lookout, size_t index) {
     }
 }
 
+static bool is_spoiled(const Lookout *lookout, size_t index) {
+    const Argument *array = &arguments_of(lookout)[index];
+    const Object *object = lookout->arrays[index];
+    if (!object || !array->is_const || !array->is_filled) return false;
+    return object->is_freed ||
+           memcmp(object->bytes, lookout->plan->data->given[index], object->size) != 0;
+}
+
+static void take_outputs(Lookout *lookout) {
+    lookout->trial->returned = true;
+    for (size_t i = 0; i < arrlenu(arguments_of(lookout)); i++) {
+        if (arguments_of(lookout)[i].is_compared) compare_array(lookout, i);
+        if (is_spoiled(lookout, i)) lookout->trial->spoiled_input = arguments_of(lookout)[i].name;
+    }
+}
+
 static void measure_launch(Lookout *lookout, const Launch *launch) {
     Trial *trial = lookout->trial;
     int64_t threads = (int64_t)extent_volume(launch->config.block);
@@ -108,9 +124,7 @@ static void on_launch(void *context, const Launch *launch) {
     } else if (++lookout->markers == 1) {
         give_inputs(lookout, launch);
     } else {
-        lookout->trial->returned = true;
-        for (size_t i = 0; i < arrlenu(arguments_of(lookout)); i++)
-            if (arguments_of(lookout)[i].is_compared) compare_array(lookout, i);
+        take_outputs(lookout);
     }
 }
 

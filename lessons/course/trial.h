@@ -46,6 +46,7 @@ typedef struct {
     CellPlace wrong; // the first
     Label found, expected;
     Writer writer;
+    const char *spoiled_input; // the name of a const array that was changed or freed, or NULL
 } Trial;
 
 void trial_run(Trial *trial, const TrialPlan *plan);
