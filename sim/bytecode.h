@@ -71,6 +71,7 @@ typedef struct {
 enum { FUNCTION_SLOT = 0xfff0, FIRST_STATIC_SLOT = 0x10000, SLOT_SPACING = 16 };
 
 typedef uint32_t Row;
+enum { WIDE_ROWS = 4 }; // of a 128-bit integer
 
 typedef enum {
     STARTS_LINE = 1 << 0,       // a move ends before this instruction

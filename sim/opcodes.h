@@ -104,6 +104,7 @@
     X(UNDEFINE_MEMORY) /* the same for the local object at pointer a */                           \
     X(DEFINE)          /* result = a, counted as defined: the other bits of a bit-field's word */ \
     X(LIBRARY)         /* result = library function `immediate` of a, b, c */                     \
+    X(WIDE)            /* result = the 64-bit opcode `variant` of a and b, done in 128 bits */    \
     X(CLOCK)           /* result = the number of moves that the launch has made */                \
     X(PRINTF)          /* prints the format at pointer a with the arguments at pointer b */       \
     X(FENCE)           /* orders the thread's memory accesses */                                  \

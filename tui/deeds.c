@@ -21,6 +21,7 @@ static bool has_result(const Instruction *instruction) {
     case OP_ATOMIC:
     case OP_DEFINE:
     case OP_LIBRARY:
+    case OP_WIDE:
     case OP_CLOCK:
     case OP_LOCAL_ADDRESS:
     case OP_COLLECTIVE: return true;

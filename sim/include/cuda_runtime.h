@@ -30,6 +30,7 @@
 #include "warpstep/atomics.h"
 #include "warpstep/host_math.h"
 #include "warpstep/maca.h"
+#include "warpstep/nv_atomics.h"
 #include "warpstep/runtime_api.h"
 #include "warpstep/threads.h"
 #include "warpstep/warp.h"

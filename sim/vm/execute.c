@@ -90,6 +90,7 @@ INLINED bool execute_other(Executor *executor) {
     case OP_UNDEFINE: execute_undefine(executor); break;
     case OP_UNDEFINE_MEMORY: execute_undefine_memory(executor); break;
     case OP_LIBRARY: execute_library(executor); break;
+    case OP_WIDE: execute_wide(executor); break;
     case OP_CLOCK: execute_clock(executor); break;
     case OP_PRINTF: execute_printf(executor); break;
     case OP_FENCE: execute_fence(executor); break;

@@ -33,6 +33,7 @@ uint8_t origin_of(const Warp *warp, Row row, unsigned rows, unsigned lane);
 uint8_t new_origin(const Executor *executor, unsigned lane, Origin origin);
 
 void execute_undefine(Executor *executor);
+void execute_wide(Executor *executor);
 void execute_load(Executor *executor);
 void execute_store(Executor *executor);
 void execute_atomic(Executor *executor);

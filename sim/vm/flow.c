@@ -108,6 +108,16 @@ static OpcodeShape library_shape(const Instruction *instruction) {
     return shape;
 }
 
+static void flow_through_wide(const Executor *executor) {
+    const Instruction *instruction = executor->instruction;
+    FOR_EACH_LANE (lane, executor->lanes) {
+        uint8_t origin = origin_of(executor->warp, instruction->a, WIDE_ROWS, lane);
+        if (!origin) origin = origin_of(executor->warp, instruction->b, WIDE_ROWS, lane);
+        for (unsigned i = 0; i < instruction->size; i++)
+            mark_undefined(executor->warp, instruction->result + i, lane, origin);
+    }
+}
+
 void flow_undefined(Executor *executor) {
     const Instruction *instruction = executor->instruction;
     if (instruction->opcode < ARITHMETIC_OPCODE_COUNT) {
@@ -117,6 +127,7 @@ void flow_undefined(Executor *executor) {
     uint8_t index_rows = instruction->flags & HAS_INDEX ? 1 : 0;
     switch (instruction->opcode) {
     case OP_LIBRARY: flow_to_result(executor, library_shape(instruction)); break;
+    case OP_WIDE: flow_through_wide(executor); break;
     case OP_BRANCH: require_defined_comparison(executor); break;
     case OP_DEFINE:
     case OP_PRINTF: define_result(executor, 1, executor->lanes); break;

@@ -15,7 +15,8 @@ static const char *compile_error(const char *statement) {
 TEST(each_is_named) {
     static const char *const cases[][2] = {
         {"p = (int *)malloc(n);", "malloc or new in a kernel is not supported"},
-        {"delete p;", "free or delete in a kernel is not supported"},
+        {"atomicExch((int4 *)p, int4{});", "an atomic of 16 bytes is not supported"},
+        {"atomicCAS((__int128 *)p, n, n);", "an atomic of 16 bytes is not supported"},
         {"asm(\"wgmma.fence.sync.aligned;\");", "PTX 'wgmma.fence.sync.aligned' is not supported"},
         {"asm(\"prmt.b32.f4e %0, %0, 1, 2;\" : \"+r\"(n));", "PTX 'prmt.b32.f4e' is not supported"},
         {"asm(\"bar.sync 1, 64;\");", "PTX 'bar.sync'"},

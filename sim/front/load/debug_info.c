@@ -1,6 +1,8 @@
 // Source positions and types, from the DWARF-like description that clang attaches to the IR.
 #include "sim/front/load/loader.h"
 
+#include "sim/vm/cells.h"
+
 enum {
     DWARF_ARRAY = 0x01,
     DWARF_CLASS = 0x02,
@@ -148,6 +150,16 @@ static void describe_struct(Loader *loader, LLVMMetadataRef description, Type *t
     }
 }
 
+// A cell has at most 64 bits, so an __int128 shows as its two halves.
+static void split_wide_integer(Loader *loader, Type *type) {
+    if (!type_is_scalar(type) || type->kind == TYPE_FLOAT || type->size <= sizeof(uint64_t)) return;
+    Type half = {.kind = TYPE_UNSIGNED, .name = "", .size = sizeof(uint64_t)};
+    arrput(type->fields, ((Field){"low", 0, add_type(loader, half)}));
+    half.kind = type->kind;
+    arrput(type->fields, ((Field){"high", sizeof(uint64_t), add_type(loader, half)}));
+    type->kind = TYPE_STRUCT;
+}
+
 static const Type *convert_type(Loader *loader, LLVMMetadataRef description) {
     description = without_qualifiers(loader, description);
     if (!description) return NULL;
@@ -176,6 +188,7 @@ static const Type *convert_type(Loader *loader, LLVMMetadataRef description) {
         break;
     default: break;
     }
+    split_wide_integer(loader, type);
     return type;
 }
 
@@ -213,6 +226,7 @@ static const Type *guess_type(Loader *loader, LLVMTypeRef ir_type) {
         break;
     default: break;
     }
+    split_wide_integer(loader, type);
     return type;
 }
 

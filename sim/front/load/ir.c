@@ -32,6 +32,10 @@ bool is_aggregate(LLVMTypeRef type) {
     return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
 }
 
+bool is_wide_integer(LLVMTypeRef type) {
+    return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 128;
+}
+
 unsigned member_count(LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind) return LLVMCountStructElementTypes(type);
     return (unsigned)SMALLER(LLVMGetArrayLength2(type), UINT32_MAX);

@@ -31,6 +31,7 @@ unsigned member_count(LLVMTypeRef type);
 LLVMTypeRef member_type(LLVMTypeRef type, unsigned index);
 uint64_t member_offset(LLVMTargetDataRef layout, LLVMTypeRef type, unsigned index);
 bool is_aggregate(LLVMTypeRef type);
+bool is_wide_integer(LLVMTypeRef type); // __int128
 
 // The C API has no names for most parts of a debug node, so they are read by position.
 enum {

@@ -78,7 +78,7 @@ void copy_struct_parameters(Loader *loader, LLVMValueRef function, Kernel *kerne
 LLVMValueRef build_mark(Loader *loader, LLVMBuilderRef builder, const char *name,
                         LLVMTypeRef result, LLVMValueRef first, LLVMValueRef second);
 LLVMValueRef build_number(const Loader *loader, uint64_t number);
-// Whether the type is small, and has no union, so that each field can have a register.
+// Whether the type is small, with no union or __int128, so that each field can have a register.
 bool fits_in_registers(LLVMTypeRef type);
 // Stores mark(number) in each field. If `counts_bytes`, the field's offset is added to the number.
 typedef struct {
@@ -97,6 +97,8 @@ static inline uint32_t static_object_index(uint64_t address) {
 }
 // The bits of a constant number or pointer.
 uint64_t constant_bits(Loader *loader, LLVMValueRef constant, Site site);
+// Any constant, as it lies in memory. The bytes must be zeros.
+void write_constant(Loader *loader, LLVMValueRef constant, uint8_t *bytes, Site site);
 void place_shared_objects(Module *module);
 
 // kernel.c

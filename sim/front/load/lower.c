@@ -61,9 +61,8 @@ static void lower_jump(Lowering *lowering, LLVMValueRef jump) {
     }
     // A switch is a chain of tests; its successor 0 is the default.
     for (unsigned i = 1; i < LLVMGetNumSuccessors(jump); i++) {
-        Opcode equal = width_of(lowering, LLVMGetOperand(jump, 0)) > 32 ? OP_EQUAL_64 : OP_EQUAL;
-        Row matches = compute(lowering, equal, operand_rows(lowering, jump, 0),
-                              operand_rows(lowering, jump, 2 * i), 0);
+        Row matches = compare_integers(lowering, LLVMIntEQ, LLVMGetOperand(jump, 0),
+                                       LLVMGetOperand(jump, 2 * i));
         emit_branch(lowering, matches, successor_label(lowering, jump, i), NEXT_DRAFT);
     }
     emit_jump(lowering, jump);

@@ -35,8 +35,36 @@ static Row clear_spare_bits(Lowering *lowering, Row value, unsigned width) {
     return mask_with(lowering, OP_AND, value, ((uint64_t)1 << width) - 1, width > 32 ? 2 : 1);
 }
 
+static Row join_halves(Lowering *lowering, Row low, Row high) {
+    Row result = new_rows(lowering, UNIT_TEMPORARY, WIDE_ROWS);
+    emit_moves(lowering, result, low, 2);
+    emit_moves(lowering, result + 2, high, 2);
+    return result;
+}
+
+static Row extend_to_wide(Lowering *lowering, Row low, bool is_signed) {
+    return join_halves(
+        lowering, low,
+        is_signed ? compute(lowering, OP_SHIFT_RIGHT_S64, low, constant_row(lowering, 63), 0)
+                  : constant_rows(lowering, 0, 2));
+}
+
+// What a 64-bit opcode does, with 128-bit integers in the place of its 64-bit ones.
+static Row compute_wide(Lowering *lowering, Opcode opcode, Row a, Row b) {
+    unsigned count = OPCODE_SHAPES[opcode].result_rows;
+    if (count == 2 && opcode != OP_U64_TO_F64 && opcode != OP_S64_TO_F64) count = WIDE_ROWS;
+    Row result = new_rows(lowering, UNIT_TEMPORARY, count);
+    emit(
+        lowering,
+        (Instruction){
+            .opcode = OP_WIDE, .variant = opcode, .size = count, .result = result, .a = a, .b = b});
+    return result;
+}
+
 Row extend(Lowering *lowering, LLVMValueRef value, unsigned rows, bool is_signed) {
     unsigned width = width_of(lowering, value);
+    if (rows == WIDE_ROWS && width <= 64)
+        return extend_to_wide(lowering, extend(lowering, value, 2, is_signed), is_signed);
     if (LLVMIsAConstantInt(value) && width <= 64)
         return constant_rows(lowering,
                              is_signed ? (uint64_t)LLVMConstIntGetSExtValue(value)
@@ -68,6 +96,7 @@ static Row apply_rule(Lowering *lowering, const Rule *rule, LLVMValueRef a, LLVM
     unsigned rows = rows_of(lowering, a);
     Row left = extend(lowering, rule->is_swapped ? b : a, rows, rule->is_signed);
     Row right = extend(lowering, rule->is_swapped ? a : b, rows, rule->is_signed);
+    if (rows == WIDE_ROWS) return compute_wide(lowering, rule->wide, left, right);
     return compute(lowering, rows > 1 ? rule->wide : rule->narrow, left, right, 0);
 }
 
@@ -109,8 +138,8 @@ static const Rule FLOAT_COMPARISONS[] = {
     {LLVMRealOGE, OP_AT_MOST_F32, OP_AT_MOST_F64, false, true},
 };
 
-static Row compare_integers(Lowering *lowering, LLVMIntPredicate predicate, LLVMValueRef a,
-                            LLVMValueRef b) {
+Row compare_integers(Lowering *lowering, LLVMIntPredicate predicate, LLVMValueRef a,
+                     LLVMValueRef b) {
     return apply_rule(lowering,
                       find_rule(INTEGER_COMPARISONS, COUNT_OF(INTEGER_COMPARISONS), (int)predicate),
                       a, b);
@@ -151,7 +180,9 @@ static Row integer_to_float(Lowering *lowering, LLVMValueRef instruction, bool i
     unsigned rows = rows_of(lowering, source);
     Opcode opcode =
         BY_SIGN_SOURCE_AND_RESULT[is_signed][rows > 1][rows_of(lowering, instruction) > 1];
-    return compute(lowering, opcode, extend(lowering, source, rows, is_signed), 0, 0);
+    Row number = extend(lowering, source, rows, is_signed);
+    if (rows == WIDE_ROWS) return compute_wide(lowering, opcode, number, number);
+    return compute(lowering, opcode, number, 0, 0);
 }
 
 static Row float_to_integer(Lowering *lowering, LLVMValueRef instruction, bool is_signed) {
@@ -162,7 +193,10 @@ static Row float_to_integer(Lowering *lowering, LLVMValueRef instruction, bool i
     if (is_double) opcode = is_signed ? OP_F64_TO_S32 : OP_F64_TO_U32;
     if (width > 32) opcode = is_signed ? OP_F64_TO_S64 : OP_F64_TO_U64;
     if (width > 32 && !is_double) source = compute(lowering, OP_F32_TO_F64, source, 0, 0);
-    return clear_spare_bits(lowering, compute(lowering, opcode, source, 0, 0), width);
+    if (width <= 64)
+        return clear_spare_bits(lowering, compute(lowering, opcode, source, 0, 0), width);
+    source = extend_to_wide(lowering, source, false);
+    return compute_wide(lowering, opcode, source, source);
 }
 
 static Row resize(Lowering *lowering, LLVMValueRef instruction, bool is_signed) {

@@ -94,6 +94,8 @@ static Instruction access_at(Lowering *lowering, Opcode opcode, Address address)
 // One access for each field of the type. Returns the row after the value's.
 static Row emit_accesses(Lowering *lowering, Instruction access, LLVMTypeRef type, Row value) {
     LLVMTargetDataRef layout = lowering->loader->layout;
+    if (is_wide_integer(type))
+        type = LLVMArrayType2(LLVMInt64TypeInContext(lowering->loader->context), 2);
     for (unsigned i = 0; is_aggregate(type) && i < member_count(type) && !lowering->loader->error;
          i++) {
         Instruction part = access;
@@ -127,6 +129,8 @@ typedef struct {
 } Atomic;
 
 static Row emit_atomic(Lowering *lowering, LLVMValueRef instruction, Atomic atomic) {
+    if (atomic.size > 8 || __builtin_popcount(atomic.size) != 1)
+        refuse_construct(lowering->loader, lowering->site, "an atomic of %u bytes", atomic.size);
     Instruction access = access_at(lowering, OP_ATOMIC, find_address(lowering, atomic.pointer));
     // Most loops round a compare-exchange retry rather than wait, and are quicker to check
     // unmarked.
@@ -325,8 +329,6 @@ static void lower_atomic_call(Lowering *lowering, LLVMValueRef call) {
                      .size = constant_argument(lowering, call, 1),
                      .pointer = LLVMGetOperand(call, 2),
                      .ordering = operand_rows(lowering, call, 5)};
-    if (atomic.size > 8 || __builtin_popcount(atomic.size) != 1)
-        refuse_construct(lowering->loader, lowering->site, "an atomic of %u bytes", atomic.size);
     Row *values[] = {&atomic.value, &atomic.expected};
     for (unsigned i = 0; i < COUNT_OF(values); i++) {
         LLVMValueRef value = LLVMGetOperand(call, 3 + i);

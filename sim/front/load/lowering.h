@@ -122,7 +122,9 @@ void lower_blocks(Lowering *lowering);
 // lower_arithmetic.c. False if the instruction is not of this kind.
 bool lower_arithmetic(Lowering *lowering, LLVMValueRef instruction);
 bool lower_arithmetic_intrinsic(Lowering *lowering, LLVMValueRef call, const char *name);
-// An integer in one row, or in two, with its sign or zeros in all the spare bits.
+Row compare_integers(Lowering *lowering, LLVMIntPredicate predicate, LLVMValueRef a,
+                     LLVMValueRef b);
+// An integer in one row, two or four, with its sign or zeros in all the spare bits.
 Row extend(Lowering *lowering, LLVMValueRef value, unsigned rows, bool is_signed);
 
 // lower_memory.c

@@ -35,7 +35,7 @@ LLVMValueRef build_number(const Loader *loader, uint64_t number) {
 }
 
 static uint64_t count_fields(LLVMTypeRef type) {
-    if (!is_aggregate(type)) return 1;
+    if (!is_aggregate(type)) return is_wide_integer(type) ? MAX_FIELDS_IN_REGISTERS + 1 : 1;
     const char *name = LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMGetStructName(type) : NULL;
     if (name && starts_with(name, "union.")) return MAX_FIELDS_IN_REGISTERS + 1;
     uint64_t count = 0;

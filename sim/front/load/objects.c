@@ -69,13 +69,29 @@ uint64_t constant_bits(Loader *loader, LLVMValueRef constant, Site site) {
     return bits & UINT64_MAX >> (64 - width); // what remains are casts
 }
 
-static void write_constant(Loader *loader, LLVMValueRef constant, uint8_t *bytes, Site site) {
+// A builder that is given constants computes with them, and builds nothing.
+static void write_wide_constant(Loader *loader, LLVMValueRef constant, uint8_t *bytes, Site site) {
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(loader->context);
+    for (size_t at = 0; at < 2 * sizeof(uint64_t); at += sizeof(uint64_t)) {
+        LLVMValueRef shift = LLVMConstInt(LLVMTypeOf(constant), 8 * at, false);
+        LLVMValueRef half = LLVMConstTrunc(LLVMBuildLShr(builder, constant, shift, ""),
+                                           LLVMInt64TypeInContext(loader->context));
+        write_constant(loader, half, bytes + at, site);
+    }
+    LLVMDisposeBuilder(builder);
+}
+
+void write_constant(Loader *loader, LLVMValueRef constant, uint8_t *bytes, Site site) {
     LLVMTypeRef type = LLVMTypeOf(constant);
     if (LLVMIsUndef(constant) || LLVMIsNull(constant)) return;
     if (is_aggregate(type)) {
         for (unsigned i = 0; i < member_count(type); i++)
             write_constant(loader, LLVMGetAggregateElement(constant, i),
                            bytes + member_offset(loader->layout, type, i), site);
+        return;
+    }
+    if (is_wide_integer(type) && LLVMIsAConstantInt(constant)) {
+        write_wide_constant(loader, constant, bytes, site);
         return;
     }
     uint64_t bits = constant_bits(loader, constant, site);

@@ -29,6 +29,7 @@ static Counts count_operand_rows(const Instruction *instruction) {
     case OP_FILL: return (Counts){.a = 2, .b = 1, .c = 1};
     case OP_LIBRARY:
         return (Counts){.a = 1 + (wide & 1), .b = 1 + (wide >> 1 & 1), .c = 1 + (wide >> 2 & 1)};
+    case OP_WIDE: return (Counts){.a = WIDE_ROWS, .b = WIDE_ROWS};
     case OP_PRINTF: return (Counts){.a = 2, .b = 2};
     case OP_FENCE: return (Counts){.ordering = 1};
     case OP_COLLECTIVE: return (Counts){2, 2, 1, 1, 0};

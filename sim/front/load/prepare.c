@@ -32,16 +32,16 @@ static bool is_plain_scalar(LLVMValueRef alloca) {
         if (LLVMTypeOf(LLVMIsALoadInst(user) ? user : LLVMGetOperand(user, 0)) != type)
             return false;
     }
-    return !is_aggregate(type);
+    return !is_aggregate(type) && fits_in_registers(type);
 }
 
-// The stores that give parameters their values belong to no line.
-static bool is_parameter(LLVMValueRef alloca) {
+// The store that gives a parameter its value belongs to no line. NULL for any other variable.
+static LLVMValueRef parameter_store(LLVMValueRef alloca) {
     FOR_EACH_USE (use, alloca) {
         LLVMValueRef user = LLVMGetUser(use);
-        if (is_store_to(user, alloca) && !LLVMInstructionGetDebugLoc(user)) return true;
+        if (is_store_to(user, alloca) && !LLVMInstructionGetDebugLoc(user)) return user;
     }
-    return false;
+    return NULL;
 }
 
 // An initialiser's store has the position of the declaration itself.
@@ -81,13 +81,13 @@ static void hide_behind_marks(const Local *local) {
 static void prepare_local(Local *local) {
     Loader *loader = local->loader;
     LLVMTypeRef type = LLVMGetAllocatedType(local->alloca);
-    SourceVariable variable = {described_variable(local->declaration), type,
-                               is_parameter(local->alloca)};
+    LLVMValueRef first_store = parameter_store(local->alloca);
+    SourceVariable variable = {described_variable(local->declaration), type, first_store != NULL};
     uint64_t number = arrlenu(loader->variables);
     local->number = build_number(loader, number);
     arrput(loader->variables, variable);
     bool starts_undefined = !variable.is_parameter && !has_initialiser(local);
-    build_before(local, local->declaration);
+    build_before(local, first_store ? first_store : local->declaration);
     if (is_plain_scalar(local->alloca)) {
         // Hiding a pointer parameter would keep what it points at, often a local, in memory.
         if (variable.is_parameter && LLVMGetTypeKind(type) == LLVMPointerTypeKind) return;

@@ -11,6 +11,7 @@ unsigned rows_of_type(Lowering *lowering, LLVMTypeRef type) {
     case LLVMPointerTypeKind: return 2;
     case LLVMIntegerTypeKind:
         if (LLVMGetIntTypeWidth(type) <= 64) return LLVMGetIntTypeWidth(type) <= 32 ? 1 : 2;
+        if (is_wide_integer(type)) return WIDE_ROWS;
         refuse_construct(lowering->loader, lowering->site, "an integer of %u bits",
                          LLVMGetIntTypeWidth(type));
         return 2;
@@ -95,9 +96,10 @@ static Row fill_constant(Lowering *lowering, LLVMValueRef constant, Row row) {
             row = fill_constant(lowering, LLVMGetAggregateElement(constant, i), row);
         return row;
     }
-    uint64_t bits = constant_bits(lowering->loader, constant, lowering->site);
+    uint32_t words[WIDE_ROWS] = {0};
+    write_constant(lowering->loader, constant, (uint8_t *)words, lowering->site);
     for (unsigned i = 0; i < rows_of_type(lowering, type); i++)
-        lowering->rows[row++].value = (uint32_t)(i ? bits >> 32 : bits);
+        lowering->rows[row++].value = words[i];
     return row;
 }
 
@@ -107,7 +109,7 @@ Row value_rows(Lowering *lowering, LLVMValueRef value) {
     if (found >= 0) return (Row)lowering->values[found].value;
     unsigned count = rows_of_type(lowering, LLVMTypeOf(value));
     if (LLVMIsAConstant(value)) note_shared_object(lowering, value);
-    if (LLVMIsAConstant(value) && !is_aggregate(LLVMTypeOf(value)))
+    if (LLVMIsAConstant(value) && !is_aggregate(LLVMTypeOf(value)) && count < WIDE_ROWS)
         return constant_rows(lowering, constant_bits(lowering->loader, value, lowering->site),
                              count);
     // An instruction gets here only if a `goto` has put a use of it earlier in the code.

@@ -85,3 +85,14 @@ WARPSTEP_IN_EVERY_SCOPE(WARPSTEP_SWAP, atomicCAS, unsigned short)
                 name(&address->z, value.z), name(&address->w, value.w)};                           \
     }
 WARPSTEP_IN_EVERY_SCOPE(WARPSTEP_ADD_VECTORS, atomicAdd, )
+
+// CUDA also exchanges any type of 16 bytes. The machine does not, and the loader says so.
+#define WARPSTEP_EXCHANGE_16(name, ordering, ...)                                                  \
+    template <class T, class... Values>                                                            \
+    WARPSTEP_DEVICE T name(T *address, Values...)                                                  \
+        __attribute__((enable_if(sizeof(T) == 16, "for 16 bytes"))) {                              \
+        __warpstep_unsupported("an atomic of 16 bytes");                                           \
+        return *address;                                                                           \
+    }
+WARPSTEP_IN_EVERY_SCOPE(WARPSTEP_EXCHANGE_16, atomicExch, )
+WARPSTEP_IN_EVERY_SCOPE(WARPSTEP_EXCHANGE_16, atomicCAS, )

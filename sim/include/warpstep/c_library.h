@@ -22,7 +22,11 @@ static WARPSTEP_DEVICE void *malloc(size_t) {
     __warpstep_unsupported("malloc or new in a kernel");
     return nullptr;
 }
-static WARPSTEP_DEVICE void free(void *) { __warpstep_unsupported("free or delete in a kernel"); }
+// Every virtual destructor has a form that deletes, so this must load even if it never runs.
+static WARPSTEP_DEVICE void free(void *pointer) {
+    if (pointer)
+        __warpstep_assert_failed("!pointer && \"free or delete in a kernel is not supported\"");
+}
 }
 
 WARPSTEP_DEVICE long long clock64() { return (long long)__warpstep_clock(); }
