@@ -283,6 +283,11 @@ WARPSTEP_OVERLOAD hipError_t hipMemcpyWithStream(void *to, const void *from, siz
 #define hipHostAlloc cudaHostAlloc
 #define hipFreeHost cudaFreeHost
 #define hipMemcpyPeer cudaMemcpyPeer
+#define hipMemcpyPeerAsync cudaMemcpyPeerAsync
+#define hipOccupancyMaxPotentialBlockSizeWithFlags cudaOccupancyMaxPotentialBlockSizeWithFlags
+#define hipOccupancyMaxPotentialBlockSizeVariableSMem cudaOccupancyMaxPotentialBlockSizeVariableSMem
+#define hipOccupancyMaxPotentialBlockSizeVariableSMemWithFlags                                     \
+    cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags
 #define make_hipExtent make_cudaExtent
 #define make_hipPos make_cudaPos
 #define make_hipPitchedPtr make_cudaPitchedPtr

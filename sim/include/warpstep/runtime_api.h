@@ -134,6 +134,12 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid_size, int *block_size, const void *kernel,
                                                size_t shared WARPSTEP_OR(0),
                                                int largest_block WARPSTEP_OR(0));
+// Programs call the template of this name, which takes any function of the block's size.
+typedef size_t (*WarpstepSharedSize)(void *context, int threads);
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *grid_size, int *block_size,
+                                                           const void *kernel,
+                                                           WarpstepSharedSize shared_size,
+                                                           void *context, int largest_block);
 
 #ifdef __cplusplus
 }

@@ -133,6 +133,28 @@ WARPSTEP_OVERLOAD cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid_size,
     return cudaOccupancyMaxPotentialBlockSize(grid_size, block_size, (const void *)kernel, shared,
                                               largest_block);
 }
+template <class T>
+WARPSTEP_OVERLOAD cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(
+    int *grid_size, int *block_size, T *kernel, size_t shared = 0, int largest_block = 0,
+    unsigned = 0) {
+    return cudaOccupancyMaxPotentialBlockSize(grid_size, block_size, kernel, shared, largest_block);
+}
+template <class T, class Function>
+WARPSTEP_OVERLOAD cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+    int *grid_size, int *block_size, T *kernel, Function shared_size, int largest_block = 0) {
+    auto call = [](void *function, int threads) -> size_t {
+        return (*(Function *)function)(threads);
+    };
+    return cudaOccupancyMaxPotentialBlockSizeVariableSMem(
+        grid_size, block_size, (const void *)kernel, call, &shared_size, largest_block);
+}
+template <class T, class Function>
+WARPSTEP_OVERLOAD cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWithFlags(
+    int *grid_size, int *block_size, T *kernel, Function shared_size, int largest_block = 0,
+    unsigned = 0) {
+    return cudaOccupancyMaxPotentialBlockSizeVariableSMem(grid_size, block_size, kernel,
+                                                          shared_size, largest_block);
+}
 
 typedef struct cudaLaunchConfig_st {
     dim3 gridDim, blockDim;
@@ -163,6 +185,12 @@ WARPSTEP_OVERLOAD cudaError_t cudaMemcpyPeer(void *to, int to_device, const void
                                              int from_device, size_t size) {
     cudaError_t error = cudaSetDevice(to_device | from_device);
     return error ? error : cudaMemcpy(to, from, size, cudaMemcpyDeviceToDevice);
+}
+WARPSTEP_OVERLOAD cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from,
+                                                  int from_device, size_t size,
+                                                  cudaStream_t stream = 0) {
+    cudaError_t error = cudaSetDevice(to_device | from_device);
+    return error ? error : cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream);
 }
 template <class T>
 WARPSTEP_OVERLOAD cudaError_t cudaFuncSetSharedMemConfig(T *kernel, cudaSharedMemConfig) {

@@ -197,22 +197,49 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
     return answer.error ? answer.error : GIVE(blocks, (int)answer.value, HERE);
 }
 
+typedef struct {
+    const void *kernel;
+    int largest_block;
+    WarpstepSharedSize shared_size;
+    void *context;
+} BlockSearch;
+
 // The largest block among those that keep the most threads resident.
-cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid_size, int *block_size, const void *kernel,
-                                               size_t shared, int largest_block) {
-    REQUIRE_RESULT(grid_size && block_size, HERE);
-    const HostKernel *found = find_kernel(kernel, HERE);
-    REQUIRE_KERNEL(found, HERE);
+static cudaError_t find_best_block(int *grid_size, int *block_size, BlockSearch search,
+                                   Caller caller) {
+    REQUIRE_RESULT(grid_size && block_size, caller);
+    const HostKernel *found = find_kernel(search.kernel, caller);
+    REQUIRE_KERNEL(found, caller);
     int warp = (int)warpstep_link.mailbox->warp_size, best_threads = 0, best_blocks = 0;
-    int limit =
-        SMALLER((int)found->facts->max_threads, largest_block > 0 ? largest_block : INT_MAX);
+    int limit = SMALLER((int)found->facts->max_threads,
+                        search.largest_block > 0 ? search.largest_block : INT_MAX);
     for (int threads = limit; threads > 0; threads = (threads - 1) / warp * warp) {
-        Answer answer = count_resident_blocks(found, threads, shared, HERE);
+        size_t shared = search.shared_size(search.context, threads);
+        Answer answer = count_resident_blocks(found, threads, shared, caller);
         if (answer.error) return answer.error;
         if ((int)answer.value * threads <= best_blocks * best_threads) continue;
         best_blocks = (int)answer.value;
         best_threads = threads;
     }
-    (void)GIVE(grid_size, best_blocks * MULTIPROCESSORS, HERE);
-    return GIVE(block_size, best_threads, HERE);
+    (void)GIVE(grid_size, best_blocks * MULTIPROCESSORS, caller);
+    return GIVE(block_size, best_threads, caller);
+}
+
+static size_t fixed_shared_size(void *size, int threads) {
+    (void)threads;
+    return *(size_t *)size;
+}
+
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int *grid_size, int *block_size, const void *kernel,
+                                               size_t shared, int largest_block) {
+    return find_best_block(grid_size, block_size,
+                           (BlockSearch){kernel, largest_block, fixed_shared_size, &shared}, HERE);
+}
+
+cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *grid_size, int *block_size,
+                                                           const void *kernel,
+                                                           WarpstepSharedSize shared_size,
+                                                           void *context, int largest_block) {
+    return find_best_block(grid_size, block_size,
+                           (BlockSearch){kernel, largest_block, shared_size, context}, HERE);
 }
