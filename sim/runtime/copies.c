@@ -84,6 +84,16 @@ static cudaError_t check_direction(Session *session, const Copy *copy) {
                               within_device || direction == cudaMemcpyDeviceToHost, "source");
 }
 
+// CUDA cannot tell, and copies all the same. So do we.
+static void check_room(Session *session, const Copy *copy, const End *end, Room room) {
+    uint64_t span = span_of(end->region, copy);
+    if (end->object || !room.size || span <= room.size) return;
+    report_host_fault(
+        session, (HostFault){room.is_local ? HOST_STACK_OVERRUN : HOST_HEAP_OVERRUN, session->site,
+                             .access = end == &copy->to ? ACCESS_WRITE : ACCESS_READ, .size = span,
+                             .limit = room.size, .call = session->call_name});
+}
+
 static bool is_packed(const End *end, const Copy *copy) {
     return span_of(end->region, copy) == copy->width * copy->height * copy->depth;
 }
@@ -143,7 +153,10 @@ static cudaError_t serve_transfer(Session *session, bool is_fill) {
     if (!error && is_fill) error = check_side(session, &copy.to, true, "destination");
     if (!error && !is_fill) error = find_end(session, &copy, transfer->from, "source", &copy.from);
     if (!error && !is_fill) error = check_direction(session, &copy);
-    return error ? error : submit_copy(session, stream, copy);
+    if (error) return error;
+    check_room(session, &copy, &copy.to, transfer->to_room);
+    if (!is_fill) check_room(session, &copy, &copy.from, transfer->from_room);
+    return submit_copy(session, stream, copy);
 }
 
 cudaError_t serve_copy(Session *session, Answer *answer) {

@@ -88,11 +88,18 @@ typedef struct {
     uint64_t address, row_pitch, slice_pitch;
 } Region;
 
+// The most bytes that an object of the host's has from some address on; 0 if that is unknown.
+typedef struct {
+    uint64_t size;
+    uint32_t is_local; // and not from the heap
+} Room;
+
 typedef struct {
     Region to, from;
     uint64_t width, height, depth;
     uint32_t direction; // cudaMemcpyKind
     uint32_t is_asynchronous;
+    Room to_room, from_room;
 } Transfer;
 
 typedef struct {

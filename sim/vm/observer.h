@@ -132,6 +132,9 @@ typedef enum {
     HOST_DEVICE_POINTER, // also a __device__ variable, by its name
     HOST_USE_AFTER_FREE,
     HOST_OUT_OF_BOUNDS,
+    // The copy `call` uses `size` bytes of an object of the host's own that has at most `limit`.
+    HOST_HEAP_OVERRUN,
+    HOST_STACK_OVERRUN,
     // It loads a value that is undefined in `object`, from `origin` (or NEVER_WRITTEN): directly,
     // or after the copy at `other_site` brought it to the host.
     HOST_UNDEFINED_LOAD,

@@ -43,6 +43,8 @@ void warpstep_watch_process(void);
 Callers warpstep_callers(Caller caller);
 // The frame of the function that called this frame's, or NULL if that is not in the program.
 void *const *warpstep_outer_frame(void *const *frame);
+// The frame of the call whose variables lie at this address, or NULL.
+void *const *warpstep_frame_holding(uintptr_t address, Caller caller);
 // Ends a program that cannot go on. The simulator knows why.
 _Noreturn void warpstep_stop(void);
 
@@ -116,7 +118,11 @@ void warpstep_track(uintptr_t address, const uint8_t *definedness, size_t size, 
                     Caller caller);
 void warpstep_track_copy(uintptr_t to, uintptr_t from, size_t size, Caller caller);
 void warpstep_untrack(uintptr_t address, size_t size);
+void warpstep_untrack_block(void *block); // of the heap
 void warpstep_check_load(uintptr_t address, Caller caller);
+
+// extents.c
+Room warpstep_room(uintptr_t address, Caller caller);
 
 // hooks.c
 // An ordinary load or store, of any memory.

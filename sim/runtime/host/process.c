@@ -22,6 +22,13 @@ void *const *warpstep_outer_frame(void *const *frame) {
     return is_in_program((uintptr_t)frame[1]) && outer > frame ? outer : NULL;
 }
 
+void *const *warpstep_frame_holding(uintptr_t address, Caller caller) {
+    if (address < (uintptr_t)__builtin_frame_address(0)) return NULL;
+    void *const *frame = caller.frame;
+    while (frame && (uintptr_t)frame < address) frame = warpstep_outer_frame(frame);
+    return frame;
+}
+
 Callers warpstep_callers(Caller caller) {
     Callers callers = {0};
     uintptr_t address = caller.return_address;

@@ -24,6 +24,8 @@ static Region slices_at(cudaPitchedPtr pointer, cudaPos start) {
 
 static cudaError_t send_transfer(Call call, Transfer transfer, int value, Manner manner) {
     transfer.is_asynchronous = manner.is_asynchronous;
+    transfer.to_room = warpstep_room(transfer.to.address, manner.caller);
+    transfer.from_room = warpstep_room(transfer.from.address, manner.caller);
     warpstep_adopt_library_writes();
     Request request = {.call = call,
                        .number = (uint8_t)value,

@@ -29,18 +29,10 @@ static size_t part_in_page(uintptr_t address, size_t size) {
 }
 static void drop_page(uintptr_t address) { warpstep_tracked_pages[entry_of(address)] = 0; }
 
-// The frame of the call whose variables lie at this address, or NULL.
-static void *const *frame_holding(uintptr_t address, Caller caller) {
-    if (address < (uintptr_t)__builtin_frame_address(0)) return NULL;
-    void *const *frame = caller.frame;
-    while (frame && (uintptr_t)frame < address) frame = warpstep_outer_frame(frame);
-    return frame;
-}
-
 static Page *find_page(uintptr_t address, Caller caller) {
     if (!may_be_undefined(address)) return NULL;
     Page *page = pages[entry_of(address)];
-    if (!page->frame || (frame_holding((uintptr_t)page->frame, caller) == page->frame &&
+    if (!page->frame || (warpstep_frame_holding((uintptr_t)page->frame, caller) == page->frame &&
                          page->frame[1] == page->return_address))
         return page;
     drop_page(address);
@@ -71,7 +63,7 @@ static void mark(uintptr_t address, const uint32_t *tags, size_t size, Caller ca
     Page *page = find_page(address, caller);
     if (!page) page = start_page(address);
     if (!page) return;
-    void *const *frame = frame_holding(address, caller);
+    void *const *frame = warpstep_frame_holding(address, caller);
     if (frame && (!page->frame || frame < page->frame)) {
         page->frame = frame;
         page->return_address = frame[1];
@@ -90,6 +82,10 @@ void warpstep_track(uintptr_t address, const uint8_t *definedness, size_t size, 
             tags[i] = definedness[done + i] == DEFINED ? 0 : copy << 8 | definedness[done + i];
         mark(address + done, tags, part, caller);
     }
+}
+
+void warpstep_untrack_block(void *block) {
+    if (has_tracked) warpstep_untrack((uintptr_t)block, malloc_usable_size(block));
 }
 
 void warpstep_track_copy(uintptr_t to, uintptr_t from, size_t size, Caller caller) {
@@ -150,22 +146,4 @@ void warpstep_check_load(uintptr_t address, Caller caller) {
             caller);
     else
         drop_page(address);
-}
-
-// These two stand in for libc's own, for every library in the process.
-void __libc_free(void *block);
-void *__libc_realloc(void *block, size_t size);
-
-__attribute__((weak)) void free(void *block) {
-    if (is_device_address((uintptr_t)block)) {
-        warpstep_log((HostAccess){.address = (uintptr_t)block, .size = 1, .is_free = true}, HERE);
-        warpstep_stop();
-    }
-    if (has_tracked) warpstep_untrack((uintptr_t)block, malloc_usable_size(block));
-    __libc_free(block);
-}
-
-__attribute__((weak)) void *realloc(void *block, size_t size) {
-    if (has_tracked) warpstep_untrack((uintptr_t)block, malloc_usable_size(block));
-    return __libc_realloc(block, size);
 }
