@@ -17,7 +17,7 @@ static Wide divide(Opcode opcode, Wide a, Wide b) {
     if (!b) return ALL_ONES;
     if (opcode == OP_DIVIDE_U64) return a / b;
     if (opcode == OP_REMAINDER_U64) return a % b;
-    // The host traps when it divides the lowest number by -1.
+    // The lowest number divided by -1 overflows, which C leaves undefined.
     if (opcode == OP_DIVIDE_S64) return b == ALL_ONES ? -a : (Wide)((SignedWide)a / (SignedWide)b);
     return b == ALL_ONES ? 0 : (Wide)((SignedWide)a % (SignedWide)b);
 }
