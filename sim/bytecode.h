@@ -195,12 +195,31 @@ typedef struct {
 void module_free(Module *module);
 const Kernel *module_find_kernel(const Module *module, const char *symbol);
 
-// How many rows an arithmetic opcode's result and operands take, and whether it is a flop.
+// An opcode's row of the tables in opcodes.h. The counts of rows are plain numbers for an
+// arithmetic opcode; for any other, ask the functions below.
+enum { OPERAND_COUNT = 5 }; // a, b, c, d and `ordering`
 typedef struct {
-    uint8_t result_rows, operand_rows[3];
+    const char *name;
+    uint8_t result_rows, operand_rows[OPERAND_COUNT];
     uint8_t flops;
+    uint16_t properties; // OpcodeProperty
 } OpcodeShape;
 
-extern const OpcodeShape OPCODE_SHAPES[ARITHMETIC_OPCODE_COUNT];
+extern const OpcodeShape OPCODE_SHAPES[OPCODE_COUNT];
+
+static inline bool has_property(const Instruction *instruction, unsigned properties) {
+    return OPCODE_SHAPES[instruction->opcode].properties & properties;
+}
+
+unsigned result_rows(const Instruction *instruction);
+
+// `count` rows from `first`.
+typedef struct {
+    Row first;
+    unsigned count;
+} RowRange;
+
+// Operand 0 is a, and so on.
+RowRange operand_of(const Instruction *instruction, unsigned index);
 
 #endif

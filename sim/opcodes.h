@@ -92,43 +92,91 @@
     X(F64_TO_S64,      S64, F64, NO,  NO,  saturate_signed_64(a))                   \
     X(F64_TO_U64,      U64, F64, NO,  NO,  saturate_unsigned_64(a))
 
-// X(name). "The address" is the pointer in a, plus row b times `scale`, plus `immediate`.
-#define OTHER_OPCODES(X)                                                                          \
-    X(LOAD)            /* result = `size` bytes at the address */                                 \
-    X(STORE)           /* `size` bytes at the address = c */                                      \
-    X(ATOMIC)          /* lane by lane: result = old bytes; new = `variant`(old, c, d) */         \
-    X(COPY)            /* c bytes at pointer a = those at pointer b, aligned to `variant` */      \
-    X(FILL)            /* c bytes at pointer a = b */                                             \
-    X(LOCAL_ADDRESS)   /* result = this call's instance of static object `immediate` */           \
-    X(UNDEFINE)        /* result is undefined: variable `immediate`, or with `variant` a field */ \
-    X(UNDEFINE_MEMORY) /* the same for the local object at pointer a */                           \
-    X(DEFINE)          /* result = a, counted as defined: the other bits of a bit-field's word */ \
-    X(LIBRARY)         /* result = library function `immediate` of a, b, c */                     \
-    X(WIDE)            /* result = the 64-bit opcode `variant` of a and b, done in 128 bits */    \
-    X(CLOCK)           /* result = the number of moves that the launch has made */                \
-    X(PRINTF)          /* prints the format at pointer a with the arguments at pointer b */       \
-    X(FENCE)           /* orders the thread's memory accesses */                                  \
-    X(COLLECTIVE)      /* the lanes in mask a meet; result = `variant`(b, selector c, width d) */ \
-    X(BARRIER)         /* the block meets, goes to `target`; result = count of a, if `size` */    \
-    X(GRID_BARRIER)    /* the grid meets, goes to `target` */                                     \
-    X(JUMP)            /* goes to `target` */                                                     \
-    X(BRANCH)          /* lanes where `variant`(a, b) go to `target`, others `other_target` */    \
-    X(CALL)            /* calls the function at pointer a with `scale` rows from b */             \
-    X(RETURN)          /* gives `size` rows from a to the CALL's result */                        \
-    X(EXIT)            /* the lanes are done */                                                   \
-    X(ASSERT_FAILED)   /* ends the launch; a points at the condition's text */                    \
-    X(TRAP)            /* ends the launch */
+// X(name, the function execute_... that carries it out, rows of the result, of a, b, c and d,
+//   OpcodeProperty flags).
+// A count of rows is a number, or depends on the instruction:
+//   SIZE   its `size`                 VALUE  one row for up to 4 bytes of `size`, else two
+//   SCALE  its `scale`                INDEX  one if it has the flag HAS_INDEX
+//   TYPED  two if the operand's bit is set in `variant`, else one
+// "The address" is the pointer in a, plus row b times `scale`, plus `immediate`.
+#define OTHER_OPCODES(X)                                                                           \
+    /* result = `size` bytes at the address */                                                     \
+    X(LOAD,            load,            VALUE, 2,     INDEX, 0,     0,     ADDRESS_IN_A)           \
+    /* `size` bytes at the address = c */                                                          \
+    X(STORE,           store,           0,     2,     INDEX, VALUE, 0,     ADDRESS_IN_A)           \
+    /* lane by lane: result = old bytes; new = `variant`(old, c, d) */                             \
+    X(ATOMIC,          atomic,          VALUE, 2,     INDEX, VALUE, VALUE, ADDRESS_IN_A|HAS_ORDER) \
+    /* c bytes at pointer a = those at pointer b, which is aligned to `variant` */                 \
+    X(COPY,            copy,            0,     2,     2,     1,     0,     ADDRESS_IN_A_AND_B)     \
+    /* c bytes at pointer a = b */                                                                 \
+    X(FILL,            fill,            0,     2,     1,     1,     0,     ADDRESS_IN_A)           \
+    /* result = this call's instance of static object `immediate` */                               \
+    X(LOCAL_ADDRESS,   local_address,   2,     0,     0,     0,     0,     DEFINES | PURE)         \
+    /* result is undefined: variable `immediate`, or with `variant` a field of it */               \
+    X(UNDEFINE,        undefine,        SIZE,  0,     0,     0,     0,     BOOKKEEPING | PURE)     \
+    /* the same for the local object at pointer a */                                               \
+    X(UNDEFINE_MEMORY, undefine_memory, 0,     2,     0,     0,     0,     BOOKKEEPING)            \
+    /* result = a, counted as defined: the other bits of a bit-field's word */                     \
+    X(DEFINE,          define,          1,     1,     0,     0,     0,     BOOKKEEPING | DEFINES)  \
+    /* result = library function `immediate` of a, b, c */                                         \
+    X(LIBRARY,         library,         SIZE,  TYPED, TYPED, TYPED, 0,     COMPUTES)               \
+    /* result = the 64-bit opcode `variant` of a and b, done in 128 bits */                        \
+    X(WIDE,            wide,            SIZE,  4,     4,     0,     0,     COMPUTES)               \
+    /* result = the number of moves that the launch has made */                                    \
+    X(CLOCK,           clock,           2,     0,     0,     0,     0,     DEFINES)                \
+    /* prints the format at pointer a with the arguments at pointer b */                           \
+    X(PRINTF,          printf,          1,     2,     2,     0,     0,     DEFINES)                \
+    /* orders the thread's memory accesses */                                                      \
+    X(FENCE,           fence,           0,     0,     0,     0,     0,     HAS_ORDER)              \
+    /* the lanes in mask a meet; result = `variant`(b, selector c, width d) */                     \
+    X(COLLECTIVE,      collective,      2,     2,     2,     1,     1,     STEERS)                 \
+    /* the block meets, and goes to `target`; result = count of a, if `size` */                    \
+    X(BARRIER,         barrier,         SIZE,  SIZE,  0,     0,     0,     STEERS | HAS_TARGET)    \
+    /* the grid meets, and goes to `target` */                                                     \
+    X(GRID_BARRIER,    barrier,         0,     0,     0,     0,     0,     STEERS | HAS_TARGET)    \
+    /* calls the function at pointer a with the arguments in b */                                  \
+    X(CALL,            call,            SIZE,  2,     SCALE, 0,     0,     STEERS | ADDRESS_IN_A)  \
+    /* gives a to the CALL's result */                                                             \
+    X(RETURN,          return,          0,     SIZE,  0,     0,     0,     STEERS | ENDS)          \
+    /* the lanes are done */                                                                       \
+    X(EXIT,            exit,            0,     0,     0,     0,     0,     STEERS | ENDS)          \
+    /* ends the launch; a points at the condition's text */                                        \
+    X(ASSERT_FAILED,   assert_failed,   0,     2,     0,     0,     0,     STEERS | ENDS)          \
+    /* ends the launch */                                                                          \
+    X(TRAP,            trap,            0,     0,     0,     0,     0,     STEERS | ENDS)
+
+// The same columns. The interpreter's own loop follows these two, so they have no function.
+#define JUMP_OPCODES(X)                                                                            \
+    /* goes to `target` */                                                                         \
+    X(JUMP,            none,            0,     0,     0,     0,     0,     HAS_TARGET|BOOKKEEPING) \
+    /* lanes where `variant`(a, b) go to `target`, and the others to `other_target` */             \
+    X(BRANCH,          none,            0,     1,     1,     0,     0,     HAS_TARGET)
 // clang-format on
 
 typedef enum {
+    // Its operands are checked: an undefined pointer or index is a finding.
+    ADDRESS_IN_A = 1 << 0,
+    ADDRESS_IN_B = 1 << 1,
+    ADDRESS_IN_A_AND_B = ADDRESS_IN_A | ADDRESS_IN_B,
+    // Whether its result is defined. With neither of these, its function decides.
+    COMPUTES = 1 << 2, // only if all of the lane's operands are
+    DEFINES = 1 << 3,  // always
+    // Where its lanes go next. With none of these, to the next instruction.
+    STEERS = 1 << 4,     // its function decides, and puts them there
+    HAS_TARGET = 1 << 5, // to `target`, and never simply on
+    ENDS = 1 << 6,       // nowhere in this function
+
+    HAS_ORDER = 1 << 7,   // it has the operand `ordering`
+    PURE = 1 << 8,        // it may be dropped if nothing uses its result
+    BOOKKEEPING = 1 << 9, // it is the simulator's own, and a GPU would do no work for it
+} OpcodeProperty;
+
+typedef enum {
 #define X(name, ...) OP_##name,
-    ARITHMETIC_OPCODES(X)
-#undef X
-#define X(name) OP_##name,
-        OTHER_OPCODES(X)
+    ARITHMETIC_OPCODES(X) OTHER_OPCODES(X) JUMP_OPCODES(X)
 #undef X
 } Opcode;
 
-enum { ARITHMETIC_OPCODE_COUNT = OP_LOAD };
+enum { ARITHMETIC_OPCODE_COUNT = OP_LOAD, OPCODE_COUNT = OP_BRANCH + 1 };
 
 #endif

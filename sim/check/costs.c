@@ -102,12 +102,6 @@ static void set_block_depth(BlockCosts *state, const Block *block, uint64_t dept
         for (unsigned lane = 0; lane < MAX_LANES; lane++) state->warps[w].depths[lane] = depth;
 }
 
-// Copies between registers, and bookkeeping, are the simulator's own and not the kernel's.
-static bool is_work(Opcode opcode) {
-    return opcode != OP_MOVE && opcode != OP_MOVE_64 && opcode != OP_JUMP && opcode != OP_DEFINE &&
-           opcode != OP_UNDEFINE && opcode != OP_UNDEFINE_MEMORY;
-}
-
 static unsigned flops_of(const Instruction *instruction) {
     if (instruction->opcode < ARITHMETIC_OPCODE_COUNT)
         return OPCODE_SHAPES[instruction->opcode].flops;
@@ -119,7 +113,8 @@ static unsigned flops_of(const Instruction *instruction) {
 static void on_instruction(void *context, const Actor *actor) {
     Costs *costs = context;
     costs->served_object = NULL;
-    if (!is_work(actor->instruction->opcode) || actor->instruction->flags & CONTINUES_REQUEST)
+    if (has_property(actor->instruction, BOOKKEEPING) ||
+        actor->instruction->flags & CONTINUES_REQUEST)
         return;
     Counters *counters = counters_at(costs, actor->warp->block, actor->instruction);
     unsigned threads = count_lanes(actor->lanes);

@@ -80,30 +80,12 @@ static void trace_branch(const Executor *executor, LaneMask taken) {
 // Every instruction that is not arithmetic or a jump. Returns whether the lanes go straight on.
 INLINED bool execute_other(Executor *executor) {
     switch (executor->instruction->opcode) {
-    case OP_LOAD: execute_load(executor); break;
-    case OP_STORE: execute_store(executor); break;
-    case OP_DEFINE: execute_define(executor); break;
-    case OP_ATOMIC: execute_atomic(executor); break;
-    case OP_COPY: execute_copy(executor); break;
-    case OP_FILL: execute_fill(executor); break;
-    case OP_LOCAL_ADDRESS: execute_local_address(executor); break;
-    case OP_UNDEFINE: execute_undefine(executor); break;
-    case OP_UNDEFINE_MEMORY: execute_undefine_memory(executor); break;
-    case OP_LIBRARY: execute_library(executor); break;
-    case OP_WIDE: execute_wide(executor); break;
-    case OP_CLOCK: execute_clock(executor); break;
-    case OP_PRINTF: execute_printf(executor); break;
-    case OP_FENCE: execute_fence(executor); break;
-    case OP_COLLECTIVE: execute_collective(executor); return false;
-    case OP_BARRIER:
-    case OP_GRID_BARRIER: execute_barrier(executor); return false;
-    case OP_CALL: execute_call(executor); return false;
-    case OP_RETURN: execute_return(executor); return false;
-    case OP_EXIT: execute_exit(executor); return false;
-    case OP_ASSERT_FAILED: execute_assert_failed(executor); return false;
-    default: execute_trap(executor); return false;
+#define X(name, function, result, a, b, c, d, properties)                                          \
+    case OP_##name: execute_##function(executor); return !((properties) & STEERS);
+        OTHER_OPCODES(X) // NOLINT(bugprone-branch-clone): some opcodes share a function
+#undef X
+    default: abort();
     }
-    return true;
 }
 
 // warp_add_path, with its commonest case at hand.

@@ -63,27 +63,28 @@ static bool is_decided_by_zero(const Warp *warp, const Instruction *instruction,
     return !origin_of(warp, other, rows, lane) && !read_value(warp, other, rows, lane);
 }
 
-static uint8_t result_origin(const Warp *warp, const Instruction *instruction, OpcodeShape shape,
-                             unsigned lane) {
-    uint8_t a = origin_of(warp, instruction->a, shape.operand_rows[0], lane);
-    uint8_t b = origin_of(warp, instruction->b, shape.operand_rows[1], lane);
-    uint8_t c = origin_of(warp, instruction->c, shape.operand_rows[2], lane);
+static uint8_t result_origin(const Warp *warp, const Instruction *instruction,
+                             const OpcodeShape *shape, unsigned lane) {
+    uint8_t a = origin_of(warp, instruction->a, shape->operand_rows[0], lane);
+    uint8_t b = origin_of(warp, instruction->b, shape->operand_rows[1], lane);
+    uint8_t c = origin_of(warp, instruction->c, shape->operand_rows[2], lane);
     if (instruction->opcode == OP_SELECT && !a) return warp_row(warp, instruction->a)[lane] ? b : c;
     if (is_decided_by_zero(warp, instruction, lane)) return c;
     return a ? a : b ? b : c;
 }
 
-INLINED void flow_to_result(const Executor *executor, OpcodeShape shape) {
+INLINED void flow_through_arithmetic(const Executor *executor) {
     const Instruction *instruction = executor->instruction;
+    const OpcodeShape *shape = &OPCODE_SHAPES[instruction->opcode];
     Warp *warp = executor->warp;
     LaneMask tainted =
-        executor->lanes & (undefined_lanes(warp, instruction->a, shape.operand_rows[0]) |
-                           undefined_lanes(warp, instruction->b, shape.operand_rows[1]) |
-                           undefined_lanes(warp, instruction->c, shape.operand_rows[2]));
-    define_result(executor, shape.result_rows, executor->lanes & ~tainted);
+        executor->lanes & (undefined_lanes(warp, instruction->a, shape->operand_rows[0]) |
+                           undefined_lanes(warp, instruction->b, shape->operand_rows[1]) |
+                           undefined_lanes(warp, instruction->c, shape->operand_rows[2]));
+    define_result(executor, shape->result_rows, executor->lanes & ~tainted);
     FOR_EACH_LANE (lane, tainted) {
         uint8_t origin = result_origin(warp, instruction, shape, lane);
-        for (unsigned i = 0; i < shape.result_rows; i++)
+        for (unsigned i = 0; i < shape->result_rows; i++)
             mark_undefined(warp, instruction->result + i, lane, origin);
     }
 }
@@ -102,48 +103,41 @@ static void require_defined_comparison(const Executor *executor) {
     require_defined(executor, is_a ? branch->a : branch->b, 1, FAULT_UNDEFINED_BRANCH);
 }
 
-static OpcodeShape library_shape(const Instruction *instruction) {
-    OpcodeShape shape = {.result_rows = (uint8_t)instruction->size};
-    for (unsigned i = 0; i < 3; i++) shape.operand_rows[i] = 1 + (instruction->variant >> i & 1);
-    return shape;
-}
-
-static void flow_through_wide(const Executor *executor) {
+// The result is undefined in each lane where any operand is.
+static void flow_through_operands(const Executor *executor) {
     const Instruction *instruction = executor->instruction;
-    FOR_EACH_LANE (lane, executor->lanes) {
-        uint8_t origin = origin_of(executor->warp, instruction->a, WIDE_ROWS, lane);
-        if (!origin) origin = origin_of(executor->warp, instruction->b, WIDE_ROWS, lane);
-        for (unsigned i = 0; i < instruction->size; i++)
-            mark_undefined(executor->warp, instruction->result + i, lane, origin);
+    Warp *warp = executor->warp;
+    uint8_t origins[MAX_LANES];
+    LaneMask tainted = 0;
+    for (unsigned i = 0; i < OPERAND_COUNT; i++) {
+        RowRange operand = operand_of(instruction, i);
+        for (Row row = operand.first; row < operand.first + operand.count; row++) {
+            LaneMask added = executor->lanes & warp->undefined[row] & ~tainted;
+            FOR_EACH_LANE (lane, added) origins[lane] = origin_of(warp, row, 1, lane);
+            tainted |= added;
+        }
     }
+    unsigned rows = result_rows(instruction);
+    define_result(executor, rows, executor->lanes);
+    FOR_EACH_LANE (lane, tainted)
+        for (unsigned i = 0; i < rows; i++)
+            mark_undefined(warp, instruction->result + i, lane, origins[lane]);
 }
 
 void flow_undefined(Executor *executor) {
     const Instruction *instruction = executor->instruction;
     if (instruction->opcode < ARITHMETIC_OPCODE_COUNT) {
-        flow_to_result(executor, OPCODE_SHAPES[instruction->opcode]);
+        flow_through_arithmetic(executor);
         return;
     }
-    uint8_t index_rows = instruction->flags & HAS_INDEX ? 1 : 0;
-    switch (instruction->opcode) {
-    case OP_LIBRARY: flow_to_result(executor, library_shape(instruction)); break;
-    case OP_WIDE: flow_through_wide(executor); break;
-    case OP_BRANCH: require_defined_comparison(executor); break;
-    case OP_DEFINE:
-    case OP_PRINTF: define_result(executor, 1, executor->lanes); break;
-    case OP_CLOCK:
-    case OP_LOCAL_ADDRESS: define_result(executor, 2, executor->lanes); break;
-    case OP_COPY:
+    unsigned properties = OPCODE_SHAPES[instruction->opcode].properties;
+    if (instruction->opcode == OP_BRANCH) require_defined_comparison(executor);
+    if (properties & ADDRESS_IN_B)
         require_defined(executor, instruction->b, 2, FAULT_UNDEFINED_ADDRESS);
-        // fall through
-    case OP_LOAD:
-    case OP_STORE:
-    case OP_ATOMIC:
-    case OP_FILL:
-    case OP_CALL:
+    if (properties & ADDRESS_IN_A)
         require_defined(executor, instruction->a, 2, FAULT_UNDEFINED_ADDRESS);
-        require_defined(executor, instruction->b, index_rows, FAULT_UNDEFINED_ADDRESS);
-        break;
-    default: break;
-    }
+    if (instruction->flags & HAS_INDEX)
+        require_defined(executor, instruction->b, 1, FAULT_UNDEFINED_ADDRESS);
+    if (properties & COMPUTES) flow_through_operands(executor);
+    if (properties & DEFINES) define_result(executor, result_rows(instruction), executor->lanes);
 }

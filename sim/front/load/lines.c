@@ -10,9 +10,7 @@ bool is_same_line(const Lowering *lowering, Site a, Site b) {
 }
 
 static unsigned count_targets(const Instruction *instruction) {
-    Opcode opcode = instruction->opcode;
-    if (opcode == OP_BRANCH) return 2;
-    return opcode == OP_JUMP || opcode == OP_BARRIER || opcode == OP_GRID_BARRIER;
+    return instruction->opcode == OP_BRANCH ? 2 : has_property(instruction, HAS_TARGET);
 }
 
 static uint32_t *target_of(Instruction *instruction, unsigned index) {
@@ -59,12 +57,6 @@ static void arrive(const Lowering *lowering, Arrival *at, Arrival from) {
     at->site = from.site;
 }
 
-static bool goes_straight_on(const Instruction *instruction) {
-    Opcode opcode = instruction->opcode;
-    return !count_targets(instruction) && opcode != OP_EXIT && opcode != OP_RETURN &&
-           opcode != OP_TRAP && opcode != OP_ASSERT_FAILED;
-}
-
 // Each round of a loop must start a line somewhere, or a move could last for ever. The `i++` of a
 // `for` does, and then the test that follows it is part of the same move.
 static void close_loop(Lowering *lowering, uint32_t header, Arrival from) {
@@ -86,7 +78,7 @@ static void mark_draft(Lowering *lowering, uint32_t index, Arrival *arrivals) {
         state.site = instruction->site;
         state.is_mixed = false;
     }
-    if (draft->is_dropped || goes_straight_on(instruction))
+    if (draft->is_dropped || !has_property(instruction, HAS_TARGET | ENDS))
         arrive(lowering, &arrivals[index + 1], state);
     for (unsigned which = 0; which < count_targets(instruction); which++) {
         uint32_t target = *target_of(instruction, which);

@@ -143,14 +143,18 @@ Row call_library(Lowering *lowering, LLVMValueRef instruction, const char *name,
 // variables.c
 bool lower_variable_call(Lowering *lowering, LLVMValueRef call, const char *name);
 
-// operands.c
-enum { OPERAND_COUNT = 5 };
+// An instruction's operands, for a pass that renames their rows.
 typedef struct {
     Row *row;
     unsigned count;
 } Operand;
-void list_operands(Instruction *instruction, Operand operands[OPERAND_COUNT]);
-unsigned result_rows(const Instruction *instruction);
+
+static inline void list_operands(Instruction *instruction, Operand operands[OPERAND_COUNT]) {
+    Row *rows[OPERAND_COUNT] = {&instruction->a, &instruction->b, &instruction->c, &instruction->d,
+                                &instruction->ordering};
+    for (unsigned i = 0; i < OPERAND_COUNT; i++)
+        operands[i] = (Operand){rows[i], operand_of(instruction, i).count};
+}
 
 // tidy.c
 void tidy_drafts(Lowering *lowering);

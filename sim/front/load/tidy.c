@@ -79,10 +79,7 @@ static void count_reads(Instruction *instruction, int *reads, int change) {
 
 static bool is_needless(const Lowering *lowering, const Instruction *instruction,
                         const int *reads) {
-    Opcode opcode = instruction->opcode;
-    if (instruction->opcode >= ARITHMETIC_OPCODE_COUNT && opcode != OP_UNDEFINE &&
-        opcode != OP_LOCAL_ADDRESS)
-        return false;
+    if (!has_property(instruction, PURE)) return false;
     for (unsigned i = 0; i < result_rows(instruction); i++)
         if (reads[instruction->result + i]) return false;
     return lowering->rows[instruction->result].kind != UNIT_VARIABLE;
