@@ -23,7 +23,7 @@ static void attach_reporters(void *context, Machine *machine) {
 
 static Stepper *open_stepper(Step *step) {
     const Invocation *invocation = step->simulation.invocation;
-    StepperOptions options = {
+    DebuggerOptions options = {
         .compile = step->compile,
         .record = {.machine = machine_options(invocation),
                    .session = step->simulation.options,
@@ -35,11 +35,11 @@ static Stepper *open_stepper(Step *step) {
         .hardware_trace = option_text(invocation, "hardware")};
     options.record.session.no_input = isatty(STDIN_FILENO); // the keyboard is the stepper's
     char *error = NULL;
-    Stepper *stepper = stepper_open(&options, &error);
+    Debugger *debugger = debugger_open(&options, &error);
     progress_bar_clear(&step->display.bar);
-    if (!stepper) (void)fputs(error, stderr);
+    if (!debugger) (void)fputs(error, stderr);
     free(error);
-    return stepper;
+    return debugger ? stepper_create(debugger, false) : NULL;
 }
 
 static void draw(void *stepper, Area area) { stepper_draw(stepper, area); }

@@ -18,7 +18,8 @@ LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd
 
 LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
     sim/vm/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
-    gpu/recorder/*.c gpu/tool/*.c tui/*.c tui/*/*.c lessons/course/*.c cli/*.c))
+    gpu/recorder/*.c gpu/tool/*.c sim/inspect/*.c debugger/*.c tui/*.c tui/*/*.c web/*.c \
+    lessons/course/*.c cli/*.c))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 SYSTEM_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/system/*.c))

@@ -1,7 +1,7 @@
 # Formatting, static analysis, and a build without warnings under both compilers.
 # `make tidy/cli/run.c` analyses one file.
 
-SOURCE_FOLDERS = $(wildcard bench cli gpu lessons packaging sim tests tui)
+SOURCE_FOLDERS = $(wildcard bench cli debugger gpu lessons packaging sim tests tui web)
 files_named = $(shell find $(SOURCE_FOLDERS) -type f \( $(1:%=-name '%' -o) -false \) | sort)
 # Test programs say what they expect in comments, which must stay on their lines.
 FORMATTED = $(filter-out tests/programs/%,$(call files_named,*.c *.h *.cu *.cuh *.hip *.cpp *.hpp))

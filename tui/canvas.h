@@ -3,25 +3,10 @@
 #ifndef TUI_CANVAS_H
 #define TUI_CANVAS_H
 
+#include "debugger/style.h"
 #include "sim/base.h"
 
 #include <wchar.h>
-
-// What a piece of text means. Views also say it in characters, never by style alone.
-typedef enum {
-    STYLE_PLAIN,
-    STYLE_FAINT,
-    STYLE_STRONG,
-    STYLE_ACCENT, // keys, headings, the present moment
-    STYLE_BAR,
-    STYLE_SELECTED,
-    STYLE_WRITTEN,
-    STYLE_READ,
-    STYLE_GOOD,
-    STYLE_WARNING,
-    STYLE_ERROR,
-    STYLE_COUNT,
-} Style;
 
 typedef struct {
     wchar_t character; // 0 for the right half of a wide one

@@ -20,7 +20,7 @@ static void draw_tabs(Stepper *stepper, Area area, View first, View shown) {
     bool has_room = area.width >= 78;
     int x = 0;
     for (View view = first; view < VIEW_COUNT; view++) {
-        bool alerts = view == VIEW_FINDINGS && stepper->recording->findings.list;
+        bool alerts = view == VIEW_FINDINGS && stepper->debugger->recording->findings.list;
         bool is_named = has_room || view == shown;
         int start = x = area_put(area, x, 0, STYLE_PLAIN, " ");
         Style style = view == shown ? STYLE_SELECTED : alerts ? STYLE_ERROR : STYLE_FAINT;
@@ -52,8 +52,8 @@ static void draw_scrolled(Stepper *stepper, Area area, int (*draw)(Stepper *step
 }
 
 static View most_useful_view(const Stepper *stepper) {
-    const Scene *scene = &stepper->scene;
-    if (current_finding(stepper)) return VIEW_FINDINGS;
+    const Scene *scene = &stepper->debugger->scene;
+    if (current_finding(stepper->debugger)) return VIEW_FINDINGS;
     if (scene->exchanges && arrlast(scene->exchanges).move > scene->line_start) return VIEW_LANES;
     if (arrlen(scene->touches) > 0 && touch_is_atomic(&arrlast(scene->touches)))
         return VIEW_ATOMICS;

@@ -1,25 +1,23 @@
-// The stepper: a program, its recording, a cursor, and the views of them. It draws into any
-// rectangle and is fed keys, so it can fill a terminal or stand beside a lesson.
+// The stepper: the debugger's face in a terminal. It draws into any rectangle and is fed keys, so
+// it can fill the terminal or stand beside a lesson.
 #ifndef TUI_STEPPER_H
 #define TUI_STEPPER_H
 
-#include "sim/replay/scene.h"
+#include "debugger/debugger.h"
 #include "tui/terminal.h"
-
-// Whatever these point at must outlive the stepper.
-typedef struct {
-    CompileOptions compile;
-    // Its program is the stepper's to fill in, and the output is always captured. Its progress
-    // serves every long job.
-    RecordOptions record;
-    const char *hardware_trace; // a path, or NULL
-    bool is_embedded;           // `q` is not the stepper's, and the row of keys leaves it out
-} StepperOptions;
 
 typedef struct Stepper Stepper;
 
-// Compiles and records, and stands at the first launch. NULL if the program does not compile or
-// launches nothing; then *error, which the caller frees, is one or more whole lines.
+// It takes the debugger over. When it is embedded, `q` is not its key.
+Stepper *stepper_create(Debugger *debugger, bool is_embedded);
+
+// debugger_open and stepper_create in one.
+typedef struct {
+    CompileOptions compile;
+    RecordOptions record;
+    bool is_embedded;
+} StepperOptions;
+
 Stepper *stepper_open(const StepperOptions *options, char **error);
 void stepper_close(Stepper *stepper);
 
@@ -45,8 +43,5 @@ void stepper_go(Stepper *stepper, Position position);
 // Goes to a place such as "launch=2,block=1,barrier=3", "kernel=scan,end", "finding" or
 // "writer=out[16]": see docs/stepper.md. Returns NULL, or what is wrong with it, to be freed.
 char *stepper_go_to(Stepper *stepper, const char *place);
-
-// Records again with another schedule, seed or warp size, and keeps its place.
-void stepper_rerun(Stepper *stepper, MachineOptions machine);
 
 #endif

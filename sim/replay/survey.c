@@ -2,10 +2,10 @@
 
 enum { MAX_MOVES = 1 << 13, MAX_CLAIMS = 1 << 12, CLAIMS_TRIED = 16 };
 
-static void add_claim(Survey *survey, Claim claim) {
+static void add_claim(Survey *survey, MemoryClaim claim) {
     ptrdiff_t count = arrlen(survey->claims);
     for (ptrdiff_t i = count - 1; i >= 0 && i >= count - CLAIMS_TRIED; i--) {
-        Claim *other = &survey->claims[i];
+        MemoryClaim *other = &survey->claims[i];
         if (other->object != claim.object || other->block != claim.block ||
             other->line != claim.line || other->is_write != claim.is_write ||
             claim.first > other->end || other->first > claim.end)
@@ -27,9 +27,9 @@ static void see_access(void *context, const Access *access) {
         return;
     int line = machine_place(block->launch->machine, access->actor.instruction->site).line;
     FOR_EACH_LANE (lane, access->actor.lanes)
-        add_claim(survey,
-                  (Claim){access->object->id, access->offsets[lane],
-                          access->offsets[lane] + access->size, block->index, line, is_write});
+        add_claim(survey, (MemoryClaim){access->object->id, access->offsets[lane],
+                                        access->offsets[lane] + access->size, block->index, line,
+                                        is_write});
 }
 
 void survey_update(Survey *survey, Recording *recording, Position position) {
@@ -52,15 +52,15 @@ void survey_free(Survey *survey) {
     *survey = (Survey){0};
 }
 
-static bool is_better(const Claim *claim, const Claim *other) {
+static bool is_better(const MemoryClaim *claim, const MemoryClaim *other) {
     if (claim->is_write != other->is_write) return claim->is_write;
     return claim->end - claim->first > other->end - other->first;
 }
 
-const Claim *survey_owner(const Survey *survey, uint32_t object, uint64_t offset) {
-    const Claim *best = NULL;
+const MemoryClaim *survey_owner(const Survey *survey, uint32_t object, uint64_t offset) {
+    const MemoryClaim *best = NULL;
     for (ptrdiff_t i = 0; i < arrlen(survey->claims); i++) {
-        const Claim *claim = &survey->claims[i];
+        const MemoryClaim *claim = &survey->claims[i];
         if (claim->object == object && claim->first <= offset && offset < claim->end &&
             (!best || is_better(claim, best)))
             best = claim;

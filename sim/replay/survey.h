@@ -11,14 +11,15 @@ typedef struct {
     uint64_t block;
     int line;
     bool is_write;
-} Claim;
+} MemoryClaim;
 
 // Starts as {0}.
 typedef struct {
     const Recording *recording;
     size_t launch;
     uint64_t block;
-    Claim *claims; // stb_ds array. In shared memory, only the block's writes before it first met
+    MemoryClaim
+        *claims; // stb_ds array. In shared memory, only the block's writes before it first met
 } Survey;
 
 // Looks at the block in view and its neighbours, unless it has already. Spoils any Scene.
@@ -26,6 +27,6 @@ void survey_update(Survey *survey, Recording *recording, Position position);
 void survey_free(Survey *survey);
 
 // The best claim to a byte: a write before a read, then the longer. NULL if there is none.
-const Claim *survey_owner(const Survey *survey, uint32_t object, uint64_t offset);
+const MemoryClaim *survey_owner(const Survey *survey, uint32_t object, uint64_t offset);
 
 #endif

@@ -3,27 +3,6 @@
 
 enum { LISTED_THREADS = 128, LISTED_TICKETS = 64 };
 
-const char *atomic_name(const Instruction *instruction) {
-    switch (instruction->variant) {
-    case WARPSTEP_ATOMIC_LOAD: return "an atomic load";
-    case WARPSTEP_ATOMIC_STORE: return "an atomic store";
-    case WARPSTEP_ATOMIC_EXCHANGE: return "atomicExch";
-    case WARPSTEP_ATOMIC_COMPARE_EXCHANGE: return "atomicCAS";
-    case WARPSTEP_ATOMIC_ADD:
-    case WARPSTEP_ATOMIC_ADD_FLOAT: return "atomicAdd";
-    case WARPSTEP_ATOMIC_SUBTRACT: return "atomicSub";
-    case WARPSTEP_ATOMIC_AND: return "atomicAnd";
-    case WARPSTEP_ATOMIC_OR: return "atomicOr";
-    case WARPSTEP_ATOMIC_XOR: return "atomicXor";
-    case WARPSTEP_ATOMIC_INCREMENT: return "atomicInc";
-    case WARPSTEP_ATOMIC_DECREMENT: return "atomicDec";
-    case WARPSTEP_ATOMIC_MIN_SIGNED:
-    case WARPSTEP_ATOMIC_MIN_UNSIGNED:
-    case WARPSTEP_ATOMIC_MIN_FLOAT: return "atomicMin";
-    default: return "atomicMax";
-    }
-}
-
 static bool is_same_request(const Touch *a, const Touch *b) {
     return a->move == b->move && a->pc == b->pc;
 }
@@ -89,12 +68,13 @@ static void write_tickets(const Scene *scene, Page *page, const Touch *last) {
 }
 
 int draw_atomics(Stepper *stepper, Area area) {
-    const Scene *scene = &stepper->scene;
+    const Scene *scene = &stepper->debugger->scene;
     Page page = page_open(stepper, area);
     for (ptrdiff_t i = arrlen(scene->touches) - 1; i >= 0; i--) {
         const Touch *touch = &scene->touches[i];
         if (!touch_is_atomic(touch) || touch->block != scene->position.block) continue;
-        write_latest(scene, &page, stepper->by_thread ? touch : in_first_warp(scene, touch));
+        write_latest(scene, &page,
+                     stepper->debugger->by_thread ? touch : in_first_warp(scene, touch));
         WarpstepAtomic kind = scene->kernel->code[touch->pc].variant;
         if (kind == WARPSTEP_ATOMIC_ADD || kind == WARPSTEP_ATOMIC_INCREMENT)
             write_tickets(scene, &page, touch);

@@ -15,7 +15,7 @@ static BlockState block_state(const Scene *scene, const RecordedBlock *block) {
 
 static void draw_map(Stepper *stepper, Page *page, size_t viewed) {
     static const char *const SYMBOLS[] = {"█", "▒", "·"};
-    const Scene *scene = &stepper->scene;
+    const Scene *scene = &stepper->debugger->scene;
     const RecordedBlock *blocks = scene->recorded->blocks;
     size_t count = arrlenu(blocks), width = (size_t)LARGER(page->area.width, 1);
     // A grid of two dimensions keeps its shape if it can.
@@ -38,12 +38,12 @@ static void draw_map(Stepper *stepper, Page *page, size_t viewed) {
 }
 
 static void append_claims(char **text, const Stepper *stepper, uint64_t block, bool writes) {
-    const Claim *claims = stepper->survey.claims;
-    const Array *arrays = stepper->scene.buffers;
+    const MemoryClaim *claims = stepper->debugger->survey.claims;
+    const Array *arrays = stepper->debugger->scene.buffers;
     const char *verb = writes ? "  writes" : "  reads";
     for (const Array *array = arrays; array < END_OF(arrays); array++) {
         int listed = 0;
-        for (const Claim *claim = claims; claim < END_OF(claims); claim++) {
+        for (const MemoryClaim *claim = claims; claim < END_OF(claims); claim++) {
             if (claim->block != block || claim->is_write != writes ||
                 !array_contains(array, claim->object, claim->first) ||
                 !array_contains(array, claim->object, claim->end - 1) || listed++ > 2)
@@ -58,7 +58,7 @@ static void append_claims(char **text, const Stepper *stepper, uint64_t block, b
 
 static void list_block(Stepper *stepper, Page *page, const RecordedBlock *block) {
     static const char *const WORDS[] = {"done", "running", "to come"};
-    const Scene *scene = &stepper->scene;
+    const Scene *scene = &stepper->debugger->scene;
     bool is_viewed = block->index == scene->position.block;
     char *text = NULL;
     append_text(&text, "%s block %-7s %-7s", is_viewed ? "◆" : " ",
@@ -74,16 +74,16 @@ static void list_block(Stepper *stepper, Page *page, const RecordedBlock *block)
 }
 
 int draw_blocks(Stepper *stepper, Area area) {
-    const RecordedLaunch *launch = stepper->scene.recorded;
+    const RecordedLaunch *launch = stepper->debugger->scene.recorded;
     Page page = page_open(stepper, area);
     size_t count = arrlenu(launch->blocks), done = 0;
     for (size_t i = 0; i < count; i++)
-        done += block_state(&stepper->scene, &launch->blocks[i]) == BLOCK_DONE;
+        done += block_state(&stepper->debugger->scene, &launch->blocks[i]) == BLOCK_DONE;
     page_write(&page, STYLE_STRONG, "%s of %s, %zu done. A GPU may run them in any order.",
                amount(extent_volume(launch->config.grid), "block").text,
                amount(extent_volume(launch->config.block), "thread").text, done);
     size_t viewed =
-        (size_t)(recorded_block(launch, stepper->scene.position.block) - launch->blocks);
+        (size_t)(recorded_block(launch, stepper->debugger->scene.position.block) - launch->blocks);
     draw_map(stepper, &page, viewed);
     size_t first = viewed - SMALLER(viewed, 2);
     for (size_t i = first; i < SMALLER(count, first + LISTED_BLOCKS); i++)

@@ -79,16 +79,16 @@ static void write_request(const Scene *scene, Page *page, const Request *request
 
 // The latest move that used memory; of a whole line, that of its first warp.
 static const Touch *find_move(const Stepper *stepper) {
-    const Scene *scene = &stepper->scene;
+    const Scene *scene = &stepper->debugger->scene;
     const Touch *first = &arrlast(scene->touches);
-    uint64_t after =
-        stepper->by_thread ? first->move - 1 : SMALLER(scene->line_start, first->move - 1);
+    uint64_t after = stepper->debugger->by_thread ? first->move - 1
+                                                  : SMALLER(scene->line_start, first->move - 1);
     while (first > scene->touches && first[-1].move > after) first--;
     return first;
 }
 
 int draw_costs(Stepper *stepper, Area area) {
-    const Scene *scene = &stepper->scene;
+    const Scene *scene = &stepper->debugger->scene;
     Page page = page_open(stepper, area);
     if (arrlen(scene->touches) == 0) {
         page_write(&page, STYLE_PLAIN,

@@ -5,7 +5,7 @@ static void write_finding(Stepper *stepper, Page *page, const Finding *finding) 
     char *headline = NULL;
     append_finding_headline(&headline, finding);
     add_hotspot(stepper, page_row(page), SPOT_FINDING,
-                (uint64_t)(finding - stepper->recording->findings.list));
+                (uint64_t)(finding - stepper->debugger->recording->findings.list));
     page_write(page, finding->severity == SEVERITY_ERROR ? STYLE_ERROR : STYLE_WARNING, "%s",
                headline);
     arrfree(headline);
@@ -15,8 +15,8 @@ static void write_finding(Stepper *stepper, Page *page, const Finding *finding) 
         Place place = {.file = location->file, .line = location->line};
         if (!previous ||
             !on_same_line(place, (Place){.file = previous->file, .line = previous->line})) {
-            const char *text =
-                source_text_at(sources_get(&stepper->sources, location->file), location->line);
+            const char *text = source_text_at(
+                sources_get(&stepper->debugger->sources, location->file), location->line);
             int x =
                 area_print(page->area, 2, page->y, STYLE_FAINT, "%s  ", place_label(place).text);
             area_put_cut(page->area, x, page->y++, STYLE_PLAIN, text + strspn(text, " \t"),
@@ -34,11 +34,11 @@ static void write_finding(Stepper *stepper, Page *page, const Finding *finding) 
 
 int draw_findings(Stepper *stepper, Area area) {
     Page page = page_open(stepper, area);
-    const Finding *findings = stepper->recording->findings.list,
-                  *current = current_finding(stepper);
+    const Finding *findings = stepper->debugger->recording->findings.list,
+                  *current = current_finding(stepper->debugger);
     if (!findings)
         page_write(&page, STYLE_GOOD, "%s",
-                   stepper->options.record.checks == CHECK_EVERYTHING
+                   stepper->debugger->options.record.checks == CHECK_EVERYTHING
                        ? "The checks found nothing wrong with this run."
                        : "The checks are off (--no-checks).");
     if (current) write_finding(stepper, &page, current);

@@ -25,38 +25,17 @@ static void drop_parts(Part *parts, size_t count, int width) {
     }
 }
 
-static size_t count_visits(const Scene *scene, size_t barrier, size_t first, size_t end) {
-    size_t visits = 0;
-    for (size_t i = first; i < end; i++)
-        visits += scene->barriers[i].pc == scene->barriers[barrier].pc;
-    return visits;
-}
-
-// Which time round its loop the block is.
-static Label iteration_label(const Scene *scene) {
-    size_t count = arrlenu(scene->barriers), now = scene_round_barrier(scene);
-    if (now >= count || scene->position.at_start) return (Label){""};
-    // An inner loop starts afresh after a barrier of the loop around it.
-    size_t first = now, end = now + 1;
-    while (first > 0 && scene->barriers[first - 1].counter == scene->barriers[now].counter) first--;
-    while (end < count && scene->barriers[end].counter == scene->barriers[now].counter) end++;
-    if (count_visits(scene, now, first, end) == 1) first = 0, end = count;
-    size_t rounds = count_visits(scene, now, first, end);
-    if (rounds == 1) return (Label){""};
-    return label_format("iteration %zu/%zu", count_visits(scene, now, first, now + 1), rounds);
-}
-
 void draw_header(Stepper *stepper, Area area) {
-    const Scene *scene = &stepper->scene;
+    const Scene *scene = &stepper->debugger->scene;
     const LaunchConfig *config = &scene->recorded->config;
     const MachineOptions *machine = &scene->machine->options;
-    const char *file = current_place(stepper).file;
+    const char *file = current_place(stepper->debugger).file;
     bool is_unusual = machine->schedule != SCHEDULE_LOCKSTEP || machine->warp_size != 32;
     Part parts[] = {
         {label_format("%s", file ? path_name(file) : ""), 3},
         {launch_label(config), 6},
         {label_format("launch %" PRIu64 "/%" PRIu64, scene->recorded->number + 1,
-                      stepper->recording->outcome->launches),
+                      stepper->debugger->recording->outcome->launches),
          1},
         {label_format("block %s/%s", position_label(config->grid, scene->position.block).text,
                       extent_label(config->grid).text),
@@ -65,7 +44,7 @@ void draw_header(Stepper *stepper, Area area) {
         {scene_loop_variables(scene), 7},
         {label_format("%s, %u lanes", SCHEDULE_NAMES[machine->schedule], machine->warp_size),
          is_unusual ? 5 : 2},
-        {label_format("%s", stepper->reload_error ? "OLD RUN (7)" : ""), 9},
+        {label_format("%s", stepper->debugger->reload_error ? "OLD RUN (7)" : ""), 9},
     };
     if (text_columns(parts[1].text.text) > area.width / 2)
         parts[1].text =
@@ -94,8 +73,23 @@ static void draw_key_parts(Area area, Part *parts, size_t count) {
     }
 }
 
+static void draw_hints(const Stepper *stepper, Area area) {
+    enum { CELL_IS_CHOSEN = 10 }; // then the keys that act on it matter more than this
+    Part *parts = NULL;
+    for (const Key *key = KEY_TABLE; is_key_row(key); key++) {
+        if (!key->hint || (key->action == ACTION_QUIT && stepper->is_embedded)) continue;
+        Part part = {label_format("%s", key->hint), key->priority};
+        if (stepper->debugger->cursor.kind == CURSOR_CELL &&
+            (key->action == ACTION_WRITER || key->action == ACTION_WATCH))
+            part.priority = CELL_IS_CHOSEN + (key->priority + 1) / 2;
+        arrput(parts, part);
+    }
+    draw_key_parts(area, parts, arrlenu(parts));
+    arrfree(parts);
+}
+
 void draw_keys(Stepper *stepper, Area area) {
-    if (stepper->is_prompting) {
+    if (stepper_is_prompting(stepper)) {
         int x = area_put(area, 1, 0, STYLE_ACCENT, "Go to: ");
         x = area_put(area, area_put(area, x, 0, STYLE_PLAIN, stepper->prompt), 0, STYLE_SELECTED,
                      "_");
@@ -108,25 +102,6 @@ void draw_keys(Stepper *stepper, Area area) {
         Part parts[] = {{{"p pause"}, 3}, {{"+ faster"}, 2}, {{"- slower"}, 1}};
         draw_key_parts(area, parts, COUNT_OF(parts));
     } else {
-        bool has_cell = stepper->cursor.kind == CURSOR_CELL;
-        Part parts[] = {
-            {{"s thread"}, 14},
-            {{"n line"}, 15},
-            {{"] barrier"}, 17},
-            {{"c continue"}, 9},
-            {{"S N [ C back"}, 12},
-            {{"b block"}, 10},
-            {{"l launch"}, 4},
-            {{"arrows cell"}, 5},
-            {{"w who"}, has_cell ? 13 : 6},
-            {{"m watch"}, has_cell ? 11 : 1},
-            {{"x breakpoint"}, 2},
-            {{"p play"}, 3},
-            {{"o schedule"}, 1},
-            {{"z lanes"}, 0},
-            {{"? help"}, 18},
-            {label_format("%s", stepper->options.is_embedded ? "" : "q quit"), 16},
-        };
-        draw_key_parts(area, parts, COUNT_OF(parts));
+        draw_hints(stepper, area);
     }
 }

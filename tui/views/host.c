@@ -40,8 +40,8 @@ static void write_heading(const Recording *recording, Page *page, const Turn *tu
 }
 
 int draw_host(Stepper *stepper, Area area) {
-    const Scene *scene = &stepper->scene;
-    const Recording *recording = stepper->recording;
+    const Scene *scene = &stepper->debugger->scene;
+    const Recording *recording = stepper->debugger->recording;
     Page page = page_open(stepper, area);
     size_t now = recorded_turn(recording, scene->position.launch, scene->position.moves);
     size_t so_far = recording->turns[now].host_writes;

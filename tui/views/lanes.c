@@ -3,21 +3,6 @@
 
 enum { LISTED_EXCHANGES = 8 };
 
-const char *collective_name(WarpstepCollective kind) {
-    switch (kind) {
-    case WARPSTEP_SYNC_WARP: return "__syncwarp";
-    case WARPSTEP_SHUFFLE_INDEX: return "a shuffle by index";
-    case WARPSTEP_SHUFFLE_UP: return "a shuffle up";
-    case WARPSTEP_SHUFFLE_DOWN: return "a shuffle down";
-    case WARPSTEP_SHUFFLE_XOR: return "a shuffle by xor";
-    case WARPSTEP_BALLOT: return "a vote";
-    case WARPSTEP_ACTIVE_MASK: return "__activemask";
-    case WARPSTEP_MATCH_ANY:
-    case WARPSTEP_MATCH_ALL: return "a match";
-    default: return "a warp reduction";
-    }
-}
-
 // The machine moves plain bits, so follow them back to a variable or to what computed them.
 static const Type *exchanged_type(const Scene *scene, const SeenExchange *exchange) {
     static const Type INT = {TYPE_SIGNED, .size = 4}, FLOAT = {TYPE_FLOAT, .size = 4},
@@ -106,7 +91,7 @@ static void write_exchange(const Scene *scene, Page *page, const SeenExchange *e
 }
 
 int draw_lanes(Stepper *stepper, Area area) {
-    const Scene *scene = &stepper->scene;
+    const Scene *scene = &stepper->debugger->scene;
     Page page = page_open(stepper, area);
     if (!scene->exchanges) {
         page_write(&page, STYLE_PLAIN,
@@ -115,12 +100,13 @@ int draw_lanes(Stepper *stepper, Area area) {
     }
     // The chosen thread's warp; else the first that took part in the latest line.
     const SeenExchange *latest = &arrlast(scene->exchanges);
-    while (!stepper->by_thread && latest > scene->exchanges && latest[-1].pc == latest->pc &&
-           latest[-1].warp < latest->warp)
+    while (!stepper->debugger->by_thread && latest > scene->exchanges &&
+           latest[-1].pc == latest->pc && latest[-1].warp < latest->warp)
         latest--;
-    unsigned warp = stepper->cursor.kind == CURSOR_THREAD
-                        ? (unsigned)stepper->cursor.index / scene->machine->options.warp_size
-                        : latest->warp;
+    unsigned warp =
+        stepper->debugger->cursor.kind == CURSOR_THREAD
+            ? (unsigned)stepper->debugger->cursor.index / scene->machine->options.warp_size
+            : latest->warp;
     int listed = 0;
     for (ptrdiff_t i = arrlen(scene->exchanges) - 1; i >= 0 && listed < LISTED_EXCHANGES; i--) {
         if (scene->exchanges[i].warp != warp) continue;

@@ -51,7 +51,8 @@ static void shade_cells(const Table *table, const Section *section, uint64_t bin
     }
 }
 
-void draw_map(const Table *table, const TableRow *row, uint64_t first, uint64_t count, Area area) {
+void draw_map(Stepper *stepper, const Table *table, const TableRow *row, uint64_t first,
+              uint64_t count, Area area) {
     const Section *section = &table->sections[row->section];
     uint64_t length = section->length,
              room = (uint64_t)SMALLER(LARGER(area.width - 4, 1), MAX_BINS);
@@ -70,7 +71,7 @@ void draw_map(const Table *table, const TableRow *row, uint64_t first, uint64_t 
             .kind = SPOT_CURSOR,
             .cursor = {.kind = section->array ? CURSOR_CELL : CURSOR_THREAD, .index = start}};
         if (section->array) spot.cursor.array = *section->array;
-        arrput(table->stepper->hotspots, spot);
+        arrput(stepper->hotspots, spot);
         x = area_put(area, x, 0, shade.style, shade.symbol);
         if (first < length && start <= last && last < end)
             x = area_put(area, x, 0, STYLE_ACCENT, "]");

@@ -1,52 +1,12 @@
-// One sentence on what has just happened, made from what the threads did.
-#include "tui/sentence.h"
+// The sentence under the view.
+#include "debugger/narration.h"
 #include "tui/views/views.h"
 
-static bool phase_used(const Scene *scene, const Array *array, bool writes) {
-    for (ptrdiff_t i = arrlen(scene->touches) - 1; i >= 0; i--) {
-        const Touch *touch = &scene->touches[i];
-        if (touch->move <= scene->phase_start) break;
-        if ((writes ? touch_writes(touch) : touch_reads(touch)) &&
-            touch->block == scene->position.block &&
-            array_contains(array, touch->object, touch->offset))
-            return true;
-    }
-    return false;
-}
-
-static void add_uses(const Scene *scene, const Array *arrays, bool reads, bool writes,
-                     Sentence *sentence) {
-    for (const Array *array = arrays; array < END_OF(arrays); array++)
-        if (phase_used(scene, array, false) == reads && phase_used(scene, array, true) == writes)
-            sentence_add(sentence,
-                         !writes ? "read"
-                         : reads ? "updated"
-                                 : "wrote",
-                         "%s", array->name.text);
-}
-
-static void tell_of_phase(const Scene *scene, char **text) {
-    static const bool USES[][2] = {{true, false}, {true, true}, {false, true}};
-    Sentence sentence = {0};
-    for (size_t i = 0; i < COUNT_OF(USES); i++) {
-        add_uses(scene, scene->shared, USES[i][0], USES[i][1], &sentence);
-        add_uses(scene, scene->buffers, USES[i][0], USES[i][1], &sentence);
-    }
-    if (sentence.count == 0) return;
-    append_text(text, " %s",
-                scene->barriers_reached > scene->at_barrier ? "Since the last barrier, its threads"
-                                                            : "Its threads");
-    append_sentence(text, &sentence);
-}
-
-static void tell_of_start(const Stepper *stepper, char **text) {
-    const Scene *scene = &stepper->scene;
-    append_text(text, "Block %s of %s is about to start: %s in %s.",
-                position_label(scene->recorded->config.grid, scene->position.block).text,
-                kernel_label(scene->kernel).text, amount(scene->block->thread_count, "thread").text,
-                amount(scene->block->warp_count, "warp").text);
-    if (scene->position.launch > 0 || scene->position.moves > 0) return;
-    size_t findings = arrlenu(stepper->recording->findings.list);
+static void add_first_advice(const Debugger *debugger, char **text) {
+    const Scene *scene = &debugger->scene;
+    if (!scene->position.at_start || scene->position.launch > 0 || scene->position.moves > 0)
+        return;
+    size_t findings = arrlenu(debugger->recording->findings.list);
     if (findings)
         append_text(text, " The run has %s: press c to go there, or 8 to read.",
                     amount(findings, "finding").text);
@@ -55,77 +15,23 @@ static void tell_of_start(const Stepper *stepper, char **text) {
                     scene->barriers ? ", or ] to run to the barrier" : "");
 }
 
-static void tell_of_end(const Scene *scene, char **text) {
-    Label block = position_label(scene->recorded->config.grid, scene->position.block);
-    if (!recorded_block(scene->recorded, scene->position.block)->finished)
-        append_text(text, "Block %s got no further: %s.", block.text,
-                    scene->recorded->state == LAUNCH_FAILED ? "an error ended the launch"
-                                                            : "the run ends here");
-    else if (scene->position.moves < scene->recorded->moves)
-        append_text(text, "Block %s has finished.", block.text);
-    else
-        append_text(text, "Block %s has finished, and with it %s.", block.text,
-                    kernel_label(scene->kernel).text);
-}
-
-static void tell_of_cursor(const Stepper *stepper, char **text) {
-    const Scene *scene = &stepper->scene;
-    const Cursor *cursor = &stepper->cursor;
-    if (cursor->kind == CURSOR_CELL) {
-        append_text(
-            text, "[%s = %s] ", array_cell_name(&cursor->array, cursor->index).text,
-            value_label_in(scene->launch, scene_cell(scene, &cursor->array, cursor->index)).text);
-    } else if (cursor->kind == CURSOR_THREAD) {
-        unsigned thread = (unsigned)cursor->index, warp_size = scene->machine->options.warp_size;
-        const Block *block = scene_block_of(scene, thread);
-        append_text(text, "[thread %s: ", thread_label(scene, thread).text);
-        if (cursor->variable && variable_is_shown(scene, thread, cursor->variable))
-            append_text(text, "%s] ",
-                        value_label_in(scene->launch,
-                                       variable_cell(block, thread, cursor->variable, cursor->part))
-                            .text);
-        else
-            append_text(text, "warp %u, lane %u, line %d] ", thread / warp_size, thread % warp_size,
-                        scene_place(scene, thread_pc(block, thread)).line);
-    }
-}
-
-static void tell(const Stepper *stepper, char **text) {
-    const Scene *scene = &stepper->scene;
-    tell_of_cursor(stepper, text);
-    if (scene->position.at_start) {
-        tell_of_start(stepper, text);
-    } else if (scene->has_move && (stepper->by_thread || !(scene->at_barrier || scene->at_end))) {
-        const Recording *recording = stepper->recording;
-        size_t turn = recorded_turn(recording, scene->position.launch, scene->position.moves);
-        uint64_t started = recording->turns[turn].started;
-        if (started > 0 && started >= scene->line_start && turn_follows_others(recording, turn))
-            append_text(text, "The host or another kernel has just written (see view 5). ");
-        tell_of_step(stepper, text);
-    } else if (scene->at_barrier) {
-        append_text(text, "The block has met at barrier %zu of %zu, on line %d.",
-                    scene->barriers_reached, arrlenu(scene->barriers), current_place(stepper).line);
-        tell_of_phase(scene, text);
-    } else {
-        tell_of_end(scene, text);
-        tell_of_phase(scene, text);
-    }
-}
-
 void draw_narration(Stepper *stepper, Area area) {
+    const Debugger *debugger = stepper->debugger;
     area = area_part(area, 1, 0, area.width - 2, area.height);
-    const Finding *finding = current_finding(stepper);
+    const Finding *finding = current_finding(debugger);
     char *text = NULL;
     Style style = STYLE_PLAIN;
-    if (stepper->notice) {
-        append_text(&text, "%s", stepper->notice);
+    if (debugger->notice) {
+        append_text(&text, "%s", debugger->notice);
         style = STYLE_STRONG;
     } else if (finding) {
         append_finding_headline(&text, finding);
         append_text(&text, ". Key 8 explains.");
         style = finding->severity == SEVERITY_ERROR ? STYLE_ERROR : STYLE_WARNING;
-    } else if (stepper->scene.block) {
-        tell(stepper, &text);
+    } else if (debugger->scene.block) {
+        tell_of_cursor(debugger, &text);
+        tell_of_moment(debugger, &text);
+        add_first_advice(debugger, &text);
     }
     if (text && area_wrap(area, 0, 0, style, text) > area.height)
         area_put(area, area.width - 1, area.height - 1, style, "…");

@@ -2,11 +2,11 @@
 #include "tui/views/views.h"
 
 int draw_output(Stepper *stepper, Area area) {
-    const Recording *recording = stepper->recording;
+    const Recording *recording = stepper->debugger->recording;
     const SessionOutcome *outcome = recording->outcome;
     Page page = page_open(stepper, area);
-    if (stepper->reload_error) {
-        page_write(&page, STYLE_ERROR, "%s", stepper->reload_error);
+    if (stepper->debugger->reload_error) {
+        page_write(&page, STYLE_ERROR, "%s", stepper->debugger->reload_error);
         page_write(&page, STYLE_FAINT, "The last good run printed:");
     }
     if (outcome->output_size > 0)
@@ -24,7 +24,7 @@ int draw_output(Stepper *stepper, Area area) {
     if (recording->out_of_history)
         page_write(&page, STYLE_WARNING,
                    "The program ran on after the recording was full: raise --max-history.");
-    if (stepper->program->warnings[0])
-        page_write(&page, STYLE_WARNING, "%s", stepper->program->warnings);
+    if (stepper->debugger->program->warnings[0])
+        page_write(&page, STYLE_WARNING, "%s", stepper->debugger->program->warnings);
     return page_rows(&page);
 }

@@ -1,7 +1,5 @@
 #include "tui/views/views.h"
 
-enum { LONGEST_FLOAT = 7 };
-
 void add_hotspot(Stepper *stepper, Area area, int kind, uint64_t number) {
     arrput(stepper->hotspots, ((Hotspot){.area = area, .kind = kind, .number = number}));
 }
@@ -51,16 +49,4 @@ void page_write_bands(Page *page, const Bands *bands) {
             }
         }
     }
-}
-
-Label short_value(const Scene *scene, Value value) {
-    Label label = value_label_in(scene->launch, value);
-    if (!value.defined || value.type->kind != TYPE_FLOAT) return label;
-    for (int digits = LONGEST_FLOAT - 2; strlen(label.text) > LONGEST_FLOAT && digits > 1; digits--)
-        label = label_format("%.*g", digits, value_number(value));
-    return label;
-}
-
-Label thread_label(const Scene *scene, unsigned thread) {
-    return position_label(scene->recorded->config.block, thread);
 }

@@ -32,7 +32,7 @@ static Label crowd_label(Crowd crowd) {
 }
 
 static bool has_finding(const Stepper *stepper, Place line) {
-    const Finding *findings = stepper->recording->findings.list;
+    const Finding *findings = stepper->debugger->recording->findings.list;
     for (ptrdiff_t i = 0; i < arrlen(findings); i++)
         for (ptrdiff_t j = 0; j < arrlen(findings[i].locations); j++) {
             const Location *location = &findings[i].locations[j];
@@ -43,17 +43,18 @@ static bool has_finding(const Stepper *stepper, Place line) {
 }
 
 static void draw_line(Stepper *stepper, Area row, Place line, const char *text, int digits) {
-    bool is_current = on_same_line(line, current_place(stepper));
-    if (find_breakpoint(&stepper->triggers, line) >= 0) area_put(row, 0, 0, STYLE_ERROR, "●");
+    bool is_current = on_same_line(line, current_place(stepper->debugger));
+    if (find_breakpoint(&stepper->debugger->triggers, line) >= 0)
+        area_put(row, 0, 0, STYLE_ERROR, "●");
     int x =
         area_print(row, 1, 0, is_current ? STYLE_ACCENT : STYLE_FAINT, "%*d", digits, line.line);
-    if (on_same_line(line, stepper->line_cursor)) {
+    if (on_same_line(line, stepper->debugger->line_cursor)) {
         area_put(row, x + 1, 0, STYLE_PLAIN, "→");
         area_restyle(row, 1, 0, digits, STYLE_SELECTED);
     }
     if (has_finding(stepper, line)) area_put(row, x, 0, STYLE_ERROR, "!");
     if (is_current) area_put(row, x + 1, 0, STYLE_ACCENT, "▶");
-    Label crowd = crowd_label(crowd_at(&stepper->scene, line));
+    Label crowd = crowd_label(crowd_at(&stepper->debugger->scene, line));
     int end = area_put_cut(row, x + 3, 0, is_current ? STYLE_STRONG : STYLE_PLAIN, text,
                            row.width - x - 3);
     int crowd_x = row.width - 1 - text_columns(crowd.text);
@@ -63,16 +64,18 @@ static void draw_line(Stepper *stepper, Area row, Place line, const char *text, 
 
 void draw_source(Stepper *stepper, Area area) {
     stepper->source_area = area;
-    Place line = stepper->line_cursor.file ? stepper->line_cursor : current_place(stepper);
+    Place line = stepper->debugger->line_cursor.file ? stepper->debugger->line_cursor
+                                                     : current_place(stepper->debugger);
     if (!line.file) return;
-    const Source *source = sources_get(&stepper->sources, line.file);
+    const Source *source = sources_get(&stepper->debugger->sources, line.file);
     if (!source->text) {
         area_print(area, 1, 0, STYLE_FAINT, "%s cannot be read", place_label(line).text);
         return;
     }
     // In a tall pane the kernel stays still for as long as the line is well inside it.
     int last = (int)arrlen(source->lines), first = line.line - (area.height - 1) / 2;
-    Place kernel = machine_place(stepper->scene.machine, stepper->scene.kernel->declared);
+    Place kernel =
+        machine_place(stepper->debugger->scene.machine, stepper->debugger->scene.kernel->declared);
     if (kernel.file && strcmp(kernel.file, line.file) == 0 && line.line >= kernel.line &&
         line.line < kernel.line + area.height - 2)
         first = kernel.line;

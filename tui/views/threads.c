@@ -1,5 +1,5 @@
-// The main view: a column for each thread, and the arrays that they work on. See tui/table.h.
-#include "tui/table.h"
+// The main view: a column for each thread, and the arrays that they work on. See debugger/table.h.
+#include "debugger/table.h"
 #include "tui/views/maps.h"
 
 enum { STATE_WIDTH = 4, WIDEST_LABEL = 20 };
@@ -153,9 +153,8 @@ static void draw_entry(Area area, int x, int width, Entry entry, bool is_chosen)
     area_restyle(area, start - 1, 0, end - start + 2, STYLE_SELECTED);
 }
 
-static void draw_entries(const Table *table, const TableRow *row, const Columns *columns,
-                         Area area) {
-    Stepper *stepper = table->stepper;
+static void draw_entries(Stepper *stepper, const Table *table, const TableRow *row,
+                         const Columns *columns, Area area) {
     bool has_cursor = row_has_cursor(table, row);
     Label heading = {""};
     int x = 0;
@@ -166,7 +165,7 @@ static void draw_entries(const Table *table, const TableRow *row, const Columns 
         if (i == 0) entry.edge = NULL;
         if (!entry.spills) {
             draw_entry(area, x, columns->widths[i], entry,
-                       has_cursor && stepper->cursor.index == row->start + column);
+                       has_cursor && stepper->debugger->cursor.index == row->start + column);
         } else if (entry.edge || strcmp(entry.text.text, heading.text) != 0) {
             area_repeat(area, x, 0, STYLE_PLAIN, " ", area.width - x);
             area_put(area, x, 0, STYLE_FAINT, entry.edge ? entry.edge : "");
@@ -214,8 +213,8 @@ static int label_width(const Table *table, const Columns *groups) {
     return SMALLER(LARGER(width, (int)strlen("reads from ")), WIDEST_LABEL) + 1;
 }
 
-static void draw_row(const Table *table, const TableRow *row, const Columns *columns, Area area,
-                     int labels) {
+static void draw_row(Stepper *stepper, const Table *table, const TableRow *row,
+                     const Columns *columns, Area area, int labels) {
     Style style = row->kind == ROW_CELLS || row->kind == ROW_THREADS ? STYLE_STRONG : STYLE_PLAIN;
     area_put_cut(area, 1, 0, is_whole_line(row) ? STYLE_FAINT : style,
                  row_label(table, row, columns).text, labels - 1);
@@ -223,13 +222,13 @@ static void draw_row(const Table *table, const TableRow *row, const Columns *col
     if (row->kind == ROW_CONSTANTS)
         area_put_cut(area, 1, 0, STYLE_PLAIN, constants_label(table).text, area.width - 1);
     else if (is_whole_line(row))
-        draw_map(table, row, columns->first, columns->count, area);
+        draw_map(stepper, table, row, columns->first, columns->count, area);
     else
-        draw_entries(table, row, columns, area);
+        draw_entries(stepper, table, row, columns, area);
 }
 
 int draw_threads(Stepper *stepper, Area area) {
-    Table table = table_build(stepper);
+    Table table = table_build(stepper->debugger);
     if (!table.rows) {
         area_put(area, 1, 0, STYLE_PLAIN, "No block of this launch could start. 8 says why.");
         table_free(&table);
@@ -249,7 +248,7 @@ int draw_threads(Stepper *stepper, Area area) {
     stack_rows(&table, groups, lines);
     for (ptrdiff_t i = 0; i < arrlen(table.rows); i++) {
         const Columns *columns = &groups[table.rows[i].group];
-        draw_row(&table, &table.rows[i], columns,
+        draw_row(stepper, &table, &table.rows[i], columns,
                  area_part(area, columns->left, lines[i], area.width, 1), labels);
     }
     free(lines);

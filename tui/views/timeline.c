@@ -74,10 +74,12 @@ static void add_barriers(Timeline *timeline, const Scene *scene) {
 }
 
 static Timeline make_timeline(const Stepper *stepper) {
-    const Scene *scene = &stepper->scene;
-    size_t launch = scene->position.launch, launches = arrlenu(stepper->recording->launches);
+    const Scene *scene = &stepper->debugger->scene;
+    size_t launch = scene->position.launch,
+           launches = arrlenu(stepper->debugger->recording->launches);
     Timeline timeline = {0};
-    add_launches(&timeline, stepper->recording, launch - SMALLER(launch, NEARBY), launch, false);
+    add_launches(&timeline, stepper->debugger->recording, launch - SMALLER(launch, NEARBY), launch,
+                 false);
     bool at_start = scene->position.at_start;
     add(&timeline, at_start ? STYLE_ACCENT : STYLE_PLAIN, SPOT_BARRIER, 0,
         label_format("%s", at_start ? "◆ start " : "start "));
@@ -85,8 +87,8 @@ static Timeline make_timeline(const Stepper *stepper) {
     add_barriers(&timeline, scene);
     add(&timeline, scene->at_end && !scene->at_barrier ? STYLE_ACCENT : STYLE_FAINT, SPOT_BARRIER,
         UINT64_MAX, label_format("%s", scene->at_end && !scene->at_barrier ? " end ◆" : " end"));
-    add_launches(&timeline, stepper->recording, launch + 1, SMALLER(launches, launch + NEARBY),
-                 true);
+    add_launches(&timeline, stepper->debugger->recording, launch + 1,
+                 SMALLER(launches, launch + NEARBY), true);
     return timeline;
 }
 

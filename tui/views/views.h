@@ -3,7 +3,9 @@
 #ifndef TUI_VIEWS_VIEWS_H
 #define TUI_VIEWS_VIEWS_H
 
-#include "tui/deeds.h"
+#include "debugger/deeds.h"
+#include "debugger/labels.h"
+#include "tui/state.h"
 
 #define X(name, draw, tab) int draw(Stepper *stepper, Area area);
 VIEWS(X)
@@ -14,8 +16,6 @@ void draw_header(Stepper *stepper, Area area);
 void draw_timeline(Stepper *stepper, Area area);
 void draw_source(Stepper *stepper, Area area);
 void draw_narration(Stepper *stepper, Area area);
-// Appends, as by append_text. The scene must have a move.
-void tell_of_step(const Stepper *stepper, char **text);
 void draw_keys(Stepper *stepper, Area area);
 
 // ---- What they have in common (page.c)
@@ -47,12 +47,5 @@ typedef struct {
 } Bands;
 
 void page_write_bands(Page *page, const Bands *bands);
-
-// Floats are rounded to a few digits, and pointers are named.
-Label short_value(const Scene *scene, Value value);
-Label thread_label(const Scene *scene, unsigned thread);
-// "a shuffle down", "atomicAdd"
-const char *collective_name(WarpstepCollective kind);
-const char *atomic_name(const Instruction *instruction);
 
 #endif

@@ -1,8 +1,8 @@
 // Builds "read a and b, write c and return." from its clauses.
-#ifndef TUI_SENTENCE_H
-#define TUI_SENTENCE_H
+#ifndef DEBUGGER_SENTENCE_H
+#define DEBUGGER_SENTENCE_H
 
-#include "sim/vm/cells.h"
+#include "sim/inspect/cells.h"
 
 enum { MAX_CLAUSES = 4, MAX_OBJECTS = 3 };
 

@@ -1,4 +1,4 @@
-#include "tui/sentence.h"
+#include "debugger/sentence.h"
 
 void sentence_add(Sentence *sentence, const char *verb, const char *object, ...) {
     if (sentence->count == 0 || strcmp(sentence->clauses[sentence->count - 1].verb, verb) != 0) {

@@ -1,18 +1,18 @@
-#include "tui/deeds.h"
+#include "debugger/deeds.h"
 
 #include "gpu/trace/diff.h"
 #include "sim/replay/tracer.h"
 
-bool step_includes(const Stepper *stepper, uint64_t move, unsigned thread) {
-    const Scene *scene = &stepper->scene;
+bool step_includes(const Debugger *debugger, uint64_t move, unsigned thread) {
+    const Scene *scene = &debugger->scene;
     if (!scene->has_move) return false;
-    if (!stepper->by_thread) return move > scene->line_start;
+    if (!debugger->by_thread) return move > scene->line_start;
     return move == scene->move.number &&
            (scene->move.is_collective || thread == scene_actor(scene));
 }
 
-bool step_has_touch(const Stepper *stepper, const Touch *touch) {
-    return step_includes(stepper, touch->move, touch->thread);
+bool step_has_touch(const Debugger *debugger, const Touch *touch) {
+    return step_includes(debugger, touch->move, touch->thread);
 }
 
 static bool has_result(const Instruction *instruction) {
@@ -68,8 +68,8 @@ static bool has_effect(const Kernel *kernel, uint32_t pc) {
     return instruction->opcode != OP_BRANCH && instruction->opcode != OP_JUMP;
 }
 
-Deed *step_deeds(const Stepper *stepper) {
-    const Scene *scene = &stepper->scene;
+Deed *step_deeds(const Debugger *debugger) {
+    const Scene *scene = &debugger->scene;
     unsigned warp_size = scene->machine->options.warp_size;
     Deed *deeds = allocate(MAX_BLOCK_THREADS, sizeof *deeds);
     bool any_effect = false;
@@ -80,7 +80,7 @@ Deed *step_deeds(const Stepper *stepper) {
         any_effect |= effect;
         FOR_EACH_LANE (lane, seen->lanes) {
             unsigned thread = seen->warp * warp_size + (unsigned)lane;
-            if (!step_includes(stepper, seen->move, thread)) continue;
+            if (!step_includes(debugger, seen->move, thread)) continue;
             deeds[thread].ran = true;
             deeds[thread].had_effect |= effect;
             deeds[thread].tested |= scene->kernel->code[seen->pc].opcode == OP_BRANCH;
@@ -91,8 +91,8 @@ Deed *step_deeds(const Stepper *stepper) {
     return deeds;
 }
 
-bool step_assigned(const Stepper *stepper, unsigned thread, const Variable *variable) {
-    const Scene *scene = &stepper->scene;
+bool step_assigned(const Debugger *debugger, unsigned thread, const Variable *variable) {
+    const Scene *scene = &debugger->scene;
     unsigned warp_size = scene->machine->options.warp_size;
     // The kernel's arguments are there from the start.
     if (variable->in_memory || (variable->is_parameter && scene->move.pc == scene->kernel->entry))
@@ -105,7 +105,7 @@ bool step_assigned(const Stepper *stepper, unsigned thread, const Variable *vari
             continue;
         if (thread == ANY_THREAD) return true;
         if (seen->warp == thread / warp_size && has_lane(seen->lanes, thread % warp_size) &&
-            step_includes(stepper, seen->move, thread))
+            step_includes(debugger, seen->move, thread))
             return true;
     }
     return false;
@@ -137,23 +137,23 @@ Value touch_value(const Scene *scene, const Touch *touch, bool after) {
                       (const uint8_t *)&touch->before_definedness);
 }
 
-const struct trace_row *hardware_row(const Stepper *stepper, const Array *array) {
-    const Scene *scene = &stepper->scene;
-    if (!stepper->has_hardware) return NULL;
+const struct trace_row *hardware_row(const Debugger *debugger, const Array *array) {
+    const Scene *scene = &debugger->scene;
+    if (!debugger->has_hardware) return NULL;
     const StaticObject *declaration = scene->machine->memory.objects[array->object]->declaration;
     if (array->space == SPACE_SHARED)
         return scene->at_barrier && declaration->name
-                   ? trace_find_shared(&stepper->hardware, scene->recorded->number,
+                   ? trace_find_shared(&debugger->hardware, scene->recorded->number,
                                        scene->position.block, scene->barriers_reached,
                                        declaration->name)
                    : NULL;
     if (declaration || !scene->at_end || scene->position.moves < scene->recorded->moves)
         return NULL;
-    return trace_find_buffer(&stepper->hardware, scene->recorded->number,
+    return trace_find_buffer(&debugger->hardware, scene->recorded->number,
                              trace_allocation_of(scene->machine, array->object));
 }
 
-Value hardware_cell(const Stepper *stepper, const struct trace_row *row, const Array *array,
+Value hardware_cell(const Debugger *debugger, const struct trace_row *row, const Array *array,
                     uint64_t index, bool *differs) {
     // The trace may have cut the same bytes into cells of another size.
     Cell cell = array_cell(array, index);
@@ -167,7 +167,7 @@ Value hardware_cell(const Stepper *stepper, const struct trace_row *row, const A
         definedness[i] = row->cells[at].state == TRACE_DEFINED ? DEFINED : NEVER_WRITTEN;
     }
     Value value = value_load(cell.type, bytes, definedness);
-    Value own = scene_cell(&stepper->scene, array, index);
+    Value own = scene_cell(&debugger->scene, array, index);
     *differs = own.defined && value.defined && cell.type->kind != TYPE_POINTER &&
                trace_compare_cells(type_in_trace(cell.type), (struct trace_cell){.bits = own.bits},
                                    (struct trace_cell){.bits = value.bits}) == TRACE_CELL_DIFFERENT;

@@ -1,12 +1,12 @@
 // What the threads did in the step that is being shown: one thread's line, or the block's.
-#ifndef TUI_DEEDS_H
-#define TUI_DEEDS_H
+#ifndef DEBUGGER_DEEDS_H
+#define DEBUGGER_DEEDS_H
 
-#include "tui/state.h"
+#include "debugger/debugger.h"
 
 // Whether a move and a thread are part of the step.
-bool step_includes(const Stepper *stepper, uint64_t move, unsigned thread);
-bool step_has_touch(const Stepper *stepper, const Touch *touch);
+bool step_includes(const Debugger *debugger, uint64_t move, unsigned thread);
+bool step_has_touch(const Debugger *debugger, const Touch *touch);
 
 typedef struct {
     bool ran;
@@ -16,9 +16,9 @@ typedef struct {
 } Deed;
 
 // By thread; the caller frees it.
-Deed *step_deeds(const Stepper *stepper);
+Deed *step_deeds(const Debugger *debugger);
 enum { ANY_THREAD = MAX_BLOCK_THREADS };
-bool step_assigned(const Stepper *stepper, unsigned thread, const Variable *variable);
+bool step_assigned(const Debugger *debugger, unsigned thread, const Variable *variable);
 
 // Whether it is in scope where the thread stands, or was on the line that the thread has just run.
 bool variable_is_shown(const Scene *scene, unsigned thread, const Variable *variable);
@@ -33,9 +33,9 @@ Label touch_name(const Scene *scene, const Touch *touch);
 Value touch_value(const Scene *scene, const Touch *touch, bool after);
 
 // A row of the GPU's trace for this array, if the scene is at a moment that it recorded.
-const struct trace_row *hardware_row(const Stepper *stepper, const Array *array);
+const struct trace_row *hardware_row(const Debugger *debugger, const Array *array);
 // None if it was not recorded. *differs is false where the simulator has no value.
-Value hardware_cell(const Stepper *stepper, const struct trace_row *row, const Array *array,
+Value hardware_cell(const Debugger *debugger, const struct trace_row *row, const Array *array,
                     uint64_t index, bool *differs);
 
 #endif

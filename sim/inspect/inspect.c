@@ -1,5 +1,5 @@
 // Threads and their variables. The names of memory are in inspect_memory.c.
-#include "sim/vm/inspect.h"
+#include "sim/inspect/inspect.h"
 
 #include "sim/files.h"
 

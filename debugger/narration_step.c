@@ -1,6 +1,7 @@
 // The narration of a step within a phase: one thread's line, or that of many.
-#include "tui/sentence.h"
-#include "tui/views/views.h"
+#include "debugger/labels.h"
+#include "debugger/narration.h"
+#include "debugger/sentence.h"
 
 static size_t first_touch_of_step(const Scene *scene) {
     size_t first = arrlenu(scene->touches);
@@ -68,11 +69,11 @@ static void describe_touch(const Scene *scene, const Touch *touch, Sentence *sen
         sentence_add(sentence, "reads", "%s (%s)", name.text, before.text);
 }
 
-static void add_assignments(const Stepper *stepper, unsigned thread, Sentence *sentence) {
-    const Scene *scene = &stepper->scene;
+static void add_assignments(const Debugger *debugger, unsigned thread, Sentence *sentence) {
+    const Scene *scene = &debugger->scene;
     const Variable *variables = scene->kernel->variables;
     for (const Variable *variable = variables; variable < END_OF(variables); variable++)
-        if (variable_is_shown(scene, thread, variable) && step_assigned(stepper, thread, variable))
+        if (variable_is_shown(scene, thread, variable) && step_assigned(debugger, thread, variable))
             sentence_add(sentence, "sets", "%s to %s", variable->name,
                          short_value(scene, variable_value(scene->block, thread, variable)).text);
 }
@@ -80,9 +81,9 @@ static void add_assignments(const Stepper *stepper, unsigned thread, Sentence *s
 static bool is_entering(const Scene *scene) { return scene->move.pc == scene->kernel->entry; }
 
 // Where the thread has got to, if that is news. The verbs are for one thread and for many.
-static void add_outcome(const Stepper *stepper, unsigned thread, Deed deed, bool many,
+static void add_outcome(const Debugger *debugger, unsigned thread, Deed deed, bool many,
                         Sentence *sentence) {
-    const Scene *scene = &stepper->scene;
+    const Scene *scene = &debugger->scene;
     int line = scene_place(scene, thread_pc(scene->block, thread)).line;
     const char *waits = many ? "wait" : "waits";
     switch (thread_state(scene->block, thread)) {
@@ -98,24 +99,23 @@ static void add_outcome(const Stepper *stepper, unsigned thread, Deed deed, bool
     else if (is_entering(scene))
         sentence_add(sentence, many ? "enter" : "enters", "the kernel");
     else
-        sentence_add(sentence, many ? "run" : "runs", "line %d", current_place(stepper).line);
+        sentence_add(sentence, many ? "run" : "runs", "line %d", current_place(debugger).line);
     if (deed.tested && !many) sentence_add(sentence, "goes", "to line %d", line);
 }
 
-static void tell_of_thread(const Stepper *stepper, unsigned thread, const Deed *deeds,
-                           char **text) {
-    const Scene *scene = &stepper->scene;
+void tell_of_thread(const Debugger *debugger, unsigned thread, const Deed *deeds, char **text) {
+    const Scene *scene = &debugger->scene;
     const Touch **touches = NULL;
     for (size_t i = first_touch_of_step(scene); i < arrlenu(scene->touches); i++)
-        if (scene->touches[i].thread == thread && step_has_touch(stepper, &scene->touches[i]))
+        if (scene->touches[i].thread == thread && step_has_touch(debugger, &scene->touches[i]))
             arrput(touches, &scene->touches[i]);
     Sentence sentence = {0};
     if (!describe_sum(scene, touches, &sentence))
         for (ptrdiff_t i = 0; i < arrlen(touches); i++)
             describe_touch(scene, touches[i], &sentence);
     arrfree(touches);
-    add_assignments(stepper, thread, &sentence);
-    add_outcome(stepper, thread, deeds[thread], false, &sentence);
+    add_assignments(debugger, thread, &sentence);
+    add_outcome(debugger, thread, deeds[thread], false, &sentence);
     append_text(text, "Thread %s", thread_label(scene, thread).text);
     append_sentence(text, &sentence);
 }
@@ -185,8 +185,8 @@ static void add_ranges(const Scene *scene, const Array *arrays, bool writes, Sen
     }
 }
 
-static void tell_of_group(const Stepper *stepper, Group group, const Deed *deeds, char **text) {
-    const Scene *scene = &stepper->scene;
+static void tell_of_group(const Debugger *debugger, Group group, const Deed *deeds, char **text) {
+    const Scene *scene = &debugger->scene;
     Sentence sentence = {0};
     const SeenExchange *exchange = exchange_of_step(scene);
     for (int writes = 0; writes < 2; writes++) {
@@ -198,9 +198,9 @@ static void tell_of_group(const Stepper *stepper, Group group, const Deed *deeds
     const Variable *variables = scene->kernel->variables;
     for (const Variable *variable = variables; variable < END_OF(variables); variable++)
         if (variable_is_shown(scene, group.first, variable) &&
-            step_assigned(stepper, ANY_THREAD, variable))
+            step_assigned(debugger, ANY_THREAD, variable))
             sentence_add(&sentence, "set", "%s", variable->name);
-    add_outcome(stepper, group.first, deeds[group.first], true, &sentence);
+    add_outcome(debugger, group.first, deeds[group.first], true, &sentence);
     append_text(text, "%s", group_name(scene, group).text);
     append_sentence(text, &sentence);
 }
@@ -237,22 +237,22 @@ static void tell_of_waiting(const Scene *scene, char **text) {
                     scene_place(scene, thread_pc(scene->block, waiting.first)).line);
 }
 
-void tell_of_step(const Stepper *stepper, char **text) {
-    const Scene *scene = &stepper->scene;
-    Deed *deeds = step_deeds(stepper);
+void tell_of_step(const Debugger *debugger, char **text) {
+    const Scene *scene = &debugger->scene;
+    Deed *deeds = step_deeds(debugger);
     Group acted = {.first = scene_actor(scene)}, skipped = {0};
     for (unsigned thread = 0; thread < scene->block->thread_count; thread++)
         if (deeds[thread].ran) group_add(deeds[thread].skipped ? &skipped : &acted, thread);
     if (acted.count > 1)
-        tell_of_group(stepper, acted, deeds, text);
+        tell_of_group(debugger, acted, deeds, text);
     else
-        tell_of_thread(stepper, acted.first, deeds, text);
+        tell_of_thread(debugger, acted.first, deeds, text);
     if (acted.count > 0 && skipped.count > 0)
         append_text(text, " %s skip%s it.", group_name(scene, skipped).text,
                     skipped.count == 1 ? "s" : "");
     else
         tell_of_paths(scene, deeds, text);
-    if (stepper->by_thread)
+    if (debugger->by_thread)
         tell_of_waiting(scene, text);
     else if (scene->printed)
         append_text(text, " Printed: %.*s", (int)strcspn(scene->printed, "\n"), scene->printed);

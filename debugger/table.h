@@ -1,9 +1,10 @@
 // The main view as data: a section for the threads and one for each array, made of rows.
-// table.c decides which rows there are, table_entries.c what is in them, and views/threads.c draws.
-#ifndef TUI_TABLE_H
-#define TUI_TABLE_H
+// table.c decides which rows there are, table_entries.c what is in them, and a face draws.
+#ifndef DEBUGGER_TABLE_H
+#define DEBUGGER_TABLE_H
 
-#include "tui/deeds.h"
+#include "debugger/deeds.h"
+#include "debugger/style.h"
 
 // What has happened to a cell since the last barrier.
 typedef struct {
@@ -95,7 +96,7 @@ typedef struct {
 } TableRow;
 
 typedef struct {
-    Stepper *stepper;
+    Debugger *debugger;
     const Scene *scene;
     const Finding *finding;
     Deed *deeds;
@@ -106,7 +107,7 @@ typedef struct {
 
 enum { MAX_COLUMNS = 256, MAX_GRID_ROWS = 32 };
 
-Table table_build(Stepper *stepper);
+Table table_build(Debugger *debugger);
 void table_free(Table *table);
 static inline bool section_is_grid(const Section *section) {
     return section->row_length < section->length;
@@ -129,7 +130,7 @@ uint64_t row_length(const Table *table, const TableRow *row);
 Entry row_entry(const Table *table, const TableRow *row, uint64_t column);
 // "n = 15, k = 4"
 Label constants_label(const Table *table);
-bool is_halo(const Table *table, const Section *section, const Claim *claim);
+bool is_halo(const Table *table, const Section *section, const MemoryClaim *claim);
 // What choosing this entry would make the cursor; CURSOR_NONE if it cannot be chosen.
 Cursor row_cursor(const Table *table, const TableRow *row, uint64_t column);
 bool row_has_cursor(const Table *table, const TableRow *row);
@@ -143,7 +144,17 @@ typedef struct {
 bool thread_is_at_fault(const Table *table, unsigned thread);
 StateLook thread_look(const Table *table, unsigned thread);
 
-// For an arrow or a key like it. False if it is another key.
-bool move_cursor(Stepper *stepper, int key);
+typedef enum {
+    MOTION_UP,
+    MOTION_DOWN,
+    MOTION_LEFT,
+    MOTION_RIGHT,
+    MOTION_FIRST,
+    MOTION_LAST,
+    MOTION_PAGE_LEFT,
+    MOTION_PAGE_RIGHT,
+} Motion;
+
+void move_cursor(Debugger *debugger, Motion motion);
 
 #endif

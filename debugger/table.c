@@ -1,5 +1,5 @@
 // Which rows the main view has, and how much each of them matters just now.
-#include "tui/table.h"
+#include "debugger/table.h"
 
 enum { MAX_VARIABLE_PARTS = 8, NEAR_GRID_ROWS = 2 };
 
@@ -41,7 +41,7 @@ static bool changes_in_a_loop(const Kernel *kernel, const Variable *variable) {
 }
 
 static Rank rank_variable(const Table *table, const Variable *variable, Spread spread) {
-    if (step_assigned(table->stepper, ANY_THREAD, variable)) return RANK_ASSIGNED_VARIABLE;
+    if (step_assigned(table->debugger, ANY_THREAD, variable)) return RANK_ASSIGNED_VARIABLE;
     bool changes = changes_in_a_loop(table->scene->kernel, variable);
     if (!spread.varies || (spread.is_thread_number && !changes)) return RANK_DULL_VARIABLE;
     return changes ? RANK_CHANGING_VARIABLE : RANK_VARIABLE;
@@ -115,11 +115,11 @@ static Label hardware_label(const Table *table, const Section *section, uint64_t
     uint64_t differences = 0;
     for (uint64_t i = first; i < first + section->row_length; i++) {
         bool differs;
-        if (!hardware_cell(table->stepper, section->hardware, section->array, i, &differs).type)
+        if (!hardware_cell(table->debugger, section->hardware, section->array, i, &differs).type)
             break;
         differences += differs;
     }
-    const char *source = table->stepper->hardware.from_hardware ? "GPU" : "trace";
+    const char *source = table->debugger->hardware.from_hardware ? "GPU" : "trace";
     return differences ? label_format("%s: %" PRIu64 " differ%s", source, differences,
                                       differences == 1 ? "s" : "")
                        : label_format("%s: same", source);
@@ -155,9 +155,9 @@ static void add_grid_rows(Table *table, size_t index, Rank rank) {
 }
 
 static bool has_owners(const Table *table, const Section *section) {
-    const Claim *claims = table->stepper->survey.claims;
+    const MemoryClaim *claims = table->debugger->survey.claims;
     bool has_other_blocks = extent_volume(table->scene->recorded->config.grid) > 1;
-    for (const Claim *claim = claims; claim < END_OF(claims); claim++)
+    for (const MemoryClaim *claim = claims; claim < END_OF(claims); claim++)
         if (claim->object == section->array->object &&
             (section->array->space == SPACE_SHARED ? is_halo(table, section, claim)
                                                    : has_other_blocks))
@@ -166,7 +166,7 @@ static bool has_owners(const Table *table, const Section *section) {
 }
 
 static bool launch_writes(const Table *table, const Array *array) {
-    const Recording *recording = table->stepper->recording;
+    const Recording *recording = table->debugger->recording;
     Position at = table->scene->position;
     return turn_wrote(&recording->turns[recorded_turn(recording, at.launch, at.moves)],
                       array->object);
@@ -217,11 +217,11 @@ static void add_array_rows(Table *table, size_t index) {
     add_cell_row(table, index, 0, rank, 0, array->name);
 }
 
-Table table_build(Stepper *stepper) {
-    Table table = {.stepper = stepper,
-                   .scene = &stepper->scene,
-                   .finding = current_finding(stepper),
-                   .deeds = step_deeds(stepper)};
+Table table_build(Debugger *debugger) {
+    Table table = {.debugger = debugger,
+                   .scene = &debugger->scene,
+                   .finding = current_finding(debugger),
+                   .deeds = step_deeds(debugger)};
     if (!table.scene->block) return table;
     table_add_sections(&table);
     add_thread_rows(&table);

@@ -1,6 +1,6 @@
 // Source files as they were when the program was compiled.
-#ifndef TUI_SOURCES_H
-#define TUI_SOURCES_H
+#ifndef DEBUGGER_SOURCES_H
+#define DEBUGGER_SOURCES_H
 
 #include "sim/base.h"
 

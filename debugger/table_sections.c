@@ -1,5 +1,5 @@
 // Works out, for each array, what the threads have done to it and which part should be in view.
-#include "tui/table.h"
+#include "debugger/table.h"
 
 static bool cursor_is_in(const Cursor *cursor, const Array *array) {
     return cursor->kind == CURSOR_CELL && cursor->array.object == array->object &&
@@ -12,13 +12,13 @@ static bool is_own(const Scene *scene, const Touch *touch, const Array *array) {
 }
 
 static unsigned focus_thread(const Table *table) {
-    const Stepper *stepper = table->stepper;
+    const Debugger *debugger = table->debugger;
     const Scene *scene = table->scene;
-    if (stepper->cursor.kind == CURSOR_THREAD) return (unsigned)stepper->cursor.index;
+    if (debugger->cursor.kind == CURSOR_THREAD) return (unsigned)debugger->cursor.index;
     if (table->finding && table->finding->thread_count > 0)
         return table->finding->threads[0].thread;
     if (!scene->has_move) return 0;
-    if (stepper->by_thread && !scene->move.is_collective) return scene_actor(scene);
+    if (debugger->by_thread && !scene->move.is_collective) return scene_actor(scene);
     bool is_whole = scene->at_barrier || scene->at_end;
     for (unsigned thread = 0; !is_whole && thread < scene->block->thread_count; thread++)
         if (table->deeds[thread].ran && !table->deeds[thread].skipped) return thread;
@@ -29,7 +29,7 @@ static unsigned focus_thread(const Table *table) {
 static uint64_t focus_cell(const Table *table, const Array *array, unsigned thread) {
     const Scene *scene = table->scene;
     const Finding *finding = table->finding;
-    if (cursor_is_in(&table->stepper->cursor, array)) return table->stepper->cursor.index;
+    if (cursor_is_in(&table->debugger->cursor, array)) return table->debugger->cursor.index;
     if (finding && finding->has_cell && finding->object == array->object) {
         if (array_contains(array, finding->object, (uint64_t)finding->offset))
             return array_cell_at(array, (uint64_t)finding->offset);
@@ -40,7 +40,7 @@ static uint64_t focus_cell(const Table *table, const Array *array, unsigned thre
         if (touch->thread == thread && is_own(scene, touch, array))
             return array_cell_at(array, touch->offset);
     }
-    const Claim *claims = table->stepper->survey.claims;
+    const MemoryClaim *claims = table->debugger->survey.claims;
     for (ptrdiff_t i = 0; i < arrlen(claims); i++)
         if (claims[i].block == scene->position.block &&
             array_contains(array, claims[i].object, claims[i].first))
@@ -66,7 +66,7 @@ static void undo_write(CellHistory *history, Cell cell, const Touch *touch) {
 
 static void note_touch(const Table *table, Section *section, const Touch *touch) {
     const Array *array = section->array;
-    bool is_now = step_has_touch(table->stepper, touch);
+    bool is_now = step_has_touch(table->debugger, touch);
     section->is_touched = true;
     section->is_written |= touch_writes(touch);
     uint64_t index = array_cell_at(array, touch->offset);
@@ -164,11 +164,11 @@ static void add_section(Table *table, const Array *array) {
                        .row_length = is_grid ? row_length : length,
                        .focus = focus_cell(table, array, (unsigned)threads->focus),
                        .group = arrlenu(table->sections),
-                       .hardware = hardware_row(table->stepper, array)};
+                       .hardware = hardware_row(table->debugger, array)};
     if (array->space == SPACE_SHARED && !is_grid && type_is_scalar(array->element) &&
         length >= threads->length && length < 2 * threads->length) {
         section.group = 0;
-        if (cursor_is_in(&table->stepper->cursor, array)) table->sections[0].focus = section.focus;
+        if (cursor_is_in(&table->debugger->cursor, array)) table->sections[0].focus = section.focus;
     }
     arrput(table->sections, section);
 }

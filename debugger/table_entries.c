@@ -1,6 +1,6 @@
 // What stands in each column of each row of the main view.
-#include "tui/table.h"
-#include "tui/views/views.h"
+#include "debugger/labels.h"
+#include "debugger/table.h"
 
 uint64_t row_length(const Table *table, const TableRow *row) {
     bool is_by_thread = row->kind == ROW_READS || row->kind == ROW_WRITES;
@@ -52,7 +52,7 @@ static Entry variable_entry(const Table *table, const TableRow *row, unsigned th
     const Block *block = scene_block_of(table->scene, thread);
     if (!variable_is_shown(table->scene, thread, row->variable)) return nothing();
     Entry entry = value_entry(table, variable_cell(block, thread, row->variable, row->part));
-    if (step_assigned(table->stepper, thread, row->variable)) {
+    if (step_assigned(table->debugger, thread, row->variable)) {
         entry.style = STYLE_WRITTEN;
         entry.mark = '*';
     }
@@ -129,13 +129,13 @@ Label constants_label(const Table *table) {
 
 // ---- Cells
 
-static const Claim *owner_of(const Table *table, const Section *section, uint64_t index) {
-    return survey_owner(&table->stepper->survey, section->array->object,
+static const MemoryClaim *owner_of(const Table *table, const Section *section, uint64_t index) {
+    return survey_owner(&table->debugger->survey, section->array->object,
                         array_cell(section->array, index).offset);
 }
 
 // Cells beyond one for each thread, that a line of their own loads.
-bool is_halo(const Table *table, const Section *section, const Claim *claim) {
+bool is_halo(const Table *table, const Section *section, const MemoryClaim *claim) {
     uint64_t threads = table->sections[0].length;
     if (!claim || section->group != 0 || section->length == threads) return false;
     return (claim->end - claim->first) / section->array->element->size <=
@@ -147,8 +147,8 @@ bool is_halo(const Table *table, const Section *section, const Claim *claim) {
 // Between two blocks' cells; doubled where the cells are also written by different lines.
 static const char *cell_edge(const Table *table, const Section *section, uint64_t index) {
     if (index % section->row_length == 0) return NULL;
-    const Claim *left = owner_of(table, section, index - 1),
-                *right = owner_of(table, section, index);
+    const MemoryClaim *left = owner_of(table, section, index - 1),
+                      *right = owner_of(table, section, index);
     if (section->array->space == SPACE_SHARED)
         return is_halo(table, section, left) != is_halo(table, section, right) ? "│" : NULL;
     if (!left || !right) return NULL;
@@ -157,7 +157,7 @@ static const char *cell_edge(const Table *table, const Section *section, uint64_
 }
 
 static Entry owner_entry(const Table *table, const Section *section, uint64_t index) {
-    const Claim *owner = owner_of(table, section, index);
+    const MemoryClaim *owner = owner_of(table, section, index);
     Entry entry = {.style = STYLE_FAINT, .spills = true};
     if (section->array->space == SPACE_SHARED) {
         if (is_halo(table, section, owner)) entry.text = (Label){"halo"};
@@ -186,16 +186,16 @@ static CellHistory history_of(const Section *section, uint64_t index) {
 }
 
 static Entry present_entry(const Table *table, const Section *section, uint64_t index) {
-    const Stepper *stepper = table->stepper;
+    const Debugger *debugger = table->debugger;
     Entry entry = value_entry(table, scene_cell(table->scene, section->array, index));
     CellHistory history = history_of(section, index);
     Watch cell = watch_cell(section->array, index, table->scene->position);
     if (history.is_read_now) entry.style = STYLE_READ;
     if (history.is_written) {
         entry.mark = '*';
-        entry.style = history.is_written_now || !stepper->by_thread ? STYLE_WRITTEN : STYLE_STRONG;
+        entry.style = history.is_written_now || !debugger->by_thread ? STYLE_WRITTEN : STYLE_STRONG;
     }
-    if (find_watch(&stepper->triggers, cell) >= 0) entry.mark = '@';
+    if (find_watch(&debugger->triggers, cell) >= 0) entry.mark = '@';
     const Finding *finding = table->finding;
     if (finding && finding->has_cell && finding->object == cell.object &&
         (uint64_t)finding->offset - cell.offset < cell.size) {
@@ -208,7 +208,7 @@ static Entry present_entry(const Table *table, const Section *section, uint64_t 
 static Entry hardware_entry(const Table *table, const Section *section, uint64_t index) {
     bool differs;
     Entry entry = value_entry(
-        table, hardware_cell(table->stepper, section->hardware, section->array, index, &differs));
+        table, hardware_cell(table->debugger, section->hardware, section->array, index, &differs));
     entry.style = differs                                                   ? STYLE_ERROR
                   : scene_cell(table->scene, section->array, index).defined ? STYLE_GOOD
                                                                             : STYLE_FAINT;

@@ -1,5 +1,5 @@
 // Moves the cursor over the table's rows, whether or not there is room to show them.
-#include "tui/table.h"
+#include "debugger/table.h"
 
 enum { PAGE_COLUMNS = 32 };
 
@@ -15,7 +15,7 @@ Cursor row_cursor(const Table *table, const TableRow *row, uint64_t column) {
 }
 
 bool row_has_cursor(const Table *table, const TableRow *row) {
-    const Cursor *cursor = &table->stepper->cursor;
+    const Cursor *cursor = &table->debugger->cursor;
     if (row->kind == ROW_STATES || row->kind == ROW_VARIABLE)
         return cursor->kind == CURSOR_THREAD && cursor->variable == row->variable &&
                cursor->part == row->part;
@@ -40,7 +40,7 @@ static Cursor first_choice(const Table *table) {
 }
 
 static Cursor move_between_rows(const Table *table, const TableRow *from, int direction) {
-    Cursor cursor = table->stepper->cursor;
+    Cursor cursor = table->debugger->cursor;
     const Section *section = &table->sections[from->section];
     uint64_t beside = cursor.index + section->row_length * (uint64_t)(int64_t)direction;
     if (from->kind == ROW_CELLS && beside < section->length) {
@@ -59,32 +59,28 @@ static Cursor move_between_rows(const Table *table, const TableRow *from, int di
     return cursor;
 }
 
-static Cursor moved(const Table *table, const TableRow *row, int key) {
+static Cursor moved(const Table *table, const TableRow *row, Motion motion) {
     const Section *section = &table->sections[row->section];
-    uint64_t column = table->stepper->cursor.index - row->start;
+    uint64_t column = table->debugger->cursor.index - row->start;
     // A page is a good part of a long buffer, or it would take all day.
     uint64_t page = LARGER(PAGE_COLUMNS, section->row_length / PAGE_COLUMNS);
-    switch (key) {
-    case INPUT_UP: return move_between_rows(table, row, -1);
-    case INPUT_DOWN: return move_between_rows(table, row, 1);
-    case INPUT_LEFT:
-    case INPUT_WHEEL_UP: return row_cursor(table, row, column - SMALLER(column, 1));
-    case INPUT_PAGE_UP: return row_cursor(table, row, column - SMALLER(column, page));
-    case INPUT_PAGE_DOWN: return row_cursor(table, row, column + page);
-    case INPUT_HOME: return row_cursor(table, row, 0);
-    case INPUT_END: return row_cursor(table, row, UINT64_MAX);
+    switch (motion) {
+    case MOTION_UP: return move_between_rows(table, row, -1);
+    case MOTION_DOWN: return move_between_rows(table, row, 1);
+    case MOTION_LEFT: return row_cursor(table, row, column - SMALLER(column, 1));
+    case MOTION_PAGE_LEFT: return row_cursor(table, row, column - SMALLER(column, page));
+    case MOTION_PAGE_RIGHT: return row_cursor(table, row, column + page);
+    case MOTION_FIRST: return row_cursor(table, row, 0);
+    case MOTION_LAST: return row_cursor(table, row, UINT64_MAX);
     default: return row_cursor(table, row, column + 1);
     }
 }
 
-bool move_cursor(Stepper *stepper, int key) {
-    bool is_wheel = key == INPUT_WHEEL_UP || key == INPUT_WHEEL_DOWN;
-    if (!is_wheel && (key < INPUT_UP || key > INPUT_PAGE_DOWN)) return false;
-    Table table = table_build(stepper);
+void move_cursor(Debugger *debugger, Motion motion) {
+    Table table = table_build(debugger);
     const TableRow *row = NULL;
     for (ptrdiff_t i = 0; i < arrlen(table.rows); i++)
         if (row_has_cursor(&table, &table.rows[i])) row = &table.rows[i];
-    stepper->cursor = row ? moved(&table, row, key) : first_choice(&table);
+    debugger->cursor = row ? moved(&table, row, motion) : first_choice(&table);
     table_free(&table);
-    return true;
 }

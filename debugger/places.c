@@ -1,5 +1,5 @@
 // Places written as text, for `--at` and the `g` key: "kernel=scan,block=1,barrier=3".
-#include "tui/state.h"
+#include "debugger/debugger.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -61,8 +61,8 @@ static char *find_launch(const Recording *recording, const Destination *to, size
     return format_text("launches go from 1 to %" PRIu64, seen);
 }
 
-static char *find_position(Stepper *stepper, const Destination *to, Position *position) {
-    Recording *recording = stepper->recording;
+static char *find_position(Debugger *debugger, const Destination *to, Position *position) {
+    Recording *recording = debugger->recording;
     size_t launch = position->launch;
     if (to->kernel || to->has_launch) {
         char *error = find_launch(recording, to, &launch);
@@ -118,39 +118,39 @@ static bool find_cell(const Scene *scene, const char *text, Array *array, uint64
 }
 
 // With nothing said about when, a writer is sought from the last launch that knows the cell.
-static char *go_to_cell(Stepper *stepper, const Destination *to) {
-    Recording *recording = stepper->recording;
+static char *go_to_cell(Debugger *debugger, const Destination *to) {
+    Recording *recording = debugger->recording;
     bool from_end = to->wants_writer && to->moment == AT_HERE && !to->has_block;
     bool any_launch = from_end && !to->kernel && !to->has_launch;
-    size_t launch = any_launch ? arrlenu(recording->launches) - 1 : stepper->scene.position.launch;
+    size_t launch = any_launch ? arrlenu(recording->launches) - 1 : debugger->scene.position.launch;
     do {
-        if (from_end) stepper_go(stepper, launch_end_position(recording, launch));
+        if (from_end) debugger_go(debugger, launch_end_position(recording, launch));
         Array array;
         uint64_t index;
-        if (!find_cell(&stepper->scene, to->cell, &array, &index)) continue;
-        stepper->view = VIEW_THREADS;
-        choose_cell(stepper, &array, index);
-        if (to->wants_writer) go_to_writer(stepper, stepper->scene.position, &array, index);
+        if (!find_cell(&debugger->scene, to->cell, &array, &index)) continue;
+        debugger->topic = TOPIC_CELL;
+        choose_cell(debugger, &array, index);
+        if (to->wants_writer) go_to_writer(debugger, debugger->scene.position, &array, index);
         return NULL;
     } while (any_launch && launch-- > 0);
     return format_text("there is no cell %s here", to->cell);
 }
 
-static char *go_to_destination(Stepper *stepper, const Destination *to) {
+static char *go_to_destination(Debugger *debugger, const Destination *to) {
     if (to->moment == AT_FINDING) {
-        if (!stepper->recording->findings.list) return format_text("the run has no finding");
-        go_to_finding(stepper, 0);
+        if (!debugger->recording->findings.list) return format_text("the run has no finding");
+        go_to_finding(debugger, 0);
         return NULL;
     }
-    Position position = stepper->scene.position;
-    char *error = find_position(stepper, to, &position);
+    Position position = debugger->scene.position;
+    char *error = find_position(debugger, to, &position);
     if (error) return error;
-    stepper_go(stepper, position);
-    return to->cell ? go_to_cell(stepper, to) : NULL;
+    debugger_go(debugger, position);
+    return to->cell ? go_to_cell(debugger, to) : NULL;
 }
 
-char *stepper_go_to(Stepper *stepper, const char *place) {
-    Position before = stepper->scene.position;
+char *debugger_go_to(Debugger *debugger, const char *place) {
+    Position before = debugger->scene.position;
     Destination to = {0};
     char *words = format_text("%s", place), *rest, *error = NULL;
     for (char *word = strtok_r(words, ", ", &rest); word && !error;
@@ -159,8 +159,8 @@ char *stepper_go_to(Stepper *stepper, const char *place) {
             error = format_text("'%s' is none of kernel=NAME, launch=N, block=N, barrier=N, start, "
                                 "end, done, finding, writer=CELL or a cell",
                                 word);
-    if (!error) error = go_to_destination(stepper, &to);
-    if (error) stepper_go(stepper, before);
+    if (!error) error = go_to_destination(debugger, &to);
+    if (error) debugger_go(debugger, before);
     free(words);
     return error;
 }

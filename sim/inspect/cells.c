@@ -1,4 +1,4 @@
-#include "sim/vm/cells.h"
+#include "sim/inspect/cells.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "tui/sources.h"
+#include "debugger/sources.h"
 
 static const char BYTE_ORDER_MARK[] = "\xEF\xBB\xBF";
 

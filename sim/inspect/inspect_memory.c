@@ -1,5 +1,5 @@
 // Gives memory the names and types that a kernel has for it.
-#include "sim/vm/inspect.h"
+#include "sim/inspect/inspect.h"
 
 #include <inttypes.h>
 

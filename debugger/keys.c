@@ -1,0 +1,19 @@
+#include "debugger/keys.h"
+
+const Key KEY_TABLE[] = {
+#define X(action, forwards, backwards, run, keys, help, hint, priority)                            \
+    {NULL, keys, help, ACTION_##action, #action, forwards, backwards, hint, priority},
+#define HEADING(text) {.heading = text},
+    KEYS(X, HEADING){0},
+#undef HEADING
+#undef X
+};
+
+Action action_of_key(int character, Direction *direction) {
+    for (const Key *key = KEY_TABLE; character && is_key_row(key); key++) {
+        if (character != key->forwards && character != key->backwards) continue;
+        *direction = character == key->forwards ? FORWARDS : BACKWARDS;
+        return key->action;
+    }
+    return ACTION_NONE;
+}
