@@ -9,7 +9,7 @@
 
 enum { WIDEST_SOURCE = 200, WIDEST_TEXT = 4096 };
 
-static const char RED[] = "1;31", YELLOW[] = "1;33", BLUE[] = "1;34", BOLD[] = "1";
+static const char RED[] = "1;31", YELLOW[] = "1;33", CYAN[] = "1;36", BLUE[] = "1;34", BOLD[] = "1";
 
 typedef struct {
     FILE *stream;
@@ -172,7 +172,8 @@ static void print_advice(const Printer *printer, const Finding *finding) {
 
 void print_finding(FILE *stream, const Finding *finding, bool colour) {
     canvas_set_locale();
-    Printer printer = {stream, colour, finding->severity == SEVERITY_ERROR ? RED : YELLOW, 2};
+    static const char *const ACCENTS[] = {RED, YELLOW, CYAN};
+    Printer printer = {stream, colour, ACCENTS[finding->severity], 2};
     const Location *locations = finding->locations;
     for (size_t i = 0; i < arrlenu(locations); i++) {
         int digits = snprintf(NULL, 0, "%d", locations[i].line);
@@ -190,21 +191,29 @@ void print_finding(FILE *stream, const Finding *finding, bool colour) {
     print_advice(&printer, finding);
 }
 
-void print_findings(FILE *stream, const Findings *findings, bool colour) {
-    if (!arrlen(findings->list)) return;
-    for (size_t i = 0; i < arrlenu(findings->list); i++) {
-        print_finding(stream, &findings->list[i], colour);
+static void print_list(FILE *stream, const Finding *list, bool colour) {
+    for (size_t i = 0; i < arrlenu(list); i++) {
+        print_finding(stream, &list[i], colour);
         (void)fputc('\n', stream);
     }
+}
+
+void print_findings(FILE *stream, const Findings *findings, bool colour) {
+    const Finding *first = arrlen(findings->list) ? findings->list : findings->hints;
+    if (!arrlen(first)) return;
+    print_list(stream, findings->list, colour);
+    print_list(stream, findings->hints, colour);
     const char *separator = "warpstep: ";
-    for (Severity severity = SEVERITY_ERROR; severity <= SEVERITY_WARNING; severity++) {
-        size_t count = findings_count(findings, severity);
+    for (Severity severity = SEVERITY_ERROR; severity <= SEVERITY_HINT; severity++) {
+        size_t count = severity == SEVERITY_HINT ? arrlenu(findings->hints)
+                                                 : findings_count(findings, severity);
         if (!count) continue;
         (void)fprintf(stream, "%s%zu %s%s", separator, count, SEVERITY_NAMES[severity],
                       count == 1 ? "" : "s");
         separator = " and ";
     }
-    (void)fprintf(stream, "%s. `warpstep explain %s` has an example.\n",
+    (void)fprintf(stream, "%s%s. `warpstep explain %s` has an example.\n",
+                  arrlen(findings->hints) ? " (--no-hints hides hints)" : "",
                   findings->overflowed ? ", and more that are not shown" : "",
-                  FINDING_KIND_NAMES[findings->list[0].kind]);
+                  FINDING_KIND_NAMES[first->kind]);
 }

@@ -32,6 +32,13 @@ static json_t *finding_as_json(const Finding *finding) {
                      json_text(finding->help), "count", (json_int_t)finding->count);
 }
 
+static json_t *list_as_json(const Finding *findings) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < arrlenu(findings); i++)
+        json_array_append_new(list, finding_as_json(&findings[i]));
+    return list;
+}
+
 static json_t *with_counters(json_t *object, const Counters *counters) {
 #define X(name) json_object_set_new(object, #name, json_integer((json_int_t)counters->name));
     COST_COUNTERS(X)
@@ -54,10 +61,8 @@ static json_t *kernel_as_json(const KernelCosts *kernel) {
 
 json_t *report_as_json(const Findings *findings, const KernelCosts *kernels) {
     canvas_set_locale();
-    json_t *list = json_array();
-    for (size_t i = 0; i < arrlenu(findings->list); i++)
-        json_array_append_new(list, finding_as_json(&findings->list[i]));
-    json_t *report = json_pack("{si so sb}", "version", REPORT_VERSION, "findings", list,
+    json_t *report = json_pack("{si so so sb}", "version", REPORT_VERSION, "findings",
+                               list_as_json(findings->list), "hints", list_as_json(findings->hints),
                                "truncated", findings->overflowed);
     if (!kernels) return report;
     json_t *costs = json_array();

@@ -6,7 +6,7 @@ const char *const FINDING_KIND_NAMES[FINDING_KIND_COUNT] = {
 #undef X
 };
 
-const char *const SEVERITY_NAMES[2] = {"error", "warning"};
+const char *const SEVERITY_NAMES[3] = {"error", "warning", "hint"};
 
 bool finding_kind_named(const char *name, FindingKind *kind) {
     for (*kind = 0; *kind < FINDING_KIND_COUNT; ++*kind)
@@ -20,21 +20,22 @@ Finding *findings_add(Findings *findings, Cause cause, Severity severity, uint64
     if (!findings->by_cause || known < 0 ||
         memcmp(&findings->by_cause[known].key, &cause, sizeof cause) != 0)
         known = findings->last_cause = hmgeti(findings->by_cause, cause);
+    Finding **list = severity == SEVERITY_HINT ? &findings->hints : &findings->list;
     if (known >= 0) {
-        findings->list[findings->by_cause[known].value].count += count;
+        (*list)[findings->by_cause[known].value].count += count;
         return NULL;
     }
-    size_t index = arrlenu(findings->list);
+    size_t index = arrlenu(*list);
     if (index == MAX_FINDINGS) {
-        findings->overflowed = true;
+        findings->overflowed |= severity != SEVERITY_HINT;
         findings->lost_error |= severity == SEVERITY_ERROR;
         return NULL;
     }
     hmput(findings->by_cause, cause, index);
     Finding finding = {
         .kind = cause.kind, .severity = severity, .count = count, .counted = "accesses"};
-    arrput(findings->list, finding);
-    return &findings->list[index];
+    arrput(*list, finding);
+    return &(*list)[index];
 }
 
 void finding_locate(Finding *finding, Place place, const char *label, ...) {
@@ -70,7 +71,14 @@ static void finding_free(Finding *finding) {
     free(finding->help);
 }
 
+void findings_drop(Finding **list, size_t index) {
+    finding_free(&(*list)[index]);
+    arrdel(*list, index);
+}
+
 void findings_free(Findings *findings) {
+    for (size_t i = 0; i < arrlenu(findings->hints); i++) finding_free(&findings->hints[i]);
+    arrfree(findings->hints);
     for (size_t i = 0; i < arrlenu(findings->list); i++) finding_free(&findings->list[i]);
     arrfree(findings->list);
     hmfree(findings->by_cause);

@@ -32,8 +32,9 @@ extern const char *const FINDING_KIND_NAMES[FINDING_KIND_COUNT];
 // False if there is no such kind.
 bool finding_kind_named(const char *name, FindingKind *kind);
 
-typedef enum { SEVERITY_ERROR, SEVERITY_WARNING } Severity;
-extern const char *const SEVERITY_NAMES[2];
+// A hint is for a legal program that probably does not do what was meant.
+typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_HINT } Severity;
+extern const char *const SEVERITY_NAMES[3];
 
 typedef struct {
     char *file;
@@ -58,6 +59,9 @@ typedef struct {
     uint64_t count;
     const char *counted; // what `count` counts, as a literal: "pairs of accesses"
 
+    // Of one that was discovered late: how many findings came before what it reports, plus 1.
+    size_t true_position;
+
     // For the stepper. The launch's operation (Operation.sequence), or 0 if the host is at fault.
     uint32_t operation;
     uint64_t move; // what the launch's `moves` was as it happened
@@ -75,14 +79,15 @@ typedef struct {
     Site site, other_site;
 } Cause;
 
-enum { MAX_FINDINGS = 100 };
+enum { MAX_FINDINGS = 100, MAX_HINTS = 3 };
 
 // Starts as {0}.
 typedef struct {
-    Finding *list; // stb_ds array, in order of discovery
+    // stb_ds arrays, in order of discovery until the program ends; see sim/check/conclusions.c.
+    Finding *list, *hints;
     struct {
         Cause key;
-        size_t value;
+        size_t value; // an index; a cause makes either hints or findings, never both
     } *by_cause;
     ptrdiff_t last_cause;
     bool overflowed; // there were more than MAX_FINDINGS causes
@@ -94,6 +99,9 @@ typedef struct {
 Finding *findings_add(Findings *findings, Cause cause, Severity severity, uint64_t count);
 // Adds a location, unless the place is unknown.
 PRINTF_LIKE(3, 4) void finding_locate(Finding *finding, Place place, const char *label, ...);
+
+// Removes one from the list or the hints. No more can be added after that.
+void findings_drop(Finding **list, size_t index);
 
 size_t findings_count(const Findings *findings, Severity severity);
 bool findings_have_error(const Findings *findings);

@@ -22,6 +22,7 @@ Checks *checks_attach(Machine *machine, Findings *findings, CheckLevel level) {
     machine_observe(machine, names_observer(reporter));
     machine_observe(machine, pointer_observer(reporter));
     machine_observe(machine, progress_observer(reporter));
+    machine_observe(machine, conclusions_observer(reporter));
     return checks;
 }
 
@@ -29,5 +30,6 @@ void checks_free(Checks *checks) {
     race_checker_free(checks->races);
     arrfree(checks->reporter.buffers);
     arrfree(checks->reporter.line_hashes);
+    arrfree(checks->reporter.failed_calls);
     free(checks);
 }

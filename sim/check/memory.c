@@ -118,24 +118,25 @@ static void report_copy_overrun(Reporter *reporter, const HostFault *fault) {
                                     cause_at(reporter, FINDING_OUT_OF_BOUNDS, 0, fault->site, 0),
                                     SEVERITY_ERROR, fault->count);
     if (!finding) return;
-    bool is_local = fault->kind == HOST_STACK_OVERRUN;
+    bool is_local = fault->kind == HOST_VARIABLE_OVERRUN;
     finding->counted = "calls";
     finding->message =
         format_text("%s %s %s, past the end of %s", fault->call, access_verb(fault->access),
                     amount(fault->size, "byte").text,
-                    is_local ? "a local variable of the host's" : "an array of the host's");
+                    is_local ? "a variable of the host's" : "an array of the host's");
     LOCATE(reporter, finding, fault->site, "the %s has %s %s",
            fault->access == ACCESS_WRITE ? "destination" : "source", is_local ? "at most" : "only",
            amount(fault->limit, "byte").text);
     finding->help = format_text(
-        "%s", is_local
-                  ? "check the size; and if the variable is a pointer, pass it without &"
-                  : "allocate as much as you copy: malloc counts bytes, so multiply by sizeof");
+        "%s",
+        is_local
+            ? "make the array as large as the copy; if the variable is a pointer, pass it without &"
+            : "copy no more than is left of the array, and allocate in bytes: n * sizeof(element)");
 }
 
 static void on_host_fault(void *context, const HostFault *fault) {
     Reporter *reporter = context;
-    if (fault->kind == HOST_HEAP_OVERRUN || fault->kind == HOST_STACK_OVERRUN)
+    if (fault->kind == HOST_HEAP_OVERRUN || fault->kind == HOST_VARIABLE_OVERRUN)
         report_copy_overrun(reporter, fault);
     if (fault->kind != HOST_OUT_OF_BOUNDS && fault->kind != HOST_USE_AFTER_FREE) return;
     FindingKind kind =

@@ -6,6 +6,14 @@
 #include "sim/finding.h"
 #include "sim/vm/inspect.h"
 
+// A call that failed, and how many findings there were by then.
+typedef struct {
+    Site site;
+    uint32_t sequence; // of the host's operation
+    size_t earlier_findings;
+    bool is_launch;
+} FailedCall;
+
 typedef struct {
     const Machine *machine;
     Findings *findings;
@@ -13,6 +21,7 @@ typedef struct {
     uint32_t *line_hashes; // stb_ds array by site; 0 until needed
     // Its threads have mixed up their barriers, so some will end early through no further fault.
     const Launch *confused_launch;
+    FailedCall *failed_calls; // stb_ds array, in order
 } Reporter;
 
 // Events on the same lines have the same cause, whatever their columns.
@@ -56,6 +65,7 @@ Observer undefined_observer(Reporter *reporter);
 Observer convergence_observer(Reporter *reporter);
 Observer progress_observer(Reporter *reporter);
 Observer api_observer(Reporter *reporter);
+Observer conclusions_observer(Reporter *reporter); // goes last
 RaceListener race_listener(Reporter *reporter);
 
 #endif

@@ -31,6 +31,12 @@ static const char *cure_for_memory(const Object *object) {
     return "a new buffer is not zeroed: fill it with cudaMemset or cudaMemcpy first";
 }
 
+static Label scalar_name(const Reporter *reporter, const Launch *launch, const Object *object,
+                         int64_t offset) {
+    Array array = named_array(reporter, launch, object, offset);
+    return array_part_name(&array, offset, type_is_scalar(array.element) ? array.element->size : 1);
+}
+
 // Fills in the message, for a use such as "thread 3 branches on it", and all locations but the
 // use's.
 static void blame_origin(const Reporter *reporter, Finding *finding, const Launch *launch,
@@ -44,15 +50,20 @@ static void blame_origin(const Reporter *reporter, Finding *finding, const Launc
                                     origin->is_field ? "every field of " : "", name);
     } else if (origin->kind == ORIGIN_MEMORY) {
         const Object *object = reporter->machine->memory.objects[origin->object];
-        Array array = named_array(reporter, launch, object, origin->offset);
-        Label cell = array_part_name(&array, origin->offset,
-                                     type_is_scalar(array.element) ? array.element->size : 1);
+        Label cell = scalar_name(reporter, launch, object, origin->offset);
         finding->message =
             format_text("%s a value that comes from %s, which was never written", use, cell.text);
         LOCATE(reporter, finding, origin->source, "%s is undefined when thread %u reads it",
                cell.text, origin->thread);
         if (!object->declaration) LOCATE(reporter, finding, object->allocated, "allocated here");
         finding->help = format_text("%s", cure_for_memory(object));
+    } else if (origin->kind == ORIGIN_HOST) {
+        finding->message =
+            format_text("%s a value that comes from host memory which was never written", use);
+        LOCATE(reporter, finding, origin->source, "copied to the device here");
+        finding->help = format_text("malloc, new and local arrays start with whatever was left in "
+                                    "them: fill all of the host's array before the copy, or clear "
+                                    "it with calloc or = {}");
     } else {
         finding->message = format_text("%s an undefined value", use);
     }

@@ -38,7 +38,7 @@ class thread_block : public thread_group {
 class grid_group : public thread_group {
   public:
     WARPSTEP_DEVICE grid_group() : thread_group(GRID, ~lanes()) {}
-    static WARPSTEP_DEVICE bool is_valid() { return true; }
+    static WARPSTEP_DEVICE bool is_valid() { return __warpstep_special(WARPSTEP_IS_COOPERATIVE); }
     static WARPSTEP_DEVICE void sync() { __warpstep_grid_barrier(); }
     static WARPSTEP_DEVICE unsigned long long block_rank() {
         return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
@@ -179,6 +179,8 @@ WARPSTEP_DEVICE thread_block_tile<Size, Parent> tiled_partition(const Parent &pa
 }
 
 WARPSTEP_DEVICE coalesced_group tiled_partition(const thread_group &parent, unsigned size) {
+    if (!size || size > warpSize || size & (size - 1))
+        __warpstep_assert_failed("a tile's size is a power of two, and at most a warp");
     lanes all = parent.__members;
     unsigned first = coalesced_group(all).thread_rank() / size * size;
     // From the lane of that rank up to, but without, the next tile's first lane.
@@ -199,7 +201,13 @@ WARPSTEP_DEVICE coalesced_group labeled_partition(const coalesced_group &parent,
 }
 
 WARPSTEP_DEVICE coalesced_group binary_partition(const coalesced_group &parent, bool predicate) {
-    return coalesced_group(__match_any_sync(parent.__members, (int)predicate), predicate, 2);
+    lanes members = __match_any_sync(parent.__members, (int)predicate);
+    bool is_split = members != parent.__members;
+    return coalesced_group(members, predicate & is_split, 1 + is_split);
+}
+
+WARPSTEP_DEVICE coalesced_group labeled_partition(const coalesced_group &parent, bool label) {
+    return binary_partition(parent, label);
 }
 
 template <class Group> WARPSTEP_DEVICE void sync(const Group &group) { group.sync(); }

@@ -36,7 +36,7 @@ static uint64_t memory_left(const Session *session) {
 }
 
 cudaError_t serve_allocate(Session *session, Answer *answer) {
-    uint64_t size = session->request.size, space = session->request.number % ALLOCATE_INCOHERENT;
+    uint64_t size = session->request.size, space = session->request.number % ALLOCATE_POOLED;
     Memory *memory = &session->machine->memory;
     if (!size || space > SPACE_PINNED) return cudaSuccess;
     if (size > memory_left(session) || size > MAX_OBJECT_BYTES)
@@ -45,6 +45,7 @@ cudaError_t serve_allocate(Session *session, Answer *answer) {
                          size, SMALLER(memory_left(session), MAX_OBJECT_BYTES));
     Object *object = memory_allocate(memory, (Space)space, size, session->site);
     if (object) object->is_incoherent = session->request.number & ALLOCATE_INCOHERENT;
+    if (object) object->is_pooled = session->request.number & ALLOCATE_POOLED;
     if (object && space != SPACE_GLOBAL && !share_with_host(session, object)) {
         memory_release(memory, object, session->site);
         object = NULL;
@@ -100,7 +101,9 @@ static Object *find_object_to_free(Session *session) {
 cudaError_t serve_free(Session *session, Answer *answer) {
     if (!session->request.address) return cudaSuccess;
     Object *object = find_object_to_free(session);
-    cudaError_t error = object ? serve_wait_for_device(session, answer) : cudaErrorInvalidValue;
+    if (!object) return cudaErrorInvalidValue;
+    // Memory from a pool goes back at once: the program must have waited for its last use.
+    cudaError_t error = object->is_pooled ? cudaSuccess : serve_wait_for_device(session, answer);
     if (!error) release_object(session, object, session->site);
     return error;
 }
@@ -112,6 +115,9 @@ cudaError_t serve_free_later(Session *session, Answer *answer) {
     if (error || !session->request.address) return error;
     Object *object = find_object_to_free(session);
     if (!object) return cudaErrorInvalidValue;
+    if (object->space == SPACE_MANAGED)
+        return fail_call(session, cudaErrorNotSupported,
+                         "managed memory cannot be freed in a stream");
     submit(session, stream, (Work){WORK_FREE, .freed = object});
     return cudaSuccess;
 }

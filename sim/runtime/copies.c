@@ -4,6 +4,11 @@
 #include <inttypes.h>
 
 enum { MAX_UNDEFINED_COPIES = 1 << 20 };
+// Measured on an H100: a kernel in a non-blocking stream never overtook a fill or copy of less than
+// the first size, and the driver staged no more than the second without waiting.
+enum { SHORTEST_OVERTAKEN = 64 << 10, LONGEST_STAGED = 2 << 20 };
+// A mirror is compared with the host's memory at every call, so large ranges go without.
+enum { LARGEST_MIRROR_FOR_COPIES = 1 << 20 };
 
 static bool is_on_device(const End *end) {
     return end->object && end->object->space != SPACE_PINNED && end->object->space != SPACE_MANAGED;
@@ -28,6 +33,7 @@ static cudaError_t find_end(Session *session, const Copy *copy, Region region, c
                             End *end) {
     uint64_t span = span_of(region, copy);
     *end = (End){NULL, region};
+    session->cure = "pitches and widths are in bytes; a pitch is the distance between two rows";
     if (copy->width > region.row_pitch && (!copy->is_fill || copy->height > 1 || copy->depth > 1))
         return fail_call(session,
                          copy->is_fill || copy->height == 1 ? cudaErrorInvalidValue
@@ -36,17 +42,30 @@ static cudaError_t find_end(Session *session, const Copy *copy, Region region, c
                          copy->width, role, region.row_pitch);
     if (copy->depth > 1 && region.slice_pitch / region.row_pitch < copy->height)
         return fail_call(session, cudaErrorInvalidValue, "the %s's slices have too few rows", role);
+    session->cure = "allocate it first; a function that allocates for its caller needs the "
+                    "pointer's address";
     if (region.address < PAGE_STEP)
         return fail_call(session, cudaErrorInvalidValue, "the %s is a null pointer", role);
 
     const HostRange *range = find_range(session, region.address);
-    if (range && range->agreed) region.address = device_address_of(session, region.address);
+    session->cure = "give the size in bytes, and no more than both sides were allocated with";
+    if (range && range->kind == RANGE_REGISTERED &&
+        span > range->address + range->size - region.address)
+        return fail_call(session, cudaErrorInvalidValue,
+                         "the %s runs past the end of its registered range", role);
+    // Only a mirror can be written behind the host's back.
+    bool wants_mirror = range && range->kind == RANGE_REGISTERED && end == &copy->to &&
+                        session->request.transfer.is_asynchronous &&
+                        range->size <= LARGEST_MIRROR_FOR_COPIES;
+    if (wants_mirror || (range && range->agreed))
+        region.address = device_address_of(session, region.address);
     if (!is_device_address(region.address))
         return span < (uint64_t)1 << 47 ? cudaSuccess
                                         : fail_call(session, cudaErrorInvalidValue,
                                                     "the size is larger than any memory");
     Object *object = memory_object_at(&session->machine->memory, region.address);
     region.address = (uint32_t)region.address;
+    if (object && object->is_freed) session->cure = "free a buffer only after its last use";
     if (!object || !object->bytes || region.address >= object->size)
         return fail_call(session, cudaErrorInvalidValue, "the %s %s", role,
                          object && object->is_freed ? "has been freed"
@@ -62,10 +81,13 @@ static cudaError_t find_end(Session *session, const Copy *copy, Region region, c
 static cudaError_t check_side(Session *session, const End *end, bool is_said_to_be_device,
                               const char *role) {
     const HostRange *range = end->object ? NULL : find_range(session, end->region.address);
+    session->cure = "use cudaMemcpyToSymbol and cudaMemcpyFromSymbol, or take the variable's "
+                    "address with cudaGetSymbolAddress";
     if (is_said_to_be_device && range && range->kind == RANGE_DEVICE_VARIABLE)
         return fail_call(
             session, cudaErrorInvalidValue,
             "the %s is the name of a device variable, which only the calls for symbols take", role);
+    session->cure = "pass the pointer that cudaMalloc gave, without &";
     if (is_said_to_be_device && !end->object && !range)
         return fail_call(session, cudaErrorInvalidValue,
                          "the %s should be in device memory, but is in the host's", role);
@@ -74,14 +96,22 @@ static cudaError_t check_side(Session *session, const End *end, bool is_said_to_
 
 static cudaError_t check_direction(Session *session, const Copy *copy) {
     uint32_t direction = session->request.transfer.direction;
+    session->cure = NULL;
     if (direction > cudaMemcpyDefault)
         return fail_call(session, cudaErrorInvalidMemcpyDirection, "the direction is unknown");
     bool within_device = direction == cudaMemcpyDeviceToDevice;
     cudaError_t error = check_side(
         session, &copy->to, within_device || direction == cudaMemcpyHostToDevice, "destination");
-    return error ? error
-                 : check_side(session, &copy->from,
-                              within_device || direction == cudaMemcpyDeviceToHost, "source");
+    if (!error)
+        error = check_side(session, &copy->from,
+                           within_device || direction == cudaMemcpyDeviceToHost, "source");
+    if (error && is_on_device(&copy->from))
+        session->cure = "the order is (destination, source, bytes, direction): from the device to "
+                        "the host, the direction is cudaMemcpyDeviceToHost";
+    else if (error && is_on_device(&copy->to))
+        session->cure = "the order is (destination, source, bytes, direction): from the host to "
+                        "the device, the direction is cudaMemcpyHostToDevice";
+    return error;
 }
 
 // CUDA cannot tell, and copies all the same. So do we.
@@ -89,9 +119,9 @@ static void check_room(Session *session, const Copy *copy, const End *end, Room 
     uint64_t span = span_of(end->region, copy);
     if (end->object || !room.size || span <= room.size) return;
     report_host_fault(
-        session, (HostFault){room.is_local ? HOST_STACK_OVERRUN : HOST_HEAP_OVERRUN, session->site,
-                             .access = end == &copy->to ? ACCESS_WRITE : ACCESS_READ, .size = span,
-                             .limit = room.size, .call = session->call_name});
+        session, (HostFault){room.is_variable ? HOST_VARIABLE_OVERRUN : HOST_HEAP_OVERRUN,
+                             session->site, .access = end == &copy->to ? ACCESS_WRITE : ACCESS_READ,
+                             .size = span, .limit = room.size, .call = session->call_name});
 }
 
 static bool is_packed(const End *end, const Copy *copy) {
@@ -122,20 +152,28 @@ static cudaError_t submit_copy(Session *session, uint32_t stream, Copy copy) {
     bool within_host = !copy.is_fill && is_on_host(&copy.to) && is_on_host(&copy.from);
     // Ordinary memory is never written behind the host's back.
     bool waits = !copy.to.object || within_host || (!is_asynchronous && !within_device);
+    bool is_upload = !copy.is_fill && !copy.from.object && is_on_device(&copy.to);
+    uint64_t size = copy.width * copy.height * copy.depth;
     const uint32_t *before = stream_catch_up(session, stream);
-    if (waits) {
-        cudaError_t error = wait_and_follow(session, before);
-        if (error) return error;
-        if (!is_asynchronous) print_device_output(session);
-    } else if (!copy.is_fill && !copy.from.object && is_unfinished(session, before) &&
-               !stage(session, &copy)) {
+    cudaError_t error = cudaSuccess;
+    if (waits)
+        error = wait_and_follow(session, before);
+    else if (is_upload && size > LONGEST_STAGED)
+        error = await(session, before); // which a program cannot count on, so it orders nothing
+    if (error) return error;
+    if (waits && !is_asynchronous) print_device_output(session);
+    if (!copy.is_fill && !copy.from.object && is_unfinished(session, before) &&
+        !stage(session, &copy))
         return fail_call(session, cudaErrorMemoryAllocation, "the host is out of memory");
-    }
-    // cudaMemset and a cudaMemcpy within the device do not wait. Yet programs count on them as if
-    // they did, and with nothing ahead in the stream a GPU does not let them down.
-    bool counts_as_done = !is_asynchronous && host_has_waited_for(session, before);
+    // cudaMemset, and cudaMemcpy within the device or from ordinary memory, return before the bytes
+    // have arrived. A short one with nothing ahead of it still arrives before any later work
+    // starts.
+    bool is_done_on_return =
+        within_device || is_upload
+            ? !is_asynchronous && size < SHORTEST_OVERTAKEN && host_has_waited_for(session, before)
+            : waits;
     submit(session, stream, (Work){WORK_COPY, .copy = copy});
-    if (waits || counts_as_done) host_follow(session, session->streams[stream].clock);
+    if (is_done_on_return) host_follow(session, session->streams[stream].clock);
     return cudaSuccess;
 }
 
@@ -145,7 +183,8 @@ static cudaError_t serve_transfer(Session *session, bool is_fill) {
                  .height = transfer->height,
                  .depth = transfer->depth,
                  .is_fill = is_fill,
-                 .value = (uint8_t)session->request.number};
+                 .value = (uint8_t)session->request.number,
+                 .source_room = transfer->from_room};
     uint32_t stream;
     cudaError_t error = find_stream(session, &stream);
     if (error || !copy.width || !copy.height || !copy.depth) return error;
@@ -156,6 +195,13 @@ static cudaError_t serve_transfer(Session *session, bool is_fill) {
     if (error) return error;
     check_room(session, &copy, &copy.to, transfer->to_room);
     if (!is_fill) check_room(session, &copy, &copy.from, transfer->from_room);
+    int32_t value = (int32_t)session->request.number;
+    if (is_fill && value && copy.to.object) {
+        HostFault fill = {HOST_FILL_VALUE,           session->site,      .count = 1,
+                          .object = copy.to.object,  .size = copy.width, .value = value,
+                          .call = session->call_name};
+        NOTIFY(session->machine, host_fault, &fill);
+    }
     return submit_copy(session, stream, copy);
 }
 
@@ -178,6 +224,32 @@ static uint32_t note_undefined(Session *session, UndefinedCopy copy) {
         copy.first_undefined++;
     arrput(session->undefined_copies, copy);
     return (uint32_t)arrlen(session->undefined_copies);
+}
+
+static void mark_unfilled(Session *session, Object *target, uint64_t offset, uint64_t size,
+                          Site site) {
+    Origin origin = {ORIGIN_HOST, .source = site};
+    memset(target->definedness + offset, origins_intern(&session->machine->origins, origin), size);
+}
+
+// What the host never wrote has no value on the device either. A word or two of the pattern prove
+// nothing, since a char and the padding after it can look the same.
+static void find_unfilled(Session *session, const Copy *copy, uint64_t offset, Site site) {
+    enum { SHORTEST_RUN = 16 };
+    const Room *room = &copy->source_room;
+    Object *target = copy->to.object;
+    const uint32_t word = UNFILLED_WORD;
+    const uint8_t *bytes = target->bytes + offset;
+    for (uint64_t at = 0; room->was_prefilled && at < copy->width; at += sizeof word) {
+        uint64_t start = at;
+        while (at + sizeof word <= copy->width && !memcmp(bytes + at, &word, sizeof word))
+            at += sizeof word;
+        if (at - start >= SMALLER(SHORTEST_RUN, copy->width))
+            mark_unfilled(session, target, offset + start, at - start, site);
+    }
+    uint64_t tail = SMALLER(room->untouched_tail, copy->width);
+    if (tail && copy->height * copy->depth == 1)
+        mark_unfilled(session, target, offset + copy->width - tail, tail, site);
 }
 
 static void copy_within_host(Session *session, uint64_t to, uint64_t from, uint64_t size,
@@ -222,6 +294,8 @@ static void copy_row(Session *session, const Copy *copy, uint64_t row, const Ope
         else
             child_read(session, from, target->bytes + to, size);
         memset(target->definedness + to, DEFINED, size);
+        if (!copy->is_fill && is_on_device(&copy->to))
+            find_unfilled(session, copy, to, operation->site);
     } else {
         copy_within_host(session, to, from, size, copy);
     }

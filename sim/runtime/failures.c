@@ -30,11 +30,15 @@ void remember_failure(Session *session, cudaError_t error) {
         HostFault fault = {.kind = HOST_UNCHECKED_ERROR,
                            .site = session->site,
                            .count = 1,
+                           .sequence = session->accessor->sequence,
                            .call = session->call_name,
                            .is_launch = session->request.telling == BY_LAST_ERROR,
                            .error = error_name(error, session->request.uses_hip),
-                           .reason = session->reason};
+                           .reason = session->reason,
+                           .cure = session->cure};
         hmput(session->unchecked, session->site, fault);
+        fault.kind = HOST_CALL_FAILED;
+        NOTIFY(session->machine, host_fault, &fault);
     }
     session->reason = NULL;
 }

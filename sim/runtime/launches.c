@@ -10,6 +10,13 @@ static uint32_t most_threads(const Kernel *kernel) {
                                : MAX_BLOCK_THREADS;
 }
 
+static uint32_t constant_bytes(const Module *module) {
+    uint64_t total = 0;
+    for (const StaticObject *object = module->objects; object != END_OF(module->objects); object++)
+        if (object->space == SPACE_CONSTANT && object->name) total += object->size;
+    return (uint32_t)total;
+}
+
 cudaError_t serve_find_kernel(Session *session, Answer *answer) {
     const Module *module = session->machine->module;
     char *symbol = child_text(session);
@@ -18,8 +25,11 @@ cudaError_t serve_find_kernel(Session *session, Answer *answer) {
     if (!kernel || kernel->argument_bytes > WINDOW_BYTES / 16)
         return cudaErrorInvalidDeviceFunction;
     KernelFacts *facts = (KernelFacts *)session->child.mailbox->window;
-    *facts = (KernelFacts){(uint32_t)(kernel - module->kernels), most_threads(kernel),
-                           kernel->static_shared_bytes, kernel->local_bytes,
+    *facts = (KernelFacts){(uint32_t)(kernel - module->kernels),
+                           most_threads(kernel),
+                           kernel->static_shared_bytes,
+                           kernel->local_bytes,
+                           constant_bytes(module),
                            (uint32_t)arrlen(kernel->parameters)};
     for (ptrdiff_t i = 0; i < arrlen(kernel->parameters); i++) {
         facts->parameters[i].offset = kernel->parameters[i].offset;
@@ -40,6 +50,16 @@ static uint64_t dynamic_shared_limit(const Kernel *kernel, const LaunchRequest *
     return SMALLER(launch->shared_limit, MAX_BLOCK_SHARED - taken);
 }
 
+// A multiprocessor divides its fast memory between shared memory and the L1 cache, in fixed steps.
+// It takes the first that meets the kernel's preference and has room for one block.
+static uint64_t multiprocessor_shared(int carveout, uint64_t block_bytes) {
+    static const uint64_t STEPS_IN_KIB[] = {8, 16, 32, 64, 100, 132, 164, 196};
+    uint64_t wanted = LARGER((uint64_t)carveout * MULTIPROCESSOR_SHARED / 100, block_bytes);
+    for (size_t i = 0; carveout >= 0 && i < COUNT_OF(STEPS_IN_KIB); i++)
+        if (STEPS_IN_KIB[i] << 10 >= wanted) return STEPS_IN_KIB[i] << 10;
+    return MULTIPROCESSOR_SHARED;
+}
+
 static unsigned blocks_per_multiprocessor(const Session *session, const Kernel *kernel) {
     const LaunchRequest *launch = &session->request.launch;
     uint64_t threads = extent_volume(launch->block);
@@ -50,7 +70,7 @@ static unsigned blocks_per_multiprocessor(const Session *session, const Kernel *
         kernel->static_shared_bytes + launch->shared_bytes + RESERVED_BLOCK_SHARED, SHARED_GRANULE);
     threads = round_up(threads, session->machine->options.warp_size);
     return (unsigned)SMALLER(resident_block_limit((unsigned)threads) / MULTIPROCESSORS,
-                             MULTIPROCESSOR_SHARED / shared);
+                             multiprocessor_shared(launch->carveout, shared) / shared);
 }
 
 cudaError_t serve_occupancy(Session *session, Answer *answer) {
@@ -65,7 +85,11 @@ static cudaError_t check_shape(Session *session, const Kernel *kernel) {
     Extent grid = launch->grid, block = launch->block;
     cudaError_t error =
         session->request.uses_hip ? cudaErrorInvalidConfiguration : cudaErrorInvalidValue;
+    session->cure = "round the number of blocks up, as in (n + threads - 1) / threads, and launch "
+                    "nothing if n is 0";
     if (!grid.x || !grid.y || !grid.z) return fail_call(session, error, "the grid has no blocks");
+    session->cure = "the launch is <<<blocks, threads>>>: keep a block within the limit, which is "
+                    "on x * y * z, and cover the data with more blocks";
     if (!block.x || !block.y || !block.z)
         return fail_call(session, error, "a block has no threads");
     double threads = (double)block.x * block.y * block.z;
@@ -76,6 +100,7 @@ static cudaError_t check_shape(Session *session, const Kernel *kernel) {
     if (block.z > MAX_BLOCK_DEPTH)
         return fail_call(session, error, "blockDim.z is %u, over the limit of %d", block.z,
                          MAX_BLOCK_DEPTH);
+    session->cure = "launch fewer blocks, and let each loop over its share of the data";
     if (grid.x > INT32_MAX)
         return fail_call(session, error, "gridDim.x is %u, over the limit of %d", grid.x,
                          INT32_MAX);
@@ -87,6 +112,8 @@ static cudaError_t check_shape(Session *session, const Kernel *kernel) {
 
 static cudaError_t check_resources(Session *session, const Kernel *kernel) {
     const LaunchRequest *launch = &session->request.launch;
+    session->cure = "use a smaller tile; or make it extern __shared__, and raise the limit with "
+                    "cudaFuncSetAttribute and cudaFuncAttributeMaxDynamicSharedMemorySize";
     if (kernel->static_shared_bytes > DEFAULT_BLOCK_SHARED && !session->request.uses_hip)
         return fail_call(session, cudaErrorInvalidValue,
                          "%u bytes of static shared memory are over the limit of %d",
@@ -98,6 +125,8 @@ static cudaError_t check_resources(Session *session, const Kernel *kernel) {
                          launch->shared_bytes, dynamic_shared_limit(kernel, launch));
     uint64_t blocks = extent_volume(launch->grid), threads = 0;
     unsigned resident = blocks_per_multiprocessor(session, kernel) * MULTIPROCESSORS;
+    session->cure = "ask cudaOccupancyMaxActiveBlocksPerMultiprocessor how many blocks fit, launch "
+                    "no more, and let each loop over its share of the data";
     if (launch->is_cooperative && blocks > resident)
         return fail_call(session, cudaErrorCooperativeLaunchTooLarge,
                          "all %" PRIu64 " blocks must be resident at once, and only %u fit", blocks,
@@ -128,6 +157,11 @@ cudaError_t serve_launch(Session *session, Answer *answer) {
     const Kernel *kernel = requested_kernel(session);
     if (!kernel || kernel->argument_bytes > WINDOW_BYTES) return cudaErrorInvalidDeviceFunction;
     session->call_name = kernel->name;
+    if (launch->is_unconfigured) {
+        report_host_fault(session,
+                          (HostFault){HOST_UNCONFIGURED_CALL, session->site, .call = kernel->name});
+        return cudaErrorMissingConfiguration;
+    }
     uint32_t stream;
     cudaError_t error = find_stream(session, &stream);
     if (!error) error = check_shape(session, kernel);

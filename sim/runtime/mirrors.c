@@ -145,9 +145,11 @@ void unregister_all_memory(Session *session) {
 
 cudaError_t serve_unregister_memory(Session *session, Answer *answer) {
     HostRange *range = find_range(session, session->request.address);
-    if (!range || range->kind != RANGE_REGISTERED || range->address != session->request.address)
-        return fail_call(session, cudaErrorHostMemoryNotRegistered,
-                         "no registered range starts there");
+    if (!range || range->kind != RANGE_REGISTERED)
+        return fail_call(session, cudaErrorHostMemoryNotRegistered, "the memory is not registered");
+    if (range->address != session->request.address)
+        return fail_call(session, cudaErrorInvalidValue,
+                         "the pointer is not at the start of the registered range");
     cudaError_t error = serve_wait_for_device(session, answer);
     if (!error) unregister(session, range);
     return error;

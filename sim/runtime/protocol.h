@@ -46,7 +46,7 @@ typedef enum {
     CALL_OCCUPANCY,         // launch -> value
     CALL_COPY,              // transfer, stream
     CALL_FILL,              // transfer, stream, number
-    CALL_ALLOCATE,          // size, number: a Space -> address
+    CALL_ALLOCATE,          // size, number: a Space and ALLOCATE_ flags -> address
     CALL_FREE,              // address, number: SPACE_GLOBAL or SPACE_PINNED
     CALL_FREE_LATER,        // address, stream
     CALL_REGISTER_MEMORY,   // address, size
@@ -73,6 +73,7 @@ typedef enum {
 
 // hipHostMallocNonCoherent, which goes along with the Space of CALL_ALLOCATE.
 #define ALLOCATE_INCOHERENT 0x80000000U
+#define ALLOCATE_POOLED 0x40000000U // by cudaMallocAsync
 
 // How far a call goes when the work that it needs is not done. If that is not far enough, it has
 // no effect and answers cudaErrorNotReady.
@@ -88,10 +89,16 @@ typedef struct {
     uint64_t address, row_pitch, slice_pitch;
 } Region;
 
-// The most bytes that an object of the host's has from some address on; 0 if that is unknown.
+// Fresh stack and small blocks of the heap are filled with this word, so that a copy can tell what
+// the program never wrote. As a float or a double it is next to 0.
+enum { UNFILLED_WORD = 0x0bad5eed };
+
+// What is known of the host's object in which one side of a copy starts.
 typedef struct {
-    uint64_t size;
-    uint32_t is_local; // and not from the heap
+    uint64_t size;           // the most bytes that it has from there on; 0 if that is unknown
+    uint64_t untouched_tail; // this many of the copy's last bytes lie in pages that nobody has used
+    uint32_t is_variable;    // and not from the heap
+    uint32_t was_prefilled;  // with UNFILLED_WORD
 } Room;
 
 typedef struct {
@@ -106,6 +113,8 @@ typedef struct {
     uint32_t kernel; // KernelFacts.index
     Extent grid, block;
     uint32_t is_cooperative;
+    uint32_t is_unconfigured; // the kernel was called like a function, with no <<< >>>
+    int32_t carveout;         // the percentage of on-chip memory that should be shared, or -1
     uint64_t shared_bytes, shared_limit;
 } LaunchRequest;
 
@@ -125,7 +134,7 @@ typedef struct {
 } Request;
 
 typedef struct {
-    uint32_t index, max_threads, static_shared_bytes, local_bytes;
+    uint32_t index, max_threads, static_shared_bytes, local_bytes, constant_bytes;
     uint32_t parameter_count;
     struct {
         uint32_t offset, size;

@@ -39,6 +39,7 @@ typedef uint32_t *Clock;
 typedef struct {
     Clock clock; // what the stream's next operation follows
     uint32_t flags;
+    uint32_t queried; // its last operation when the program last asked if it was done
     int priority;
     bool is_destroyed;
 } Stream;
@@ -47,7 +48,7 @@ typedef struct {
     Clock clock;
     uint64_t recorded_at;
     uint32_t flags;
-    bool is_recorded, is_destroyed;
+    bool is_recorded, was_queried, is_destroyed;
 } Event;
 
 // One side of a copy or fill. Without an object, it is the program's ordinary memory.
@@ -60,6 +61,7 @@ typedef struct {
     End to, from;
     uint64_t width, height, depth;
     uint8_t *staged; // the source's rows, if they had to be taken early; not an stb_ds array
+    Room source_room;
     bool is_fill;
     uint8_t value;
 } Copy;
@@ -128,7 +130,8 @@ struct Session {
     Request request;
     Site site;
     const char *call_name;
-    char *reason; // why it failed; not an stb_ds array
+    char *reason;     // why it failed; not an stb_ds array
+    const char *cure; // a literal that says what to do about that, or NULL
     bool has_moved, has_pulled;
 
     Operation **operations;    // by sequence - 1

@@ -72,6 +72,8 @@ static void serve(Session *session) {
     session->site = host_site(session, session->request.callers);
     session->call_name = name_of_call(session);
     session->has_moved = false;
+    session->cure = NULL;
+    session->machine->uses_hip = session->request.uses_hip;
 
     Call call = session->request.call;
     Answer answer = {0};
@@ -114,6 +116,7 @@ static void finish(Session *session) {
     if (!session->is_cut_short) work_out_end(session, status);
     close_queue(session, session->outcome.end == SESSION_EXITED);
     report_unchecked_failures(session);
+    NOTIFY(session->machine, program_end, session->outcome.end == SESSION_EXITED);
     session->outcome.unprinted = arrlenu(session->machine->output);
 }
 

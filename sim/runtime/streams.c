@@ -59,16 +59,30 @@ cudaError_t serve_destroy_stream(Session *session, Answer *answer) {
     return error;
 }
 
+// Work is done here as soon as it is issued, but on a GPU even an empty kernel outlasts the next
+// call. So the first query about work that the host has not waited for finds it unfinished.
+static bool is_asked_too_soon(const Session *session, const uint32_t *clock, bool is_first_query) {
+    Effort effort = session->request.effort;
+    return (effort == EFFORT_LOOK || effort == EFFORT_TURN) && is_first_query &&
+           !host_has_waited_for(session, clock);
+}
+
 cudaError_t serve_wait_for_stream(Session *session, Answer *answer) {
     (void)answer;
-    uint32_t stream;
-    cudaError_t error = find_stream(session, &stream);
+    uint32_t number;
+    cudaError_t error = find_stream(session, &number);
     if (error) return error;
-    // Waiting puts nothing in the stream, so its own clock stays as it is.
+    // Waiting puts nothing in the stream, so its own clock stays as it is. The default stream also
+    // waits for the blocking ones, but they do not wait for its later work.
+    Stream *stream = &session->streams[number];
     Clock clock = NULL;
-    clock_join(&clock, session->streams[stream].clock);
-    join_what_precedes(session, stream, &clock);
-    error = synchronize(session, clock);
+    clock_join(&clock, stream->clock);
+    if (number == DEFAULT_STREAM) join_what_precedes(session, number, &clock);
+    uint32_t last = 0;
+    for (ptrdiff_t i = DEFAULT_STREAM; i < arrlen(clock); i++) last = LARGER(last, clock[i]);
+    bool is_too_soon = is_asked_too_soon(session, clock, stream->queried != last);
+    stream->queried = last;
+    error = is_too_soon ? cudaErrorNotReady : synchronize(session, clock);
     arrfree(clock);
     return error;
 }
@@ -113,8 +127,10 @@ cudaError_t serve_record_event(Session *session, Answer *answer) {
     Event *event = find_event(session);
     if (!event || find_stream(session, &stream)) return cudaErrorInvalidResourceHandle;
     arrfree(event->clock);
-    clock_join(&event->clock, stream_catch_up(session, stream));
+    issue_operation(session, stream, session->call_name);
+    clock_join(&event->clock, session->streams[stream].clock);
     event->is_recorded = true;
+    event->was_queried = false;
     event->recorded_at = session->time += RECORD_NANOSECONDS;
     // What the host does from here on is not before the event.
     host_follow(session, NULL);
@@ -130,19 +146,31 @@ cudaError_t serve_follow_event(Session *session, Answer *answer) {
     return cudaSuccess;
 }
 
+static bool is_event_asked_too_soon(const Session *session, Event *event) {
+    bool is_first_query = !event->was_queried;
+    event->was_queried = true;
+    return is_asked_too_soon(session, event->clock, is_first_query);
+}
+
 cudaError_t serve_wait_for_event(Session *session, Answer *answer) {
     (void)answer;
-    const Event *event = find_event(session);
-    return event ? synchronize(session, event->clock) : cudaErrorInvalidResourceHandle;
+    Event *event = find_event(session);
+    if (!event) return cudaErrorInvalidResourceHandle;
+    return is_event_asked_too_soon(session, event) ? cudaErrorNotReady
+                                                   : synchronize(session, event->clock);
 }
 
 cudaError_t serve_time_event(Session *session, Answer *answer) {
-    const Event *event = find_event(session);
+    Event *event = find_event(session);
     if (!event) return cudaErrorInvalidResourceHandle;
     if (!event->is_recorded || event->flags & cudaEventDisableTiming)
         return fail_call(session, cudaErrorInvalidResourceHandle, "an event %s",
                          event->is_recorded ? "was created without timing"
                                             : "has not been recorded");
+    session->cure = "call cudaEventSynchronize on the second event before you ask for the time";
+    if (is_event_asked_too_soon(session, event))
+        return fail_call(session, cudaErrorNotReady,
+                         "recording an event only queues it, and the host has not waited for it");
     cudaError_t error = await(session, event->clock);
     answer->value = event->recorded_at;
     for (ptrdiff_t stream = DEFAULT_STREAM; stream < arrlen(event->clock); stream++)

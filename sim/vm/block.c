@@ -61,6 +61,7 @@ static void fill_lasting_rows(Warp *warp, const LaunchConfig *config) {
     fill_row(warp, WARPSTEP_WARP, warp->index);
     fill_row(warp, WARPSTEP_LANE_COUNT, warp->size);
     fill_row(warp, WARPSTEP_DYNAMIC_SHARED_BYTES, config->dynamic_shared_bytes);
+    fill_row(warp, WARPSTEP_IS_COOPERATIVE, config->cooperative);
     const Kernel *kernel = config->kernel;
     for (ptrdiff_t i = 0; i < arrlen(kernel->constants); i++)
         fill_row(warp, kernel->constants[i].row, kernel->constants[i].value);

@@ -49,6 +49,11 @@ struct Machine {
     char *output;            // what kernels printed and nobody has taken yet; see append_bytes
     uint64_t output_dropped; // bytes that did not fit in MAX_PENDING_OUTPUT
 
+    bool uses_hip; // the program knows the runtime's calls by HIP's names
+    // Set by whoever lets a block run, or skips a launch, without telling the observers. From then
+    // on no checker may conclude anything from what it has not seen.
+    bool has_unobserved_work;
+
     const volatile sig_atomic_t *interrupt; // if set and not 0, launch_run returns soon
 
     // Sites past the module's own are in host code, which only the runtime can look up.

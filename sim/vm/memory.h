@@ -22,6 +22,7 @@ typedef struct {
     const StaticObject *declaration; // NULL if the host allocated it
     Site allocated, freed;
     bool is_freed;
+    bool is_pooled;     // from cudaMallocAsync
     bool is_incoherent; // the host and a running kernel need not see each other's writes
     // `size` bytes each. NULL for shared and local objects, whose bytes are in each block.
     uint8_t *bytes, *definedness;

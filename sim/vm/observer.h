@@ -124,8 +124,14 @@ typedef struct {
 } RangeAccess;
 
 typedef enum {
-    // `call` failed with `error`, and the program never looked. Sent when the program ends.
+    // `call` has just failed with `error`, which is no mistake if the program looks.
+    HOST_CALL_FAILED,
+    // The same again when the program ends, if it never looked.
     HOST_UNCHECKED_ERROR,
+    // Kernel `call` was called like a function, and does not run.
+    HOST_UNCONFIGURED_CALL,
+    // The fill `call` of `object` was given `value`, of which it uses the lowest byte.
+    HOST_FILL_VALUE,
     // Host code uses `size` bytes at `offset` in `object`, and may not. It is stopped if real
     // hardware would crash it.
     HOST_WRONG_FREE,     // free or delete of memory from the runtime
@@ -134,7 +140,7 @@ typedef enum {
     HOST_OUT_OF_BOUNDS,
     // The copy `call` uses `size` bytes of an object of the host's own that has at most `limit`.
     HOST_HEAP_OVERRUN,
-    HOST_STACK_OVERRUN,
+    HOST_VARIABLE_OVERRUN,
     // It loads a value that is undefined in `object`, from `origin` (or NEVER_WRITTEN): directly,
     // or after the copy at `other_site` brought it to the host.
     HOST_UNDEFINED_LOAD,
@@ -152,11 +158,14 @@ typedef struct {
     const Object *object;
     int64_t offset; // of the first time
     uint64_t size, limit;
+    int32_t value;
+    uint32_t sequence; // of the host's operation in which a call failed
     uint8_t origin;
     const char *call;   // "cudaMemcpy", or a kernel's name
     bool is_launch;     // then only cudaGetLastError could have told
     const char *error;  // "cudaErrorInvalidValue"
     const char *reason; // of that error: "a block of 2048 threads is over the limit of 1024"
+    const char *cure;   // for that reason; may be NULL
 } HostFault;
 
 // Any callback may be NULL.
@@ -169,6 +178,8 @@ typedef struct {
     void (*range_access)(void *context, const RangeAccess *access);
     void (*object_freed)(void *context, const Object *object);
     void (*host_fault)(void *context, const HostFault *fault);
+    // The last event. The program has exited of its own accord, or else crashed or been stopped.
+    void (*program_end)(void *context, bool has_exited);
 
     void (*launch_begin)(void *context, const Launch *launch);
     void (*launch_end)(void *context, const Launch *launch);

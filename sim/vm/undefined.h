@@ -10,6 +10,7 @@ typedef enum {
     ORIGIN_VARIABLE,    // declared at `source` with no value
     ORIGIN_MEMORY,      // read at `source` from a part of `object` that nobody had written
     ORIGIN_ABSENT_LANE, // shuffled at `source` from a lane that did not take part
+    ORIGIN_HOST,        // copied at `source` from host memory that nobody had written
 } OriginKind;
 
 typedef struct {

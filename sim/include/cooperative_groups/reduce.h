@@ -14,6 +14,9 @@ WARPSTEP_DEVICE T reduce(const thread_block_tile<Size, Parent> &tile, T value,
 
 template <class T, class Operation>
 WARPSTEP_DEVICE T reduce(const coalesced_group &group, T value, Operation operation) {
+    // The order of a sum of floats matters, and a whole warp adds in a tile's order.
+    if (group.size() == warpSize)
+        return reduce(thread_block_tile<warpSize>(0, 1), value, operation);
     return group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
 }
 

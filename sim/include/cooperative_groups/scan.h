@@ -66,7 +66,7 @@ WARPSTEP_DEVICE T exclusive_scan_update(const Group &group, Atomic &&atomic, T v
                                         Operation operation = {}) {
     T inclusive = inclusive_scan(group, value, operation), below = group.shfl_up(inclusive, 1);
     T before = __update_once(group, atomic, inclusive, operation);
-    return group.thread_rank() == 0 ? before : operation(before, below);
+    return operation(before, group.thread_rank() == 0 ? T{} : below);
 }
 
 } // namespace cooperative_groups

@@ -15,6 +15,10 @@ cudaError_t cudaPeekAtLastError(void);
 const char *cudaGetErrorName(cudaError_t error);
 const char *cudaGetErrorString(cudaError_t error);
 const char *hipGetErrorName(cudaError_t error);
+// How the overloads in our headers fail, and how they pass on what the compiler knows of the sizes
+// of the two objects in the next copy (SIZE_MAX if nothing).
+cudaError_t __warpstep_invalid_value(const char *call, const char *reason);
+void __warpstep_object_sizes(size_t to, size_t from);
 
 // The device
 cudaError_t cudaGetDeviceCount(int *count);

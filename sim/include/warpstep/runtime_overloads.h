@@ -44,8 +44,11 @@ WARPSTEP_OVERLOAD cudaError_t cudaHostGetDevicePointer(T **device_pointer, void 
 
 // CUDA 13 names a location where earlier versions name a device.
 WARPSTEP_OVERLOAD cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size,
-                                                   cudaMemLocation location, unsigned,
+                                                   cudaMemLocation location, unsigned flags,
                                                    cudaStream_t stream = 0) {
+    if (flags || location.type == cudaMemLocationTypeInvalid)
+        return __warpstep_invalid_value("cudaMemPrefetchAsync",
+                                        "the flags must be 0, and the location needs a type");
     int device = location.type == cudaMemLocationTypeDevice ? location.id : cudaCpuDeviceId;
     return cudaMemPrefetchAsync(pointer, size, device, stream);
 }
@@ -55,16 +58,45 @@ WARPSTEP_OVERLOAD cudaError_t cudaMemAdvise(const void *pointer, size_t size,
     return cudaMemAdvise(pointer, size, advice, device);
 }
 
+// Only the compiler knows how large a local or static array is. It prefers these overloads, and
+// gives them the sizes of the objects that the caller names.
+#if __has_attribute(pass_dynamic_object_size)
+#define WARPSTEP_SIZED(name) const name __attribute__((pass_dynamic_object_size(0)))
+#define WARPSTEP_SIZE_OF(pointer) __builtin_dynamic_object_size(pointer, 0)
+WARPSTEP_OVERLOAD cudaError_t cudaMemcpy(void *WARPSTEP_SIZED(to), const void *WARPSTEP_SIZED(from),
+                                         size_t size, cudaMemcpyKind kind) {
+    __warpstep_object_sizes(WARPSTEP_SIZE_OF(to), WARPSTEP_SIZE_OF(from));
+    return (&cudaMemcpy)(to, from, size, kind);
+}
+WARPSTEP_OVERLOAD cudaError_t cudaMemcpyAsync(void *WARPSTEP_SIZED(to),
+                                              const void *WARPSTEP_SIZED(from), size_t size,
+                                              cudaMemcpyKind kind, cudaStream_t stream = 0) {
+    __warpstep_object_sizes(WARPSTEP_SIZE_OF(to), WARPSTEP_SIZE_OF(from));
+    return (&cudaMemcpyAsync)(to, from, size, kind, stream);
+}
+WARPSTEP_OVERLOAD cudaError_t cudaMemcpy2D(void *WARPSTEP_SIZED(to), size_t to_pitch,
+                                           const void *WARPSTEP_SIZED(from), size_t from_pitch,
+                                           size_t width, size_t height, cudaMemcpyKind kind) {
+    __warpstep_object_sizes(WARPSTEP_SIZE_OF(to), WARPSTEP_SIZE_OF(from));
+    return (&cudaMemcpy2D)(to, to_pitch, from, from_pitch, width, height, kind);
+}
+#else
+#define WARPSTEP_SIZED(name) name
+#define WARPSTEP_SIZE_OF(pointer) ((size_t)-1)
+#endif
+
 template <class T>
-WARPSTEP_OVERLOAD cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *from, size_t size,
-                                                 size_t offset = 0,
+WARPSTEP_OVERLOAD cudaError_t cudaMemcpyToSymbol(const T &symbol, const void *WARPSTEP_SIZED(from),
+                                                 size_t size, size_t offset = 0,
                                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+    __warpstep_object_sizes((size_t)-1, WARPSTEP_SIZE_OF(from));
     return cudaMemcpyToSymbol((const void *)&symbol, from, size, offset, kind);
 }
 template <class T>
-WARPSTEP_OVERLOAD cudaError_t cudaMemcpyFromSymbol(void *to, const T &symbol, size_t size,
-                                                   size_t offset = 0,
+WARPSTEP_OVERLOAD cudaError_t cudaMemcpyFromSymbol(void *WARPSTEP_SIZED(to), const T &symbol,
+                                                   size_t size, size_t offset = 0,
                                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+    __warpstep_object_sizes(WARPSTEP_SIZE_OF(to), (size_t)-1);
     return cudaMemcpyFromSymbol(to, (const void *)&symbol, size, offset, kind);
 }
 template <class T>
@@ -177,7 +209,9 @@ WARPSTEP_OVERLOAD cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags
     return cudaEventCreateWithFlags(event, flags);
 }
 WARPSTEP_OVERLOAD cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream = 0,
-                                                       unsigned = 0) {
+                                                       unsigned flags = 0) {
+    if (flags > cudaEventRecordExternal)
+        return __warpstep_invalid_value("cudaEventRecordWithFlags", "a flag is unknown");
     return cudaEventRecord(event, stream);
 }
 // With one device, both peers must be that one.

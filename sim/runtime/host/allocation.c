@@ -29,7 +29,7 @@ cudaError_t cudaMalloc(void **pointer, size_t size) {
 
 cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream) {
     cudaError_t error = check_stream(stream, HERE);
-    return error ? error : allocate_in(SPACE_GLOBAL, pointer, size, HERE);
+    return error ? error : allocate_in(SPACE_GLOBAL | ALLOCATE_POOLED, pointer, size, HERE);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags) {
@@ -154,6 +154,8 @@ cudaError_t cudaMemPrefetchAsync(const void *pointer, size_t size, int device,
 }
 
 cudaError_t cudaMemAdvise(const void *pointer, size_t size, cudaMemoryAdvise advice, int device) {
+    REQUIRE(advice >= cudaMemAdviseSetReadMostly && advice <= cudaMemAdviseUnsetAccessedBy, HERE,
+            cudaErrorInvalidValue, "the advice is unknown");
     bool names_device = advice >= cudaMemAdviseSetPreferredLocation &&
                         advice != cudaMemAdviseUnsetPreferredLocation;
     return check_hint(pointer, size, names_device ? device : 0, HERE);
@@ -161,7 +163,13 @@ cudaError_t cudaMemAdvise(const void *pointer, size_t size, cudaMemoryAdvise adv
 
 cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, void *pointer, size_t size,
                                      unsigned flags) {
-    (void)flags;
+    REQUIRE(flags == cudaMemAttachGlobal || flags == cudaMemAttachHost ||
+                flags == cudaMemAttachSingle,
+            HERE, cudaErrorInvalidValue, "a flag is unknown");
+    REQUIRE(flags != cudaMemAttachSingle || warpstep_stream(stream, HERE) != DEFAULT_STREAM, HERE,
+            cudaErrorInvalidValue, "memory cannot be attached to the default stream alone");
+    REQUIRE(!is_device_address((uintptr_t)pointer) || !(uint32_t)(uintptr_t)pointer, HERE,
+            cudaErrorInvalidValue, "the pointer is not at the start of its allocation");
     cudaError_t error = check_stream(stream, HERE);
     return error ? error : check_hint(pointer, LARGER(size, 1), 0, HERE);
 }

@@ -6,10 +6,12 @@
 #define REQUIRE_DEVICE(device)                                                                     \
     REQUIRE((device) == 0, HERE, cudaErrorInvalidDevice, "the only device is number 0")
 
+enum { STACK_GRANULE = 16 };
+
 static unsigned device_flags;
 static cudaFuncCache cache_preference;
 static size_t limits[] = {
-    [cudaLimitStackSize] = 1024,           [cudaLimitPrintfFifoSize] = MAX_PENDING_OUTPUT,
+    [cudaLimitStackSize] = 1024,           [cudaLimitPrintfFifoSize] = 8448 << 10,
     [cudaLimitMallocHeapSize] = 8 << 20,   [cudaLimitDevRuntimePendingLaunchCount] = 2048,
     [cudaLimitMaxL2FetchGranularity] = 64, [cudaLimitPersistingL2CacheSize] = 0,
 };
@@ -46,6 +48,7 @@ static cudaDeviceProp describe_device(void) {
         .memoryBusWidth = 5120,
         .singleToDoublePrecisionPerfRatio = 2,
         .l2CacheSize = 50 << 20,
+        .persistingL2CacheMaxSize = 32000 << 10,
         .globalL1CacheSupported = 1,
         .localL1CacheSupported = 1,
         .deviceOverlap = 1,
@@ -56,7 +59,6 @@ static cudaDeviceProp describe_device(void) {
         .computePreemptionSupported = 1,
         .canMapHostMemory = 1,
         .unifiedAddressing = 1,
-        .hostNativeAtomicSupported = 1,
         .hostRegisterSupported = 1,
         .canUseHostPointerForRegisteredMem = 1,
         .memoryPoolsSupported = 1,
@@ -118,8 +120,19 @@ cudaError_t cudaDeviceCanAccessPeer(int *can, int device, int peer) {
 }
 
 cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned flags) {
-    (void)peer, (void)flags;
-    return warpstep_refuse(cudaErrorInvalidDevice, "there is no other device", HERE);
+    (void)flags;
+    REQUIRE_DEVICE(peer);
+    return warpstep_refuse(cudaErrorPeerAccessUnsupported, "a device is not its own peer", HERE);
+}
+
+cudaError_t warpstep_check_device(Caller caller) {
+    return warpstep_call((Request){.call = CALL_MEMORY_LEFT}, caller).error;
+}
+
+cudaError_t __warpstep_invalid_value(const char *call, const char *reason) {
+    Caller caller = HERE;
+    caller.name = call;
+    return warpstep_refuse(cudaErrorInvalidValue, reason, caller);
 }
 
 cudaError_t cudaDeviceSynchronize(void) {
@@ -134,6 +147,8 @@ cudaError_t cudaDeviceReset(void) {
 cudaError_t cudaSetDeviceFlags(unsigned flags) {
     REQUIRE(flags < 2 * cudaDeviceLmemResizeToMax, HERE, cudaErrorInvalidValue,
             "a flag is unknown");
+    REQUIRE(__builtin_popcount(flags % cudaDeviceMapHost) <= 1, HERE, cudaErrorInvalidValue,
+            "the flags name more than one way to wait");
     device_flags = flags;
     return cudaSuccess;
 }
@@ -146,11 +161,21 @@ static cudaError_t check_limit(cudaLimit limit, Caller caller) {
     REQUIRE(limit < COUNT_OF(limits), caller, cudaErrorInvalidValue, "the limit is unknown");
     REQUIRE(limit != cudaLimitDevRuntimeSyncDepth, caller, cudaErrorUnsupportedLimit,
             "this device has no such limit");
-    return cudaSuccess;
+    return warpstep_check_device(caller);
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     cudaError_t error = check_limit(limit, HERE);
+    if (error) return error;
+    REQUIRE(limit != cudaLimitStackSize || value < MAX_LOCAL_BYTES, HERE, cudaErrorInvalidValue,
+            "a thread's stack must be smaller than 512 KB");
+    if (limit == cudaLimitStackSize) {
+        // Stacks cannot move under a running kernel.
+        error = warpstep_call((Request){.call = CALL_WAIT_FOR_DEVICE}, HERE).error;
+        value = round_up(value, STACK_GRANULE);
+    }
+    REQUIRE(limit != cudaLimitPrintfFifoSize || !warpstep_link.has_printed, HERE,
+            cudaErrorInvalidValue, "the buffer's size is fixed once a kernel has printed");
     if (!error) limits[limit] = value;
     return error;
 }
@@ -162,6 +187,8 @@ cudaError_t cudaDeviceGetLimit(size_t *value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
+    REQUIRE(preference <= cudaFuncCachePreferEqual, HERE, cudaErrorInvalidValue,
+            "the preference is unknown");
     cache_preference = preference;
     return cudaSuccess;
 }

@@ -27,6 +27,7 @@ typedef struct {
     uint64_t turns;
     bool is_forked;      // this process is a copy, which has no device
     bool is_called_back; // the device is waiting for a host function to return
+    bool has_printed;    // a kernel has
 } Link;
 
 extern Link warpstep_link;
@@ -62,6 +63,10 @@ cudaError_t warpstep_refuse(cudaError_t error, const char *reason, Caller caller
 #define GIVE(pointer, value, caller)                                                               \
     (warpstep_note(pointer, sizeof *(pointer), ACCESS_WRITE, caller), *(pointer) = (value),        \
      cudaSuccess)
+
+// device.c
+// The error of a kernel that is known to have failed, for calls that need nothing else.
+cudaError_t warpstep_check_device(Caller caller);
 
 // streams.c
 uint64_t warpstep_stream(cudaStream_t stream, Caller caller);
@@ -122,7 +127,8 @@ void warpstep_untrack_block(void *block); // of the heap
 void warpstep_check_load(uintptr_t address, Caller caller);
 
 // extents.c
-Room warpstep_room(uintptr_t address, Caller caller);
+// Fills in the rooms of both sides.
+void warpstep_find_rooms(Transfer *transfer, Caller caller);
 
 // hooks.c
 // An ordinary load or store, of any memory.

@@ -18,6 +18,7 @@ typedef struct {
     cudaStream_t stream;
     Caller caller;
     Telling telling;
+    bool is_missing;
 } Configuration;
 
 // The arguments of one launch may make another.
@@ -83,7 +84,11 @@ static HostKernel *find_kernel(const void *stub, Caller caller) {
 
 static LaunchRequest describe_launch(const HostKernel *kernel, dim3 grid, dim3 block,
                                      size_t shared) {
-    return (LaunchRequest){kernel->facts->index, grid, block, .shared_bytes = shared,
+    return (LaunchRequest){kernel->facts->index,
+                           grid,
+                           block,
+                           .carveout = kernel->carveout,
+                           .shared_bytes = shared,
                            .shared_limit = (uint64_t)LARGER(kernel->shared_limit, 0)};
 }
 
@@ -99,6 +104,7 @@ static cudaError_t launch(const void *stub, void **arguments, const Configuratio
                        .stream = warpstep_stream(how->stream, how->caller),
                        .launch = describe_launch(kernel, how->grid, how->block, how->shared)};
     request.launch.is_cooperative = is_cooperative;
+    request.launch.is_unconfigured = how->is_missing;
     warpstep_adopt_library_writes();
     warpstep_lock();
     for (uint32_t i = 0; i < facts->parameter_count; i++)
@@ -111,11 +117,18 @@ static cudaError_t launch(const void *stub, void **arguments, const Configuratio
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
     configurations[configuration_count++ % MAX_NESTED_LAUNCHES] =
-        (Configuration){grid, block, shared, stream, HERE, BY_LAST_ERROR};
+        (Configuration){grid, block, shared, stream, HERE, .telling = BY_LAST_ERROR};
     return 0;
 }
 
 unsigned __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, cudaStream_t *stream) {
+    if (!configuration_count) {
+        // The kernel was called through a pointer. The line to blame is that of the stub's caller.
+        Caller stub = HERE;
+        Caller caller = {"a kernel", (uintptr_t)stub.frame[1], warpstep_outer_frame(stub.frame)};
+        configurations[configuration_count++] =
+            (Configuration){.caller = caller, .telling = BY_LAST_ERROR, .is_missing = true};
+    }
     popped = &configurations[--configuration_count % MAX_NESTED_LAUNCHES];
     *grid = popped->grid;
     *block = popped->block;
@@ -128,22 +141,25 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
                              size_t shared, cudaStream_t stream) {
     // After <<<...>>> our caller is a stub, whose line is the kernel's and not the launch's.
     Configuration how =
-        popped ? *popped : (Configuration){grid, block, shared, stream, HERE, BY_RESULT};
+        popped ? *popped : (Configuration){grid, block, shared, stream, HERE, .telling = BY_RESULT};
     popped = NULL;
     return launch(kernel, arguments, &how, false);
 }
 
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                         size_t shared, cudaStream_t stream) {
-    return launch(kernel, arguments, &(Configuration){grid, block, shared, stream, HERE, BY_RESULT},
-                  true);
+    return launch(kernel, arguments,
+                  &(Configuration){grid, block, shared, stream, HERE, .telling = BY_RESULT}, true);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
     REQUIRE_RESULT(attributes, HERE);
     const HostKernel *found = find_kernel(kernel, HERE);
     REQUIRE_KERNEL(found, HERE);
+    cudaError_t error = warpstep_check_device(HERE);
+    if (error) return error;
     cudaFuncAttributes result = {
+        .constSizeBytes = found->facts->constant_bytes,
         .sharedSizeBytes = found->facts->static_shared_bytes,
         .localSizeBytes = found->facts->local_bytes,
         .maxThreadsPerBlock = (int)found->facts->max_threads,

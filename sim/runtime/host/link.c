@@ -74,7 +74,10 @@ static bool run_errand(Mailbox *mailbox, Errand errand, Caller caller) {
             warpstep_track(errand.address, mailbox->definedness, errand.size,
                            (uint32_t)errand.number, caller);
         break;
-    case ERRAND_PRINT: (void)fwrite(mailbox->window, 1, errand.size, stdout); break;
+    case ERRAND_PRINT:
+        (void)fwrite(mailbox->window, 1, errand.size, stdout);
+        warpstep_link.has_printed = true;
+        break;
     case ERRAND_MAP: return warpstep_map(errand.address, errand.size, errand.number);
     case ERRAND_UNMAP: warpstep_unmap(errand.address); break;
     case ERRAND_WATCH: warpstep_watch(errand.address, errand.size, errand.number); break;

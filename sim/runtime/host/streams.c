@@ -170,13 +170,14 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
     REQUIRE_RESULT(milliseconds, HERE);
     const cudaEvent_t events[2] = {start, end};
     double times[2];
-    for (int i = 0; i < 2; i++) {
+    cudaError_t error = cudaSuccess;
+    for (int i = 0; i < 2 && (!error || error == cudaErrorNotReady); i++) {
         Answer answer = warpstep_call((Request){.call = CALL_TIME_EVENT,
                                                 .effort = EFFORT_TURN,
                                                 .event = (uintptr_t)events[i]},
                                       HERE);
-        if (answer.error) return answer.error;
+        if (answer.error) error = answer.error;
         times[i] = (double)answer.value * 1e-6;
     }
-    return GIVE(milliseconds, (float)(times[1] - times[0]), HERE);
+    return error ? error : GIVE(milliseconds, (float)(times[1] - times[0]), HERE);
 }

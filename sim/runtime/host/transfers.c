@@ -24,11 +24,10 @@ static Region slices_at(cudaPitchedPtr pointer, cudaPos start) {
 
 static cudaError_t send_transfer(Call call, Transfer transfer, int value, Manner manner) {
     transfer.is_asynchronous = manner.is_asynchronous;
-    transfer.to_room = warpstep_room(transfer.to.address, manner.caller);
-    transfer.from_room = warpstep_room(transfer.from.address, manner.caller);
+    warpstep_find_rooms(&transfer, manner.caller);
     warpstep_adopt_library_writes();
     Request request = {.call = call,
-                       .number = (uint8_t)value,
+                       .number = (uint32_t)value,
                        .stream = warpstep_stream(manner.stream, manner.caller),
                        .transfer = transfer};
     return warpstep_call(request, manner.caller).error;
@@ -95,7 +94,7 @@ static cudaError_t copy_variable(const void *symbol, void *other, size_t size, s
     Answer variable = warpstep_call(
         (Request){.call = CALL_FIND_VARIABLE, .address = (uintptr_t)symbol}, manner.caller);
     if (variable.error) return variable.error;
-    REQUIRE(offset <= variable.value && size <= variable.value - offset, manner.caller,
+    REQUIRE(!size || (offset <= variable.value && size <= variable.value - offset), manner.caller,
             cudaErrorInvalidValue, "the copy goes past the end of the variable");
     REQUIRE(kind == usual || kind >= cudaMemcpyDeviceToDevice, manner.caller,
             cudaErrorInvalidMemcpyDirection, "the direction puts the variable on the host");

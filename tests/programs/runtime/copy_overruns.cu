@@ -18,7 +18,7 @@ static void exact_fits(int *device) {
 
 static void address_of_pointer(int *device) {
     int *host = new int[COUNT];
-    cudaMemcpy(device, &host, BYTES, cudaMemcpyHostToDevice); // error: out-of-bounds local variable
+    cudaMemcpy(device, &host, BYTES, cudaMemcpyHostToDevice); // error: out-of-bounds a variable
     delete[] host;
 }
 
