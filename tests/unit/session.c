@@ -142,7 +142,7 @@ static void model_call(Model *model, char call, unsigned stream, unsigned event)
     }
     if (call == 'r') model->events[event] = model->streams[stream] = before;
     if (call == 'w') model->streams[stream] |= model->events[event];
-    if (call == 's') model->host = before;
+    if (call == 's') model->host |= stream ? model->streams[stream] : before;
     if (call == 'e') model->host |= model->events[event];
 }
 
