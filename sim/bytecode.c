@@ -11,6 +11,7 @@ static void kernel_free(Kernel *kernel) {
     arrfree(kernel->argument_rows);
     arrfree(kernel->variables);
     arrfree(kernel->loops);
+    arrfree(kernel->updates);
     arrfree(kernel->shared_objects);
 }
 

@@ -87,10 +87,21 @@ typedef enum {
     FIXED_OPERAND = 1 << 10,    // row a is a constant or an argument, so the same in every lane
 } InstructionFlag;
 
+// What a LOAD or an ATOMIC is for, as far as the loader can tell from the code around it.
+typedef enum {
+    IDIOM_FIRST_GUESS = 1 << 0,     // a load that gives a compare-exchange its expected value
+    IDIOM_READS_FLAG = 1 << 1,      // a volatile load that tests a flag, or that a seqlock guards
+    IDIOM_STARTS_UPDATE = 1 << 2,   // a load of a cell that the thread goes on to store to
+    IDIOM_READ_ONLY = 1 << 3,       // a load through the read-only cache: __ldg
+    IDIOM_IS_TESTED = 1 << 4,       // an atomic whose result is compared with something
+    IDIOM_COUNTS_ARRIVALS = 1 << 5, // and then its word is used plainly: the last to come resets it
+} Idiom;
+
 typedef struct {
     uint8_t opcode;    // Opcode
     uint8_t variant;   // which atomic, collective or comparison; of LIBRARY, a bit per wide operand
     uint8_t alignment; // that the source promised for an access: the bytes of the whole request
+    uint8_t idioms;    // Idiom
     uint16_t size;     // bytes of an access; otherwise rows of the result
     uint16_t flags;    // InstructionFlag
     Row result, a, b, c, d;
@@ -141,6 +152,18 @@ typedef struct {
     uint32_t local_bytes;
 } Function;
 
+typedef enum {
+    UPDATE_SUM,   // count += 1
+    UPDATE_CLAIM, // if (owner == NOBODY) owner = me
+    UPDATE_OTHER, // best = max(best, mine)
+} UpdateKind;
+
+// A load, and a later store to the same cell, neither of them atomic.
+typedef struct {
+    Site load, store;
+    UpdateKind kind;
+} Update;
+
 // A row that has one value from the start of a launch to its end.
 typedef struct {
     Row row;
@@ -176,6 +199,9 @@ typedef struct {
     uint32_t shared_span; // where dynamic shared memory starts in a block's memory
     uint32_t local_bytes;
     uint32_t max_threads; // from __launch_bounds__, or 0
+
+    Update *updates;
+    uint32_t specials_read; // a bit for each WarpstepSpecial that the code uses
 
     bool polls;         // some loop may wait for another thread
     bool syncs_warps;   // it has __syncwarp

@@ -1,5 +1,5 @@
 // Lowers a function block by block. Control flow and structs are done here.
-#include "sim/front/load/lowering.h"
+#include "sim/front/load/idioms.h"
 
 // A phi takes its value from whichever block came before. That block leaves it in rows of its own,
 // since it cannot know yet if it will jump there, and the phi's present value may still be needed.
@@ -137,7 +137,7 @@ static Site site_of_instruction(Lowering *lowering, LLVMValueRef instruction) {
 
 // An instruction with no line of its own counts as part of the one before it; at the start of a
 // block, of the one after it.
-static void lower_block(Lowering *lowering, LLVMBasicBlockRef block) {
+static void lower_block(Lowering *lowering, LLVMBasicBlockRef block, NumberMap *idioms) {
     LLVMValueRef placed = LLVMGetFirstInstruction(block);
     while (placed && !site_of_instruction(lowering, placed))
         placed = LLVMGetNextInstruction(placed);
@@ -147,7 +147,9 @@ static void lower_block(Lowering *lowering, LLVMBasicBlockRef block) {
             lowering->site = site_of_instruction(lowering, placed);
             lowering->location = LLVMInstructionGetDebugLoc(placed);
         }
+        size_t first_draft = arrlenu(lowering->drafts);
         if (!lowering->loader->error) lower_instruction(lowering, instruction);
+        mark_idioms(lowering, idioms, instruction, first_draft);
     }
 }
 
@@ -160,14 +162,16 @@ static void lower_latch(Lowering *lowering, const LaidLoop *loop) {
 }
 
 void lower_blocks(Lowering *lowering) {
+    NumberMap *idioms = find_idioms(lowering);
     for (ptrdiff_t label = 0; label < arrlen(lowering->blocks) && !lowering->loader->error;
          label++) {
         LaidBlock *block = &lowering->blocks[label];
         block->first_draft = (uint32_t)arrlen(lowering->drafts);
         if (block->ir)
-            lower_block(lowering, block->ir);
+            lower_block(lowering, block->ir, idioms);
         else
             lower_latch(lowering, &lowering->loops[block->loop]);
         block->end_draft = (uint32_t)arrlen(lowering->drafts);
     }
+    hmfree(idioms);
 }

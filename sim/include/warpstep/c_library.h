@@ -31,23 +31,37 @@ static WARPSTEP_DEVICE void free(void *pointer) {
 
 WARPSTEP_DEVICE long long clock64() { return (long long)__warpstep_clock(); }
 
-// The simulator has no caches, so a hint changes nothing.
-#define WARPSTEP_HINTED_LOAD(name)                                                                 \
-    template <class T> WARPSTEP_DEVICE T name(const T *address) { return *address; }
-#define WARPSTEP_HINTED_STORE(name)                                                                \
+// The simulator has no caches, but the race checker must know which accesses go past a
+// multiprocessor's own, as volatile ones do, and which use the read-only cache.
+namespace __warpstep {
+template <class T, bool = __is_scalar(T)> struct uncached {
+    typedef volatile T type;
+};
+template <class T> struct uncached<T, false> {
+    typedef T type; // C++ cannot copy a volatile struct
+};
+} // namespace __warpstep
+
+#define WARPSTEP_HINTED_LOAD(name, Cell)                                                           \
+    template <class T> WARPSTEP_DEVICE T name(const T *address) { return *(const Cell *)address; }
+#define WARPSTEP_HINTED_STORE(name, Cell)                                                          \
     template <class T> WARPSTEP_DEVICE void name(T *address, __warpstep::same<T> value) {          \
-        *address = value;                                                                          \
+        *(Cell *)address = value;                                                                  \
     }
-WARPSTEP_HINTED_LOAD(__ldg)
-WARPSTEP_HINTED_LOAD(__ldca)
-WARPSTEP_HINTED_LOAD(__ldcg)
-WARPSTEP_HINTED_LOAD(__ldcs)
-WARPSTEP_HINTED_LOAD(__ldlu)
-WARPSTEP_HINTED_LOAD(__ldcv)
-WARPSTEP_HINTED_STORE(__stwb)
-WARPSTEP_HINTED_STORE(__stcg)
-WARPSTEP_HINTED_STORE(__stcs)
-WARPSTEP_HINTED_STORE(__stwt)
+WARPSTEP_HINTED_LOAD(__ldca, T)
+WARPSTEP_HINTED_LOAD(__ldcg, typename __warpstep::uncached<T>::type)
+WARPSTEP_HINTED_LOAD(__ldcs, T)
+WARPSTEP_HINTED_LOAD(__ldlu, T)
+WARPSTEP_HINTED_LOAD(__ldcv, typename __warpstep::uncached<T>::type)
+WARPSTEP_HINTED_STORE(__stwb, T)
+WARPSTEP_HINTED_STORE(__stcg, typename __warpstep::uncached<T>::type)
+WARPSTEP_HINTED_STORE(__stcs, T)
+WARPSTEP_HINTED_STORE(__stwt, typename __warpstep::uncached<T>::type)
+
+template <class T> WARPSTEP_DEVICE T __ldg(const T *address) {
+    typedef __attribute__((address_space(WARPSTEP_READ_ONLY_SPACE))) const void *ReadOnly;
+    return *(const T *)(ReadOnly)address;
+}
 
 // Programs keep a shared address in 32 bits, so the machine packs the pointer for them.
 #define WARPSTEP_ADDRESS_SPACE(space)                                                              \

@@ -52,7 +52,7 @@ typedef enum {
     WARPSTEP_RELEASE,
     WARPSTEP_ACQUIRE_RELEASE,
     WARPSTEP_SEQUENTIAL,
-    // atomicAdd and its family. Relaxed, except that it acquires what a fence published.
+    // atomicAdd and its family, and volatile accesses. In a kernel this is the same as relaxed.
     WARPSTEP_CLASSIC,
 } WarpstepOrder;
 
@@ -62,6 +62,9 @@ typedef enum {
     WARPSTEP_SCOPE_DEVICE,
     WARPSTEP_SCOPE_SYSTEM,
 } WarpstepScope;
+
+// A load is read-only, as __ldg is, if its pointer was cast to this address space and back.
+enum { WARPSTEP_READ_ONLY_SPACE = 4 };
 
 // An order and a scope travel as one number.
 #define WARPSTEP_ORDERING(order, scope) ((int)(order) + 8 * (int)(scope))
