@@ -1,6 +1,8 @@
 // warpstep audit: holds lessons and exercises to what real runs give.
 #include "lessons/course/audit.h"
 #include "cli/course.h"
+#include "lessons/course/verdict.h"
+#include "tui/canvas.h"
 
 #include <errno.h>
 
@@ -23,39 +25,66 @@ static void print_entry(void *context, const CourseEntry *entry, const char *pro
     (void)fflush(stdout);
 }
 
-static CourseEntry *chosen_entries(const Invocation *invocation) {
-    CourseEntry *entries = invocation->operands ? NULL : catalog_of_course();
-    if (!invocation->operands && !entries) complain("there are no lessons to audit");
-    for (ptrdiff_t i = 0; i < arrlen(invocation->operands); i++) {
-        CourseEntry *more = entries_named(invocation->operands[i], "lesson");
-        if (!more) {
-            catalog_free(entries);
-            return NULL;
-        }
-        for (ptrdiff_t j = 0; j < arrlen(more); j++) arrput(entries, more[j]);
-        arrfree(more);
+// What the operands stand for. A track stands for itself alone, and a folder for its tracks too.
+static bool choose(const Invocation *invocation, CourseEntry **entries, Track **tracks) {
+    if (!invocation->operands) {
+        *entries = catalog_of_course();
+        *tracks = tracks_of_course();
+        if (!*entries) complain("there are no lessons to audit");
+        return *entries;
     }
-    return entries;
+    for (ptrdiff_t i = 0; i < arrlen(invocation->operands); i++) {
+        const char *operand = invocation->operands[i];
+        Track *listed = tracks_of(operand);
+        CourseEntry *more = listed ? catalog_of(operand) : entries_named(operand, "lesson");
+        if (!more && !listed) return false;
+        for (ptrdiff_t j = 0; j < arrlen(more); j++) arrput(*entries, more[j]);
+        for (ptrdiff_t j = 0; j < arrlen(listed); j++) arrput(*tracks, listed[j]);
+        arrfree(more);
+        arrfree(listed);
+    }
+    return true;
 }
 
-static int audit(const Invocation *invocation) {
-    CourseEntry *entries = chosen_entries(invocation);
-    if (!entries) return EXIT_USAGE;
+// Returns how many fail.
+static size_t audit_tracks(const Track *tracks) {
+    size_t failures = 0;
+    for (const Track *track = tracks; track < END_OF(tracks); track++) {
+        char *problems = audit_track(track, tracks), *printable = NULL;
+        if (problems) append_printable(&printable, problems, arrlenu(problems));
+        print_entry(&failures, &(CourseEntry){.name = (char *)track->name}, printable,
+                    "a track, which teaches each term before it uses it");
+        arrfree(printable);
+        arrfree(problems);
+    }
+    return failures;
+}
+
+static int audit_chosen(const Invocation *invocation, const CourseEntry *entries,
+                        const Track *tracks) {
     size_t failures = 0;
     AuditOptions options = {option_number(invocation, "jobs", 0), catch_interrupts(),
                             option_text(invocation, "export"), print_entry, &failures};
-    int status = EXIT_USAGE;
     if (options.export_folder &&
-        (!*options.export_folder || !export_support(options.export_folder))) {
-        complain("cannot write in '%s': %s", options.export_folder, strerror(errno));
-    } else if (audit_entries(entries, &options)) {
-        printf("%zu of %zu passed.\n", arrlenu(entries) - failures, arrlenu(entries));
-        if (options.export_folder)
-            printf("Copy %s to a machine with a GPU and run `make` in it.\n",
-                   options.export_folder);
-        status = failures ? EXIT_FINDINGS : 0;
-    }
+        (!*options.export_folder || !export_support(options.export_folder)))
+        return complain("cannot write in '%s': %s", options.export_folder, strerror(errno));
+    if (!audit_entries(entries, &options)) return EXIT_USAGE;
+    size_t failed_tracks = options.export_folder ? 0 : audit_tracks(tracks);
+    if (entries) printf("%zu of %zu passed.\n", arrlenu(entries) - failures, arrlenu(entries));
+    if (failed_tracks) printf("%zu of %zu tracks failed.\n", failed_tracks, arrlenu(tracks));
+    if (options.export_folder)
+        printf("Copy %s to a machine with a GPU and run `make` in it.\n", options.export_folder);
+    return failures || failed_tracks ? EXIT_FINDINGS : 0;
+}
+
+static int audit(const Invocation *invocation) {
+    CourseEntry *entries = NULL;
+    Track *tracks = NULL;
+    canvas_set_locale(); // figures are measured in columns
+    int status = choose(invocation, &entries, &tracks) ? audit_chosen(invocation, entries, tracks)
+                                                       : EXIT_USAGE;
     catalog_free(entries);
+    tracks_free(tracks);
     return status;
 }
 
@@ -67,7 +96,8 @@ const Command AUDIT_COMMAND = {
     .details = "A LESSON is a name, or a folder: a lesson, an exercise, or several of them.\n"
                "With none, the whole course is audited. Every quoted value must match a run,\n"
                "every solution must pass, and every starter and wrong answer must fail for\n"
-               "its stated reason.\n",
+               "its stated reason. A track, given as its file or with its folder, must teach\n"
+               "each term of the glossary before it uses it.\n",
     .example = "warpstep audit block-sums",
     .options = {AUDIT_OPTIONS},
     .main = audit,

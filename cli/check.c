@@ -15,6 +15,7 @@ static const Option CHECK_OPTIONS[] = {
     {.name = "watch", .letter = 'w', .help = "check again on every save, and on Enter"},
     {.name = "task", .help = "print the task instead"},
     {"hint", 0, "N", "print the task with its first N hints instead", 1, 100},
+    {.name = "model", .help = "after a pass, also print the model answer"},
     {"seed", 0, "N", "choose other inputs (default: 1)", 0, UINT64_MAX},
     {.name = "json", .value = "FILE", .help = "also write the verdict as JSON"},
     {"time-limit", 0, "SECONDS", "for each case (default: 30)", 1, 86400},
@@ -51,6 +52,20 @@ static void remember_pass(const Exercise *exercise) {
     free(folder);
 }
 
+static void offer_model(const Check *check) {
+    Loader loader = {0};
+    const char *model = model_answer(&check->exercise, &loader).text;
+    char *text = NULL;
+    if (model && option_given(check->invocation, "model")) {
+        append_printable(&text, model, strlen(model));
+        printf("\nThe model answer:\n\n%s", text);
+    } else if (model) {
+        printf("\nAdd --model to read the model answer.\n");
+    }
+    arrfree(text);
+    loader_free(&loader);
+}
+
 static int report_verdict(const Check *check, const Verdict *verdict) {
     int status = verdict->reason ? EXIT_FINDINGS : 0;
     json_t *json = verdict_to_json(verdict);
@@ -67,6 +82,7 @@ static int report_verdict(const Check *check, const Verdict *verdict) {
         else
             printf("%s", text);
         if (!verdict->reason) remember_pass(&check->exercise);
+        if (!verdict->reason) offer_model(check);
     }
     if (json_path && !write_file(json_path, data, strlen(data)))
         status = complain("cannot write %s: %s", json_path, strerror(errno));
@@ -81,9 +97,11 @@ static int check_once(Check *check) {
     SourceText answer = {.path = check->path, .text = loader_read(&loader, check->path)};
     Verdict verdict = {0};
     int status = EXIT_USAGE;
+    bool is_graded = option_given(check->invocation, "for-grader");
     if (!answer.text)
         complain_printably(loader.error);
-    else if (judge_answer(&verdict, &check->exercise, &answer, &check->options))
+    else if ((is_graded ? judge_answer : judge_beside_model)(&verdict, &check->exercise, &answer,
+                                                             &check->options))
         status = report_verdict(check, &verdict);
     else if (check->exercise.loader.error)
         complain_printably(check->exercise.loader.error);

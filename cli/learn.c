@@ -4,6 +4,7 @@
 #include "cli/findings.h"
 #include "cli/screen.h"
 #include "lessons/course/lesson.h"
+#include "lessons/course/track.h"
 #include "sim/process.h"
 
 static const Option LEARN_OPTIONS[] = {
@@ -64,19 +65,25 @@ static int interact(const Invocation *invocation, const CourseEntry *entries,
 
 static int learn(const Invocation *invocation) {
     const char *operand = invocation->operands ? invocation->operands[0] : NULL;
-    CourseEntry *entries = operand ? catalog_of(operand) : NULL;
-    const CourseEntry *opened = arrlen(entries) == 1 ? entries : NULL;
-    if (!entries) {
-        entries = catalog_of_course();
-        opened = operand ? catalog_find(entries, operand) : NULL;
-        if (!entries || (operand && !opened)) {
-            if (operand)
-                complain_unknown(entries, operand, "lesson");
-            else
-                complain("no lessons were found; see WARPSTEP_LESSONS in the manual");
-            catalog_free(entries);
+    Syllabus syllabus = syllabus_of(operand);
+    const CourseEntry *opened = operand && arrlen(syllabus.entries) == 1 ? syllabus.entries : NULL;
+    if (operand && !syllabus.entries && !syllabus.error) {
+        syllabus_free(&syllabus);
+        syllabus = syllabus_of(NULL);
+        opened = catalog_find(syllabus.entries, operand);
+        if (!opened) {
+            complain_unknown(syllabus.entries, operand, "lesson");
+            syllabus_free(&syllabus);
             return EXIT_USAGE;
         }
+    }
+    const CourseEntry *entries = syllabus.entries;
+    if (!entries || syllabus.error) {
+        complain_printably(syllabus.error
+                               ? syllabus.error
+                               : "no lessons were found; see WARPSTEP_LESSONS in the manual");
+        syllabus_free(&syllabus);
+        return EXIT_USAGE;
     }
     bool is_asked = option_given(invocation, "list") || option_given(invocation, "print");
     const char *obstacle = is_asked ? NULL : display_obstacle(invocation);
@@ -90,17 +97,17 @@ static int learn(const Invocation *invocation) {
     }
     if (obstacle)
         complain("%s, so this is only the text. `warpstep show` prints a program's run", obstacle);
-    catalog_free(entries);
+    syllabus_free(&syllabus);
     return status;
 }
 
 const Command LEARN_COMMAND = {
     .name = "learn",
-    .operands = "[LESSON]",
+    .operands = "[LESSON|TRACK]",
     .most_operands = 1,
     .summary = "go through the course, with the stepper beside the text",
-    .details = "LESSON is a number, a name or a folder. Your answers and your progress are kept\n"
-               "in ~/warpstep-work, or in $WARPSTEP_WORK.\n",
+    .details = "LESSON is a number, a name or a folder, and TRACK a name or a file. Your answers\n"
+               "and your progress are kept in ~/warpstep-work, or in $WARPSTEP_WORK.\n",
     .example = "warpstep learn block-sums",
     .options = {LEARN_OPTIONS, SCREEN_OPTIONS},
     .main = learn,

@@ -1,9 +1,10 @@
 #include "lessons/course/audit.h"
 
 #include "lessons/course/judge.h"
+#include "lessons/course/layout.h"
 #include "lessons/course/pool.h"
 
-enum { PART_SECONDS = 600 };
+enum { PART_SECONDS = 600, WIDEST_FIGURE = 76 };
 
 typedef struct {
     Lesson lesson;
@@ -13,7 +14,8 @@ typedef struct {
     size_t parts_left;
 } Subject;
 
-// One program or one answer: each is compiled and run in a process of its own.
+// One program or one answer: each is compiled and run in a process of its own. The timed program
+// comes after the lesson's others.
 typedef struct {
     Subject *subject;
     bool is_answer;
@@ -47,7 +49,12 @@ static void load_lesson(Audit *audit, Subject *subject, const CourseEntry *entry
     for (ptrdiff_t i = 0; i < arrlen(lesson->slides); i++) asks |= lesson->slides[i].asks;
     require(subject, asks, entry->folder, "lesson.md: it asks no question");
     require(subject, entry->exercise_folder, entry->folder, "exercise/checks.txt: it is missing");
-    add_parts(audit, subject, false, arrlenu(lesson->programs));
+    Layout layout = {.width = WIDEST_FIGURE};
+    layout_paragraphs(&layout, lesson->paragraphs, 0, arrlenu(lesson->paragraphs));
+    require(subject, layout.widest_figure <= WIDEST_FIGURE, entry->folder,
+            "lesson.md: a figure is wider than 74 columns, and would be cut off");
+    layout_free(&layout);
+    add_parts(audit, subject, false, arrlenu(lesson->programs) + lesson_quotes_times(lesson));
 }
 
 static void load_exercise(Audit *audit, Subject *subject, const char *folder) {
@@ -106,7 +113,9 @@ static bool run_part(void *context, size_t index, FILE *problems) {
     // The parent's temporary folders are the parent's to remove.
     Loader *loader = part.is_answer ? &subject->exercise.loader : &subject->lesson.loader;
     loader->scratch = NULL;
-    if (!part.is_answer)
+    if (!part.is_answer && part.index == arrlenu(subject->lesson.programs))
+        audit_times(problems, &subject->lesson);
+    else if (!part.is_answer)
         audit_program(problems, &subject->lesson, part.index);
     else if (audit->options->export_folder)
         export_solution(problems, &subject->exercise, &subject->answers[0].source,
@@ -136,15 +145,19 @@ static void report_finished(Audit *audit) {
     }
 }
 
+static const char *part_name(Part part) {
+    const LessonProgram *programs = part.subject->lesson.programs;
+    if (part.is_answer) return part.subject->answers[part.index].name;
+    return part.index < arrlenu(programs) ? programs[part.index].name : "timed.cu";
+}
+
 static void finish_part(void *context, size_t index, WorkResult *result) {
     Audit *audit = context;
     Part part = audit->parts[index];
     Subject *subject = part.subject;
     if (*result->report) append_text(&subject->problems, "%s", result->report);
     if (!result->succeeded)
-        append_text(&subject->problems, "checking '%s' %s\n",
-                    part.is_answer ? subject->answers[part.index].name
-                                   : subject->lesson.programs[part.index].name,
+        append_text(&subject->problems, "checking '%s' %s\n", part_name(part),
                     result->timed_out ? "took too long" : "crashed");
     subject->parts_left--;
     report_finished(audit);

@@ -5,6 +5,7 @@
 #include "lessons/course/catalog.h"
 #include "lessons/course/exercise.h"
 #include "lessons/course/lesson.h"
+#include "lessons/course/track.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -23,9 +24,14 @@ typedef struct {
 // False if it was interrupted.
 bool audit_entries(const CourseEntry *entries, const AuditOptions *options);
 
+// A track's problems as whole lines, in an array for append_text; or NULL. The track that it builds
+// on may be among `others` or the course's.
+char *audit_track(const Track *track, const Track *others);
+
 // ---- The parts. Each writes a line for each problem.
 
 void audit_program(FILE *problems, Lesson *lesson, size_t program);
+void audit_times(FILE *problems, Lesson *lesson);
 void export_solution(FILE *problems, Exercise *exercise, const SourceText *solution,
                      const char *folder);
 

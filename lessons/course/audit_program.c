@@ -256,7 +256,9 @@ void audit_program(FILE *problems, Lesson *lesson, size_t program) {
         check_outcome(&auditor);
     for (ptrdiff_t i = 0; auditor.recording && i < arrlen(lesson->claims); i++) {
         auditor.line = lesson->claims[i].line;
-        if (lesson->claims[i].stop.program == program) check_claim(&auditor, &lesson->claims[i]);
+        const Claim *claim = &lesson->claims[i];
+        bool is_time = claim->kind == CLAIM_ESTIMATE || claim->kind == CLAIM_RECORDED_TIME;
+        if (claim->stop.program == program && !is_time) check_claim(&auditor, claim);
     }
     if (auditor.costs) costs_free(auditor.costs);
     arrfree(auditor.tallies);

@@ -54,22 +54,40 @@ CourseEntry *catalog_of(const char *folder) {
     return entries;
 }
 
-CourseEntry *catalog_of_course(void) {
+char **course_folders(void) {
     const char *chosen = getenv("WARPSTEP_LESSONS");
+    char **folders = NULL;
     if (!chosen || !*chosen) {
         char *folder = resource_path("lessons");
-        CourseEntry *entries = folder ? catalog_of(folder) : NULL;
-        free(folder);
-        return entries;
+        if (folder) arrput(folders, folder);
+        return folders;
     }
-    CourseEntry *entries = NULL;
-    char *folders = format_text("%s", chosen);
-    for (char *rest = folders; rest;) {
+    char *list = format_text("%s", chosen);
+    for (char *rest = list; rest;) {
         const char *folder = strsep(&rest, ":");
-        if (*folder) add_folder(&entries, folder);
+        if (*folder) arrput(folders, format_text("%s", folder));
     }
-    free(folders);
+    free(list);
+    return folders;
+}
+
+CourseEntry *catalog_of_course(void) {
+    CourseEntry *entries = NULL;
+    char **folders = course_folders();
+    for (ptrdiff_t i = 0; i < arrlen(folders); i++) add_folder(&entries, folders[i]);
+    free_texts(folders);
     return entries;
+}
+
+static char *copy_of(const char *text) { return text ? format_text("%s", text) : NULL; }
+
+CourseEntry entry_copy(const CourseEntry *entry) {
+    CourseEntry copy = *entry;
+    copy.folder = copy_of(entry->folder);
+    copy.name = copy_of(entry->name);
+    copy.exercise_folder = copy_of(entry->exercise_folder);
+    copy.exercise_name = copy_of(entry->exercise_name);
+    return copy;
 }
 
 void catalog_free(CourseEntry *entries) {
@@ -82,10 +100,12 @@ void catalog_free(CourseEntry *entries) {
     arrfree(entries);
 }
 
-const char *entry_short_name(const CourseEntry *entry) {
-    size_t digits = strspn(entry->name, "0123456789");
-    return digits && entry->name[digits] == '-' ? entry->name + digits + 1 : entry->name;
+const char *without_number(const char *name) {
+    size_t digits = strspn(name, "0123456789");
+    return digits && name[digits] == '-' ? name + digits + 1 : name;
 }
+
+const char *entry_short_name(const CourseEntry *entry) { return without_number(entry->name); }
 
 const CourseEntry *catalog_find(const CourseEntry *entries, const char *name) {
     for (ptrdiff_t i = 0; i < arrlen(entries); i++)

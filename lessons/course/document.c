@@ -11,6 +11,7 @@ typedef struct {
     char marker[sizeof((Paragraph){0}).marker]; // for the next paragraph
     unsigned style, column;
     bool in_paragraph, starts_span, in_html_block, in_table_head, in_fold;
+    const char *link;
     char *html;
     unsigned html_line;
 } Parser;
@@ -32,7 +33,8 @@ static void add_text(Parser *parser, const char *text, size_t size) {
     unsigned line = parser->loader->line;
     if (!paragraph->line) paragraph->line = line;
     if (parser->starts_span || !paragraph->spans) {
-        Span span = {.style = parser->style, .column = parser->column, .line = line};
+        Span span = {
+            .style = parser->style, .column = parser->column, .line = line, .link = parser->link};
         arrput(paragraph->spans, span);
     }
     parser->starts_span = false;
@@ -122,6 +124,11 @@ static void begin_item(Parser *parser) {
         parser->marker[0] = '-', parser->marker[1] = '\0';
 }
 
+static const char *keep_attribute(Parser *parser, MD_ATTRIBUTE attribute) {
+    return loader_keep(parser->loader, format_text("%.*s", (int)attribute.size,
+                                                   attribute.size ? attribute.text : ""));
+}
+
 static int enter_block(MD_BLOCKTYPE type, void *detail, void *context) {
     Parser *parser = context;
     finish_html(parser);
@@ -135,10 +142,11 @@ static int enter_block(MD_BLOCKTYPE type, void *detail, void *context) {
         begin_paragraph(parser, PARAGRAPH_HEADING)->level = ((MD_BLOCK_H_DETAIL *)detail)->level;
         break;
     case MD_BLOCK_CODE: {
-        MD_ATTRIBUTE language = ((MD_BLOCK_CODE_DETAIL *)detail)->lang;
-        begin_paragraph(parser, PARAGRAPH_CODE)->language =
-            loader_keep(parser->loader, format_text("%.*s", (int)language.size,
-                                                    language.size ? language.text : ""));
+        const MD_BLOCK_CODE_DETAIL *fence = detail;
+        Paragraph *code = begin_paragraph(parser, PARAGRAPH_CODE);
+        code->language = keep_attribute(parser, fence->lang);
+        code->caption = keep_attribute(parser, fence->info) + strlen(code->language);
+        code->caption += strspn(code->caption, " \t");
         break;
     }
     case MD_BLOCK_HTML: parser->in_html_block = true; break;
@@ -168,9 +176,11 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *context) {
 }
 
 static int toggle_span(MD_SPANTYPE type, void *detail, void *context) {
-    (void)detail;
     Parser *parser = context;
     finish_html(parser);
+    if (type == MD_SPAN_A)
+        parser->link =
+            parser->link ? NULL : keep_attribute(parser, ((MD_SPAN_A_DETAIL *)detail)->href);
     if (type == MD_SPAN_STRONG) parser->style ^= SPAN_STRONG;
     if (type == MD_SPAN_EM) parser->style ^= SPAN_EMPHASIS;
     if (type == MD_SPAN_CODE) parser->style ^= SPAN_CODE;
@@ -232,6 +242,11 @@ const char *paragraph_text(Loader *loader, const Paragraph *paragraph) {
     const char *kept = loader_keep(loader, format_text("%s", text ? text : ""));
     arrfree(text);
     return kept;
+}
+
+bool paragraph_is_figure(const Paragraph *paragraph) {
+    return paragraph->kind == PARAGRAPH_CODE && paragraph->spans &&
+           !strcmp(paragraph->language, "figure");
 }
 
 const char *document_diff_after(const Paragraph *paragraphs, size_t index) {

@@ -11,7 +11,8 @@ typedef struct {
     unsigned style;  // SpanStyle
     unsigned column; // in a table
     unsigned line;
-    char **claim; // the words of the <!--= ... --> after it, or NULL
+    const char *link; // where it leads, or NULL
+    char **claim;     // the words of the <!--= ... --> after it, or NULL
 } Span;
 
 typedef enum {
@@ -31,6 +32,7 @@ typedef struct {
     char marker[16];      // "-" or "2." if it starts a list item
     bool is_table_head;   // of a row
     const char *language; // of code
+    const char *caption;  // of code: what follows the language on its first line
     char **words;         // of a directive; at least one
     Span *spans;
 } Paragraph;
@@ -41,6 +43,8 @@ void document_free(Paragraph *paragraphs);
 
 // A paragraph's text with no styles, which the loader keeps.
 const char *paragraph_text(Loader *loader, const Paragraph *paragraph);
+
+bool paragraph_is_figure(const Paragraph *paragraph);
 
 // The text of the `diff` block that follows paragraph `index`, or NULL.
 const char *document_diff_after(const Paragraph *paragraphs, size_t index);

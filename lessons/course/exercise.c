@@ -5,6 +5,8 @@
 #include <math.h>
 #include <unistd.h>
 
+enum { CHECKS_FORMAT = 1 };
+
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 static const char *try_expression(const Exercise *exercise, const Sizes *sizes,
@@ -260,9 +262,9 @@ static void read_lines(Exercise *exercise, char *text) {
         if (has_format)
             read_line(exercise, key, rest);
         else if (!strcmp(key, "format"))
-            has_format = loader_format(loader, rest);
+            has_format = loader_format(loader, rest, CHECKS_FORMAT);
         else
-            loader_fail(loader, "the first line must be 'format %d'", COURSE_FORMAT);
+            loader_fail(loader, "the first line must be 'format %d'", CHECKS_FORMAT);
     }
     loader->line = 0;
 }

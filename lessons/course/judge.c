@@ -205,12 +205,33 @@ static void compile_answer(Verdict *verdict, Judge *judge) {
     free(error);
 }
 
-bool judge_answer(Verdict *verdict, Exercise *exercise, const SourceText *answer,
-                  const JudgeOptions *options) {
-    *verdict = (Verdict){0};
+static Judge judge_of(Exercise *exercise, const SourceText *answer, const JudgeOptions *options) {
     Judge judge = {exercise, answer, options, .reference = reference_compile(exercise)};
     const char *text = harness_text(exercise, answer->text, answer->path, false);
     judge.harness = stage_file(&exercise->loader, "main.cu", text, strlen(text));
+    return judge;
+}
+
+bool judge_one_case(Tally *tally, Exercise *exercise, const SourceText *answer,
+                    const JudgeOptions *options, const RunOptions *run, const Sizes *sizes) {
+    Judge judge = judge_of(exercise, answer, options);
+    Verdict verdict = {0};
+    judge.run = run;
+    if (can_go_on(&judge)) compile_answer(&verdict, &judge);
+    verdict_free(&verdict);
+    if (!judge.program) return false;
+    Attempt attempt = attempt_case(&judge, sizes, NULL);
+    bool passed = attempt.trial.returned && !attempt.reason;
+    *tally = attempt.trial.tally;
+    attempt_free(&attempt);
+    program_free(judge.program);
+    return passed;
+}
+
+bool judge_answer(Verdict *verdict, Exercise *exercise, const SourceText *answer,
+                  const JudgeOptions *options) {
+    *verdict = (Verdict){0};
+    Judge judge = judge_of(exercise, answer, options);
     size_t passed = 0;
     for (ptrdiff_t i = 0; i < arrlen(exercise->options) && !verdict->reason && can_go_on(&judge);
          i++) {

@@ -27,7 +27,17 @@ typedef struct {
 bool judge_answer(Verdict *verdict, Exercise *exercise, const SourceText *answer,
                   const JudgeOptions *options);
 
-// ---- Between judge.c and feedback.c
+// The same, and a pass also gets the answer's costs beside the model answer's.
+bool judge_beside_model(Verdict *verdict, Exercise *exercise, const SourceText *answer,
+                        const JudgeOptions *options);
+// The exercise's solution. Its text is NULL, with an error in `loader`, if there is none.
+SourceText model_answer(const Exercise *exercise, Loader *loader);
+
+// ---- Between judge.c, model.c and feedback.c
+
+// Runs one case, and gives its counters. False unless the answer passes it.
+bool judge_one_case(Tally *tally, Exercise *exercise, const SourceText *answer,
+                    const JudgeOptions *options, const RunOptions *run, const Sizes *sizes);
 
 typedef struct {
     Exercise *exercise;

@@ -80,6 +80,20 @@ static void add_lines(Layout *layout, const char *text, unsigned style, int inde
     }
 }
 
+static void add_figure(Layout *layout, const Paragraph *figure) {
+    for (const char *text = figure->spans[0].text; *text;) {
+        size_t length = strcspn(text, "\n");
+        Letter *letters = NULL;
+        add_spaces(&letters, CODE_INDENT);
+        add_letters(&letters, text, length, 0);
+        layout->widest_figure = LARGER(layout->widest_figure, width_of(letters, arrlenu(letters)));
+        while (width_of(letters, arrlenu(letters)) > layout->width) (void)arrpop(letters);
+        arrput(layout->lines, letters);
+        text += length + (text[length] == '\n');
+    }
+    add_lines(layout, figure->caption, SPAN_EMPHASIS, CODE_INDENT, false);
+}
+
 void layout_text(Layout *layout, const char *text, unsigned style) {
     add_blank_line(layout);
     add_lines(layout, text, style, 0, false);
@@ -139,7 +153,9 @@ void layout_paragraphs(Layout *layout, const Paragraph *paragraphs, size_t first
         const Paragraph *paragraph = &paragraphs[i];
         if (!paragraph->spans && paragraph->kind != PARAGRAPH_ROW) continue;
         if (i == first || !*paragraph->marker || !*paragraphs[i - 1].marker) add_blank_line(layout);
-        if (paragraph->kind == PARAGRAPH_CODE) {
+        if (paragraph_is_figure(paragraph)) {
+            add_figure(layout, paragraph);
+        } else if (paragraph->kind == PARAGRAPH_CODE) {
             add_lines(layout, paragraph->spans[0].text, SPAN_CODE, CODE_INDENT,
                       !strcmp(paragraph->language, "diff"));
         } else if (paragraph->kind == PARAGRAPH_ROW) {

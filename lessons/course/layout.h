@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Letter **lines; // stb_ds arrays
     int width;
+    int widest_figure; // in columns: a figure is cut off, never wrapped
 } Layout;
 
 // These add lines. A blank line comes first, unless the layout is empty.

@@ -1,13 +1,17 @@
 #include "lessons/course/lesson.h"
 
+#include "lessons/course/marking.h"
 #include "sim/finding.h"
 
-#include <strings.h>
+#include <ctype.h>
+
+enum { LESSON_FORMAT = 2, MOST_CHOICES = 9 };
 
 typedef struct {
     Lesson *lesson;
     Loader *loader;
     LessonStop stop;
+    bool is_thinking;   // the latest question began with "Think", and so is never marked
     bool awaits_answer; // inside <details>, before its first quoted value
 } Reader;
 
@@ -129,6 +133,27 @@ static void add_claim(Reader *reader, Claim claim) {
     arrput(reader->lesson->claims, claim);
 }
 
+// <!-- choice N --> opens an answer, and the numbered list before that answer gives the choices.
+static void read_choice(Reader *reader, size_t index) {
+    const Paragraph *paragraphs = reader->lesson->paragraphs;
+    char **words = paragraphs[index].words;
+    if (paragraphs[index - 1].kind != PARAGRAPH_FOLD || arrlen(words) != 2) {
+        loader_fail(reader->loader, "<!-- choice N --> must be the first thing in an answer");
+        return;
+    }
+    Slide *question = &arrlast(reader->lesson->slides) - 1;
+    while (isdigit((unsigned char)*paragraphs[index - 2 - question->choices].marker))
+        question->choices++;
+    uint64_t right = 0;
+    if (question->choices < 2 || question->choices > MOST_CHOICES ||
+        strcmp(paragraphs[index - 1 - question->choices].marker, "1.") != 0)
+        loader_fail(reader->loader, "a list numbered from 1, of 2 to 9 choices, must come just "
+                                    "before this answer");
+    else if (loader_number(reader->loader, words[1], 1, question->choices, &right))
+        question->right_choice = right;
+    reader->awaits_answer = false;
+}
+
 static void read_directive(Reader *reader, size_t index) {
     Lesson *lesson = reader->lesson;
     char **words = lesson->paragraphs[index].words;
@@ -140,8 +165,11 @@ static void read_directive(Reader *reader, size_t index) {
     } else if (!strcmp(words[0], "program") && arrlen(words) > 1 && !strchr(words[1], '=')) {
         allow_keys(reader->loader, words, 2, " file options arguments finds exit ");
         add_program(lesson, words[1], words, document_diff_after(lesson->paragraphs, index));
+    } else if (!strcmp(words[0], "choice")) {
+        read_choice(reader, index);
     } else {
-        loader_fail(reader->loader, "a comment must start with 'stop', 'program NAME' or 'note'");
+        loader_fail(reader->loader,
+                    "a comment must start with 'stop', 'program NAME', 'choice' or 'note'");
     }
 }
 
@@ -154,10 +182,18 @@ static void read_quote(Reader *reader, const Span *span) {
                    .text = span->text};
     const char *thread = find_value(span->claim, "thread");
     if (thread) loader_number(reader->loader, thread, 0, UINT32_MAX, &claim.thread);
+    if (starts_with(claim.what, "estimate.")) claim.kind = CLAIM_ESTIMATE;
+    if (starts_with(claim.what, "h100.")) claim.kind = CLAIM_RECORDED_TIME;
     add_claim(reader, claim);
-    Slide *slides = reader->lesson->slides;
-    if (reader->awaits_answer) slides[arrlen(slides) - 2].answer = span->text;
+    if (!reader->awaits_answer) return;
     reader->awaits_answer = false;
+    Slide *slides = reader->lesson->slides;
+    slides[arrlen(slides) - 2].answer = span->text;
+    if (reader->lesson->format > 1 && (claim.kind != CLAIM_VALUE || !answer_is_values(span->text)))
+        loader_fail(reader->loader,
+                    "nobody could type `%s` as a prediction: offer choices, or ask "
+                    "with **Think:**",
+                    span->text);
 }
 
 static void read_code(Reader *reader, const Paragraph *code) {
@@ -179,7 +215,12 @@ static void read_paragraph(Reader *reader, size_t index) {
     const Paragraph *paragraph = &lesson->paragraphs[index];
     if (paragraph->line) reader->loader->line = paragraph->line;
     if (paragraph->kind == PARAGRAPH_FOLD || paragraph->kind == PARAGRAPH_FOLD_END)
-        reader->awaits_answer = paragraph->kind == PARAGRAPH_FOLD;
+        reader->awaits_answer = paragraph->kind == PARAGRAPH_FOLD && !reader->is_thinking;
+    if (paragraph->kind == PARAGRAPH_FOLD || paragraph->kind == PARAGRAPH_HEADING)
+        reader->is_thinking = false;
+    for (const Span *span = paragraph->spans; span < END_OF(paragraph->spans); span++)
+        if (span->style & SPAN_STRONG && starts_with(span->text, "Think"))
+            reader->is_thinking = true;
     if (paragraph->kind == PARAGRAPH_HEADING && paragraph->level == 2) {
         reader->awaits_answer = false;
         begin_slide(reader, index, index);
@@ -204,8 +245,10 @@ static bool read_head(Lesson *lesson) {
     if (arrlen(head) < 2 || head[0].kind != PARAGRAPH_DIRECTIVE ||
         strcmp(head[0].words[0], "lesson") != 0 || !find_value(head[0].words, "format") ||
         head[1].kind != PARAGRAPH_HEADING || head[1].level != 1)
-        return loader_fail(loader, "a lesson starts with <!-- lesson format=1 --> and a # title");
-    if (!loader_format(loader, find_value(head[0].words, "format"))) return false;
+        return loader_fail(loader, "a lesson starts with <!-- lesson format=2 --> and a # title");
+    const char *format = find_value(head[0].words, "format");
+    if (!loader_format(loader, format, LESSON_FORMAT)) return false;
+    lesson->format = strtoul(format, NULL, 10);
     allow_keys(loader, head[0].words, 1, " format part ");
     lesson->part = find_value(head[0].words, "part");
     if (!lesson->part) lesson->part = "";
@@ -238,19 +281,8 @@ void lesson_free(Lesson *lesson) {
     loader_free(&lesson->loader);
 }
 
-bool prediction_is_right(const char *prediction, const char *answer) {
-    static const char SEPARATORS[] = " \t,";
-    for (;;) {
-        prediction += strspn(prediction, SEPARATORS);
-        answer += strspn(answer, SEPARATORS);
-        size_t length = strcspn(answer, SEPARATORS), typed = strcspn(prediction, SEPARATORS);
-        if (!length || !typed) return length == typed;
-        char *answer_end, *prediction_end;
-        bool same_number = strtod(answer, &answer_end) == strtod(prediction, &prediction_end) &&
-                           answer_end == answer + length && prediction_end == prediction + typed;
-        if (!same_number && (length != typed || strncasecmp(prediction, answer, length) != 0))
-            return false;
-        prediction += typed;
-        answer += length;
-    }
+bool lesson_quotes_times(const Lesson *lesson) {
+    for (const Claim *claim = lesson->claims; claim < END_OF(lesson->claims); claim++)
+        if (claim->kind == CLAIM_ESTIMATE || claim->kind == CLAIM_RECORDED_TIME) return true;
+    return false;
 }

@@ -28,10 +28,12 @@ typedef struct {
 } LessonStop;
 
 typedef enum {
-    CLAIM_STOP,         // only that the stop exists
-    CLAIM_VALUE,        // `what` is `text` at the stop
-    CLAIM_OUTPUT_LINES, // the program prints each line of `text`
-    CLAIM_SOURCE_LINES, // its source has each
+    CLAIM_STOP,          // only that the stop exists
+    CLAIM_VALUE,         // `what` is `text` at the stop
+    CLAIM_OUTPUT_LINES,  // the program prints each line of `text`
+    CLAIM_SOURCE_LINES,  // its source has each
+    CLAIM_ESTIMATE,      // timed.cu prints about this time
+    CLAIM_RECORDED_TIME, // it printed this time on a GPU
 } ClaimKind;
 
 typedef struct {
@@ -49,11 +51,14 @@ typedef struct {
     bool moves;         // it has a stop of its own
     bool asks;          // the next slide starts with the answer to a question
     const char *answer; // the value to predict, or NULL
+    // Instead of a value: how many numbered choices end the slide, and the right one, from 1.
+    unsigned choices, right_choice;
 } Slide;
 
 // Pointers to several things are stb_ds arrays.
 typedef struct {
     Loader loader; // see its error
+    unsigned format;
     const char *folder, *title, *part;
     Paragraph *paragraphs;
     LessonProgram *programs; // the first is `main`
@@ -65,7 +70,6 @@ typedef struct {
 bool lesson_load(Lesson *lesson, const char *folder);
 void lesson_free(Lesson *lesson);
 
-// Whether a typed prediction has the answer's values, however it separates them.
-bool prediction_is_right(const char *prediction, const char *answer);
+bool lesson_quotes_times(const Lesson *lesson);
 
 #endif

@@ -106,12 +106,12 @@ bool loader_number(Loader *loader, const char *text, uint64_t least, uint64_t mo
                        least, most);
 }
 
-bool loader_format(Loader *loader, const char *version) {
+bool loader_format(Loader *loader, const char *version, unsigned newest) {
     uint64_t number;
     if (!loader_number(loader, version, 1, UINT16_MAX, &number)) return false;
-    return number == COURSE_FORMAT ||
-           loader_fail(loader, "format %s needs a newer warpstep; this one reads format %d",
-                       version, COURSE_FORMAT);
+    return number <= newest ||
+           loader_fail(loader, "format %s needs a newer warpstep; this one reads up to format %u",
+                       version, newest);
 }
 
 const char *value_of(const char *word, const char *key) {

@@ -4,7 +4,7 @@
 
 #include "sim/base.h"
 
-enum { COURSE_FORMAT = 1, MAX_SOURCE_BYTES = 1 << 20 };
+enum { MAX_SOURCE_BYTES = 1 << 20 };
 
 // Owns the strings of whatever is being loaded, and the first error in it.
 typedef struct {
@@ -33,7 +33,7 @@ char **loader_split(Loader *loader, const char *line);
 
 bool loader_number(Loader *loader, const char *text, uint64_t least, uint64_t most,
                    uint64_t *number);
-bool loader_format(Loader *loader, const char *version);
+bool loader_format(Loader *loader, const char *version, unsigned newest);
 
 // What follows "key=" in the word, or NULL.
 const char *value_of(const char *word, const char *key);

@@ -251,7 +251,7 @@ void trial_run(Trial *trial, const TrialPlan *plan) {
                                         .access = on_access,
                                         .range_access = on_range});
     Checks *checks = checks_attach(machine, &trial->findings, CHECK_EVERYTHING);
-    Costs *costs = plan->exercise->limits ? costs_attach(machine) : NULL;
+    Costs *costs = costs_attach(machine);
     Session *session = run_program(&lookout);
     finish_copy(&lookout);
 
@@ -260,12 +260,12 @@ void trial_run(Trial *trial, const TrialPlan *plan) {
     trial->status = outcome->status;
     trial->signal = outcome->signal;
     append_printable(&trial->printed, outcome->output, outcome->output_size);
-    const KernelCosts *kernels = costs ? costs_by_kernel(costs) : NULL;
+    const KernelCosts *kernels = costs_by_kernel(costs);
     for (ptrdiff_t i = 0; i < arrlen(kernels); i++)
         if (strcmp(kernels[i].kernel->name, MARKER) != 0) tally_add(&trial->tally, &kernels[i]);
     checks_free(checks);
 
-    if (costs) costs_free(costs);
+    costs_free(costs);
     machine_free(machine);
     session_free(session);
     arrfree(lookout.operations);

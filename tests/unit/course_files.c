@@ -2,6 +2,7 @@
 #include "lessons/course/catalog.h"
 #include "lessons/course/layout.h"
 #include "lessons/course/lesson.h"
+#include "lessons/course/marking.h"
 #include "tests/support/test.h"
 
 #include <inttypes.h>
@@ -64,7 +65,7 @@ TEST(a_bom_crlf_and_no_break_spaces_make_no_difference) {
 TEST(a_mistake_in_a_lesson_names_its_line) {
     static const char *const CASES[][2] = {
         {"", "lesson.md:1: a lesson starts with"},
-        {"<!-- lesson format=2 -->\n# T\n", "needs a newer warpstep"},
+        {"<!-- lesson format=3 -->\n# T\n", "needs a newer warpstep"},
         {HEAD "\n<!-- stpo barrier=1 -->\n", ":4: a comment must start with"},
         {HEAD "<!-- stop barier=1 -->\n", ":3: 'barier=1' is not KEY=VALUE"},
         {HEAD "<!-- stop barrier=-1 -->\n", "'-1' is not a whole number"},
@@ -154,11 +155,49 @@ TEST(names_in_comments_and_strings_do_not_count) {
 }
 
 TEST(a_prediction_may_be_typed_in_any_style) {
-    assert_true(prediction_is_right(" 28,92, 156 ", "28 92 156"));
-    assert_true(prediction_is_right("Race", "race"));
-    assert_true(prediction_is_right("2.50 ?", "2.5 ?"));
-    assert_false(prediction_is_right("28 92", "28 92 156"));
-    assert_false(prediction_is_right("1x", "1"));
+    char **lines = split_lines(keep(strdup(contents_of("tests/course/predictions.txt"))));
+    assert_true(arrlen(lines) > 30);
+    for (ptrdiff_t i = 0; i < arrlen(lines); i++) {
+        if (*lines[i] == '#') continue;
+        char *rest = lines[i];
+        const char *mark = strsep(&rest, "|"), *answer = strsep(&rest, "|");
+        if (prediction_is_right(rest, answer) != !strcmp(mark, "right"))
+            fail_msg("'%s' for `%s` must be %s", rest, answer, mark);
+    }
+    arrfree(lines);
+}
+
+#define ANSWER(text) "<details><summary>Answer</summary>\n\n" text "\n\n</details>\n\n"
+#define HEAD_2 "<!-- lesson format=2 -->\n# T\n"
+
+TEST(a_question_is_marked_by_value_or_by_choice_or_not_at_all) {
+    Lesson lesson;
+    assert_true(load(
+        &lesson, HEAD
+        "**Think:** why?\n\n" ANSWER("`race`<!--= finding -->") "**Predict:** which?\n\n" ANSWER(
+            "`race`<!--= finding -->")));
+    assert_true(lesson.slides[0].asks);
+    assert_null(lesson.slides[0].answer);
+    assert_string_equal(lesson.slides[1].answer, "race");
+    lesson_free(&lesson);
+
+    assert_true(
+        load(&lesson, HEAD_2 "1. a\n2. b\n3. c\n\n" ANSWER("<!-- choice 3 -->\n`4`<!--= x -->")));
+    assert_int_equal(lesson.slides[0].choices, 3);
+    assert_int_equal(lesson.slides[0].right_choice, 3);
+    assert_null(lesson.slides[0].answer);
+    lesson_free(&lesson);
+
+    static const char *const REFUSED[][2] = {
+        {HEAD_2 ANSWER("`race`<!--= finding -->"), "offer choices"},
+        {HEAD_2 "1. a\n2. b\n\n" ANSWER("<!-- choice 3 -->"), "from 1 to 2"},
+        {HEAD_2 "Which?\n\n" ANSWER("<!-- choice 1 -->"), "a list numbered from 1"},
+        {HEAD_2 "<!-- choice 1 -->\n", "the first thing in an answer"}};
+    for (size_t i = 0; i < COUNT_OF(REFUSED); i++) {
+        assert_false(load(&lesson, REFUSED[i][0]));
+        assert_contains(lesson.loader.error, REFUSED[i][1]);
+        lesson_free(&lesson);
+    }
 }
 
 TEST(text_fits_every_width_and_loses_nothing) {
@@ -212,6 +251,7 @@ int main(void) {
         cmocka_unit_test(files_that_are_not_text_are_refused),
         cmocka_unit_test(expressions_agree_with_c),
         cmocka_unit_test(names_in_comments_and_strings_do_not_count),
+        cmocka_unit_test(a_question_is_marked_by_value_or_by_choice_or_not_at_all),
         cmocka_unit_test(a_prediction_may_be_typed_in_any_style),
         cmocka_unit_test(text_fits_every_width_and_loses_nothing),
         cmocka_unit_test(an_entry_is_found_by_any_of_its_names),

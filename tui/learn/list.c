@@ -1,4 +1,5 @@
 // The list of lessons, with how far the learner has got in each.
+#include "lessons/course/track.h"
 #include "tui/learn/screens.h"
 
 static Label reading_state(const Learn *learn, size_t entry) {
@@ -30,23 +31,42 @@ static void draw_entry(const Learn *learn, Area row, size_t index, bool has_curs
                    passed ? 'x' : ' ', entry->exercise_name);
 }
 
-static bool starts_part(const Learn *learn, size_t entry) {
-    const char *part = learn->lessons[entry].part,
-               *before = entry ? learn->lessons[entry - 1].part : NULL;
-    return part && *part && (!before || strcmp(part, before) != 0);
+static const char *part_of(const Learn *learn, size_t entry) {
+    const char *part = learn->options.entries[entry].part;
+    if (!part) part = learn->lessons[entry].part;
+    return part ? part : "";
 }
 
-// Counted from the first part's heading.
+static bool starts_track(const Learn *learn, size_t entry) {
+    const CourseEntry *entries = learn->options.entries;
+    return entries[entry].track != (entry ? entries[entry - 1].track : NULL);
+}
+
+static bool starts_part(const Learn *learn, size_t entry) {
+    return *part_of(learn, entry) &&
+           (!entry || starts_track(learn, entry) ||
+            strcmp(part_of(learn, entry), part_of(learn, entry - 1)) != 0);
+}
+
+// Counted from the first heading. A blank row parts the tracks.
 static int row_of(const Learn *learn, size_t entry) {
     int row = (int)entry;
-    for (size_t i = 0; i <= entry; i++) row += starts_part(learn, i);
+    for (size_t i = 0; i <= entry; i++)
+        row += starts_part(learn, i) + (starts_track(learn, i) ? 2 - !i : 0);
     return row;
+}
+
+static void draw_track_title(Area area, int y, const Track *track) {
+    int x = area_put(area, 0, y, STYLE_STRONG, track ? track->title : "Other lessons");
+    if (track) area_put_cut(area, x + 2, y, STYLE_FAINT, track->about, area.width - x - 2);
 }
 
 static void draw_rows(const Learn *learn, Area area, int top, bool has_cursor) {
     for (size_t i = 0; i < arrlenu(learn->options.entries); i++) {
         int y = row_of(learn, i) - top;
-        if (starts_part(learn, i)) area_put(area, 1, y - 1, STYLE_ACCENT, learn->lessons[i].part);
+        if (starts_track(learn, i))
+            draw_track_title(area, y - 1 - starts_part(learn, i), learn->options.entries[i].track);
+        if (starts_part(learn, i)) area_put(area, 1, y - 1, STYLE_ACCENT, part_of(learn, i));
         if (y >= 0 && y < area.height)
             draw_entry(learn, area_part(area, 0, y, area.width, 1), i,
                        has_cursor && i == learn->chosen);

@@ -38,8 +38,9 @@ static void check(Learn *learn) {
     practice->saved = saved_file_now(practice->path);
     SourceText answer = {.path = practice->path, .text = loader_read(&loader, practice->path)};
     verdict_free(&practice->verdict);
+    practice->shows_model = false;
     if (answer.text)
-        judge_answer(&practice->verdict, &practice->exercise, &answer, &learn->options.judge);
+        judge_beside_model(&practice->verdict, &practice->exercise, &answer, &learn->options.judge);
     const char *error = answer.text ? practice->exercise.loader.error : loader.error;
     if (error) learn_notice(learn, "%s", error);
     if (has_passed(practice))
@@ -81,6 +82,25 @@ static void show_hint(Learn *learn) {
     learn->seeks_news = true;
 }
 
+static void toggle_model(Learn *learn) {
+    if (exercise_is_passed(learn, learn->chosen) || has_passed(&learn->practice))
+        learn->practice.shows_model = !learn->practice.shows_model;
+    else
+        learn_notice(learn, "The model answer opens once yours has passed. h gives a hint.");
+    learn->seeks_news = true;
+}
+
+// Returns the line at which it starts.
+static int lay_out_model(Layout *layout, const Exercise *exercise) {
+    int start = (int)arrlen(layout->lines) + 1;
+    Loader loader = {0};
+    const char *text = model_answer(exercise, &loader).text;
+    layout_text(layout, "The model answer", LETTER_HEADING);
+    layout_text(layout, text ? text : "This exercise came without one.", SPAN_CODE);
+    loader_free(&loader);
+    return start;
+}
+
 static InputResult input(Learn *learn, Input key) {
     if (key.key == ' ') key.key = INPUT_PAGE_DOWN;
     if (pane_input(&learn->pane, key)) return INPUT_USED;
@@ -92,6 +112,7 @@ static InputResult input(Learn *learn, Input key) {
         break;
     case 's': open_stepper(learn); break;
     case 'h': show_hint(learn); break;
+    case 'm': toggle_model(learn); break;
     case INPUT_BACKSPACE: learn_open_chosen(learn); break;
     case 'n':
         if (learn->chosen + 1 == arrlenu(learn->options.entries)) return INPUT_QUITS;
@@ -121,12 +142,15 @@ static void draw(Learn *learn, Area area, Label *title, Label *keys) {
         layout_text(&layout, rest, 0);
         arrfree(text);
     }
+    if (practice->shows_model) news = lay_out_model(&layout, &practice->exercise);
     pane_draw(&learn->pane, area, &layout, learn->seeks_news ? news : -1);
     layout_free(&layout);
     *title = label_format("Exercise %s%s", practice->exercise.name,
                           exercise_is_passed(learn, learn->chosen) ? "    passed" : "");
     *keys = label_format("Enter check  e edit  %sh hint  n next lesson  q list",
-                         practice->verdict.command ? "s step into the fault  " : "");
+                         practice->verdict.command                  ? "s step into the fault  "
+                         : exercise_is_passed(learn, learn->chosen) ? "m model answer  "
+                                                                    : "");
     if (learn->has_work) *keys = label_format("Checking...");
 }
 

@@ -1,5 +1,6 @@
 // A lesson's text beside the stepper, which follows it.
 #include "lessons/course/lesson_run.h"
+#include "lessons/course/marking.h"
 #include "tui/learn/screens.h"
 
 #include <ctype.h>
@@ -9,7 +10,8 @@ enum {
     ROOMY_HEIGHT = 24,
     NARROWEST_TEXT = 44,
     WIDEST_TEXT = 80,
-    FEWEST_TEXT_ROWS = 6
+    FEWEST_TEXT_ROWS = 10,
+    FEWEST_STEPPER_ROWS = 21 // with fewer, it shows too little of the source
 };
 
 static Lesson *lesson_of(const Learn *learn) { return &learn->lessons[learn->chosen]; }
@@ -89,6 +91,8 @@ static void leave(Learn *learn) {
     learn->reading = (Reading){0};
 }
 
+static bool is_marked(const Slide *slide) { return slide->answer || slide->choices; }
+
 static void start_typing(Reading *reading) {
     reading->is_typing = true;
     memset(reading->prediction, 0, sizeof reading->prediction);
@@ -98,7 +102,7 @@ static void go_on(Learn *learn) {
     Reading *reading = &learn->reading;
     if (pane_has_more(&learn->pane) && !reading->is_typing) {
         pane_input(&learn->pane, (Input){.key = INPUT_PAGE_DOWN});
-    } else if (slide_of(learn)->answer && !reading->is_typing) {
+    } else if (is_marked(slide_of(learn)) && !reading->is_typing) {
         start_typing(reading);
     } else if (reading->slide + 1 < arrlenu(lesson_of(learn)->slides)) {
         go_to_slide(learn, reading->slide + 1);
@@ -113,23 +117,34 @@ static void go_on(Learn *learn) {
 static void type(Learn *learn, int key) {
     Reading *reading = &learn->reading;
     size_t length = strlen(reading->prediction);
+    int choices = (int)slide_of(learn)->choices;
     if (key == INPUT_ENTER)
         go_on(learn);
     else if (key == INPUT_ESCAPE)
         reading->is_typing = false;
     else if (key == INPUT_BACKSPACE)
         reading->prediction[length - (length > 0)] = '\0';
-    else if (key >= ' ' && key <= '~' && (length || key != ' ') &&
+    else if (choices && key >= '1' && key < '1' + choices)
+        reading->prediction[0] = (char)key;
+    else if (!choices && key >= ' ' && key <= '~' && (length || key != ' ') &&
              length + 1 < sizeof reading->prediction)
         reading->prediction[length] = (char)key;
 }
 
 static InputResult explore(Reading *reading, Input key) {
-    if (key.key == 'q' && !stepper_is_prompting(reading->stepper))
+    if ((key.key == 'q' || key.key == INPUT_TAB) && !stepper_is_prompting(reading->stepper))
         reading->shown = SHOW_BOTH;
     else
         stepper_input(reading->stepper, key);
     return INPUT_USED;
+}
+
+// A key that moves a stepper which is out of sight brings it up.
+static InputResult forward(Reading *reading, Input key) {
+    InputResult result = reading->stepper ? stepper_input(reading->stepper, key) : INPUT_IGNORED;
+    if (result == INPUT_USED && reading->hides_stepper && key.key < 0x80)
+        reading->shown = SHOW_STEPPER;
+    return result;
 }
 
 static InputResult input(Learn *learn, Input key) {
@@ -138,8 +153,8 @@ static InputResult input(Learn *learn, Input key) {
         (reading->shown == SHOW_STEPPER || stepper_is_prompting(reading->stepper)))
         return explore(reading, key);
     if (pane_input(&learn->pane, key)) return INPUT_USED;
-    if (!reading->is_typing && slide_of(learn)->answer && key.key < 0x80 &&
-        (isdigit(key.key) || key.key == '-'))
+    if (!reading->is_typing && is_marked(slide_of(learn)) && key.key < 0x80 &&
+        (isdigit(key.key) || key.key == '-' || key.key == '?'))
         start_typing(reading);
     if (reading->is_typing) {
         type(learn, key.key);
@@ -156,12 +171,29 @@ static InputResult input(Learn *learn, Input key) {
         break;
     case 'x': learn_show(learn, &EXERCISE_SCREEN); break;
     case 'q': return INPUT_QUITS;
-    default: return reading->stepper ? stepper_input(reading->stepper, key) : INPUT_IGNORED;
+    default: return forward(reading, key);
     }
     return INPUT_USED;
 }
 
 // ---- Drawing
+
+static bool is_right(const Slide *question, const char *prediction) {
+    if (question->choices) return (unsigned)(*prediction - '0') == question->right_choice;
+    return prediction_is_right(prediction, question->answer);
+}
+
+static void lay_out_mark(Layout *layout, const Slide *question, const char *prediction) {
+    bool right = is_right(question, prediction);
+    char *text = NULL;
+    if (*prediction)
+        append_text(&text, "%s: you %s %s. ", right ? "Right" : "Not quite",
+                    question->choices ? "chose" : "said", prediction);
+    if (question->choices && !right)
+        append_text(&text, "The answer is %u.", question->right_choice);
+    if (text) layout_text(layout, text, right ? LETTER_ADDED : *prediction ? LETTER_REMOVED : 0);
+    arrfree(text);
+}
 
 // Returns the line at which the part that is new starts.
 static int lay_out(const Learn *learn, Layout *layout) {
@@ -170,20 +202,10 @@ static int lay_out(const Learn *learn, Layout *layout) {
     const Paragraph *paragraphs = lesson_of(learn)->paragraphs;
     layout_paragraphs(layout, paragraphs, slide->first, slide->fresh);
     int news = (int)arrlen(layout->lines) + (layout->lines != NULL);
-    if (reading->has_predicted) {
-        bool is_right = prediction_is_right(reading->prediction, slide[-1].answer);
-        Label verdict =
-            label_format("%s: you said %s.", is_right ? "Right" : "Not quite", reading->prediction);
-        layout_text(layout, verdict.text, is_right ? LETTER_ADDED : LETTER_REMOVED);
-    }
+    if (reading->slide && is_marked(slide - 1))
+        lay_out_mark(layout, slide - 1, reading->has_predicted ? reading->prediction : "");
     layout_paragraphs(layout, paragraphs, slide->fresh, slide->end);
     return news;
-}
-
-static bool has_stopped(const Learn *learn) {
-    for (size_t i = 0; i <= learn->reading.slide; i++)
-        if (lesson_of(learn)->slides[i].moves) return true;
-    return false;
 }
 
 static void draw_stepper(Learn *learn, Area area) {
@@ -196,22 +218,33 @@ static void draw_stepper(Learn *learn, Area area) {
         area_wrap(area, 1, 1, STYLE_ERROR, reading->no_stepper);
 }
 
-static void draw_both(Learn *learn, Area area) {
-    bool is_wide = area.width > NARROWEST_TEXT + ROOMY_WIDTH && learn->reading.shown == SHOW_BOTH;
-    int width = is_wide ? SMALLER(area.width - ROOMY_WIDTH - 1, WIDEST_TEXT) : area.width;
+// The width of the text if the stepper can stand beside it, or 0.
+static int width_beside_stepper(const Learn *learn, Area area) {
+    int width = SMALLER(area.width - ROOMY_WIDTH - 1, WIDEST_TEXT);
+    if (width < NARROWEST_TEXT || learn->reading.shown != SHOW_BOTH) return 0;
     Layout layout = {.width = pane_text_width(width)};
+    lay_out(learn, &layout);
+    // The stepper gives up some of its columns to a figure.
+    width += LARGER(layout.widest_figure - layout.width, 0);
+    layout_free(&layout);
+    return area.width - width > STEPPER_MIN_WIDTH ? width : 0;
+}
+
+// Side by side, or one above the other; on a small screen the text alone, and Tab for the stepper.
+static void draw_both(Learn *learn, Area area) {
+    Reading *reading = &learn->reading;
+    int width = width_beside_stepper(learn, area);
+    Layout layout = {.width = pane_text_width(width ? width : area.width)};
     int news = lay_out(learn, &layout), lines = (int)arrlen(layout.lines);
-    int rows = SMALLER(lines, LARGER(area.height * 2 / 5 + 1, area.height - ROOMY_HEIGHT));
-    rows = SMALLER(rows, area.height - STEPPER_MIN_HEIGHT);
-    // An introduction may have the whole of a small screen.
-    bool is_alone = learn->reading.shown == SHOW_TEXT || area.width < STEPPER_MIN_WIDTH ||
-                    rows < SMALLER(lines, FEWEST_TEXT_ROWS) ||
-                    (rows < lines && !has_stopped(learn));
-    if (is_wide) {
+    int rows = SMALLER(lines, area.height - FEWEST_STEPPER_ROWS);
+    reading->hides_stepper =
+        !width && (reading->shown == SHOW_TEXT || area.width < STEPPER_MIN_WIDTH ||
+                   rows < SMALLER(lines, FEWEST_TEXT_ROWS));
+    if (width) {
         for (int y = 0; y < area.height; y++) area_put(area, width, y, STYLE_FAINT, "│");
         draw_stepper(learn, area_part(area, width + 1, 0, area.width - width - 1, area.height));
         area.width = width;
-    } else if (!is_alone) {
+    } else if (!reading->hides_stepper) {
         draw_stepper(learn, area_take_bottom(&area, area.height - rows));
     }
     pane_draw(&learn->pane, area, &layout, learn->seeks_news ? news : -1);
@@ -220,17 +253,22 @@ static void draw_both(Learn *learn, Area area) {
 
 static Label keys_of(const Learn *learn) {
     const Reading *reading = &learn->reading;
-    if (reading->shown == SHOW_STEPPER) return label_format("q back to the lesson");
+    const Slide *slide = slide_of(learn);
+    if (reading->shown == SHOW_STEPPER) return label_format("Tab or q: back to the text");
+    if (reading->is_typing && slide->choices)
+        return label_format("Your choice, 1 to %u: %s_    (then Enter)", slide->choices,
+                            reading->prediction);
     if (reading->is_typing)
         return label_format("Your prediction: %s_%s", reading->prediction,
                             *reading->prediction ? "" : "    (Enter shows the answer)");
-    const Slide *slide = slide_of(learn);
     const char *next = pane_has_more(&learn->pane) ? "more"
+                       : slide->choices            ? "choose"
                        : slide->answer             ? "predict"
                        : slide->asks               ? "answer"
                                                    : "next";
-    return label_format("Enter %-7s  Bksp back  Tab stepper  Shift-Tab text  x exercise  q list",
-                        next);
+    return label_format("Enter %-7s  Bksp back  %s  x exercise  q list", next,
+                        reading->hides_stepper ? "Tab show the stepper"
+                                               : "Tab stepper  Shift-Tab text");
 }
 
 static void draw(Learn *learn, Area area, Label *title, Label *keys) {
@@ -239,8 +277,10 @@ static void draw(Learn *learn, Area area, Label *title, Label *keys) {
         draw_stepper(learn, area);
     else
         draw_both(learn, area);
-    *title = label_format("%zu/%td  %s%s%s", learn->reading.slide + 1, arrlen(lesson->slides),
-                          lesson->part, *lesson->part ? ": " : "", lesson->title);
+    const char *part = learn->options.entries[learn->chosen].part;
+    if (!part) part = lesson->part;
+    *title = label_format("%zu/%td  %s%s%s", learn->reading.slide + 1, arrlen(lesson->slides), part,
+                          *part ? ": " : "", lesson->title);
     *keys = keys_of(learn);
 }
 

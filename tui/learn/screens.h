@@ -36,6 +36,7 @@ typedef struct {
     bool is_typing, has_predicted;
     char prediction[64];
     enum { SHOW_BOTH, SHOW_TEXT, SHOW_STEPPER } shown;
+    bool hides_stepper; // as last drawn, the text had the whole screen
     Stepper *stepper;
     size_t program;   // that the stepper has
     char *no_stepper; // why there is none, or NULL
@@ -47,6 +48,7 @@ typedef struct {
     const char *path; // of the learner's answer; NULL if the exercise did not load
     SavedFile saved;
     size_t hints;
+    bool shows_model;
     Verdict verdict;
 } Practice;
 
