@@ -130,6 +130,13 @@
     X(FENCE,           fence,           0,     0,     0,     0,     0,     HAS_ORDER)              \
     /* the lanes in mask a meet; result = `variant`(b, selector c, width d) */                     \
     X(COLLECTIVE,      collective,      2,     2,     2,     1,     1,     STEERS)                 \
+    /* In these three the lanes in mask a meet, and `immediate` is a WarpstepMatrices. */          \
+    /* result = the fragment of A B + C, whose fragments are in b */                               \
+    X(MMA,             collective,      SIZE,  2,     SCALE, 0,     0,     STEERS)                 \
+    /* result = the fragment of the matrix at pointer b, with stride c */                          \
+    X(LOAD_MATRIX,     collective,      SIZE,  2,     2,     1,     0,     STEERS | ADDRESS_IN_B)  \
+    /* that matrix = the fragments in d */                                                         \
+    X(STORE_MATRIX,    collective,      0,     2,     2,     1,     SCALE, STEERS | ADDRESS_IN_B)  \
     /* the block meets, and goes to `target`; result = count of a, if `size` */                    \
     X(BARRIER,         barrier,         SIZE,  SIZE,  0,     0,     0,     STEERS | HAS_TARGET)    \
     /* the grid meets, and goes to `target` */                                                     \

@@ -21,6 +21,7 @@ Checks *checks_attach(Machine *machine, Findings *findings, CheckLevel level) {
     }
     machine_observe(machine, names_observer(reporter));
     machine_observe(machine, pointer_observer(reporter));
+    machine_observe(machine, misuse_observer(reporter));
     machine_observe(machine, progress_observer(reporter));
     machine_observe(machine, conclusions_observer(reporter));
     return checks;

@@ -105,6 +105,8 @@ static void set_block_depth(BlockCosts *state, const Block *block, uint64_t dept
 static unsigned flops_of(const Instruction *instruction) {
     if (instruction->opcode < ARITHMETIC_OPCODE_COUNT)
         return OPCODE_SHAPES[instruction->opcode].flops;
+    if (instruction->opcode == OP_MMA && matrices_of(instruction).types[WARPSTEP_D] != WARPSTEP_S32)
+        return mma_operations(instruction) / MATRIX_LANES;
     if (instruction->opcode == OP_LIBRARY)
         return library_function((int)instruction->immediate)->flops;
     return instruction->opcode == OP_ATOMIC && instruction->variant == WARPSTEP_ATOMIC_ADD_FLOAT;

@@ -58,7 +58,7 @@ static void report_misaligned(Reporter *reporter, const Fault *fault) {
     Finding *finding = report_fault(reporter, FINDING_MISALIGNED, fault);
     if (!finding) return;
     const Launch *launch = actor_launch(&fault->actor);
-    unsigned alignment = fault->actor.instruction->alignment;
+    unsigned alignment = fault->alignment;
     Label cell = cell_name(reporter, launch, fault->object, fault->offset, 1);
     finding->message = format_text("%s %s %u bytes at %s, whose address is not a multiple of %u",
                                    actor_name(&fault->actor).text, access_verb(fault->access),

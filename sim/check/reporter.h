@@ -61,6 +61,7 @@ Label cell_name(const Reporter *reporter, const Launch *launch, const Object *ob
 Observer names_observer(Reporter *reporter);
 Observer memory_observer(Reporter *reporter);
 Observer pointer_observer(Reporter *reporter);
+Observer misuse_observer(Reporter *reporter);
 Observer undefined_observer(Reporter *reporter);
 Observer convergence_observer(Reporter *reporter);
 Observer progress_observer(Reporter *reporter);

@@ -14,6 +14,7 @@ static cudaError_t error_for(FaultKind failure) {
     switch (failure) {
     case FAULT_MISALIGNED: return cudaErrorMisalignedAddress;
     case FAULT_ASSERT: return cudaErrorAssert;
+    case FAULT_FATAL_MISUSE:
     case FAULT_TRAP: return cudaErrorLaunchFailure;
     case FAULT_DEADLOCK:
     case FAULT_STEP_LIMIT: return cudaErrorLaunchTimeout;

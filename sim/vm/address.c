@@ -76,6 +76,24 @@ static int judge(const Request *request, uint64_t address, const Target *target)
     return writes && target->object->space == SPACE_CONSTANT ? FAULT_WRITE_TO_CONSTANT : NO_FAULT;
 }
 
+// The lowest lane may go ahead. Usually all the others are inside the same storage, and then they
+// need no look-up of their own.
+static bool take_all_lanes(const Request *request, const Target *first, Span *span) {
+    unsigned lowest = lowest_lane(request->lanes);
+    uint64_t start = request->addresses[lowest] - (uint64_t)first->offset;
+    uint64_t last = first->storage.size - request->size, gaps = 0;
+    uint64_t misalignment = request->alignment ? request->alignment - 1 : 0;
+    FOR_EACH_LANE (lane, request->lanes) {
+        uint64_t offset = request->addresses[lane] - start;
+        if (offset > last || offset & misalignment) return false;
+        span->offsets[lane] = (uint32_t)offset;
+        gaps |= offset ^ ((uint64_t)first->offset + (lane - lowest) * request->size);
+    }
+    span->lanes = request->lanes;
+    span->contiguous = !gaps;
+    return true;
+}
+
 // Gathers the lanes that fare as the lowest does, and returns how that is.
 static int gather_alike(const Executor *executor, const Request *request, Span *span,
                         Target *first) {
@@ -86,6 +104,8 @@ static int gather_alike(const Executor *executor, const Request *request, Span *
                    .depth = first->depth,
                    .storage = first->storage,
                    .contiguous = true};
+    if (verdict == NO_FAULT && !first->depth && take_all_lanes(request, first, span))
+        return verdict;
     FOR_EACH_LANE (lane, request->lanes) {
         Target target = find_target(executor, lane, request->addresses[lane]);
         if (target.object != first->object || target.depth != first->depth ||
@@ -112,7 +132,8 @@ bool next_span(const Executor *executor, Request *request, Span *span) {
                             .object = first.object,
                             .address = request->addresses[lowest_lane(span->lanes)],
                             .offset = first.offset,
-                            .size = request->size});
+                            .size = request->size,
+                            .alignment = request->alignment});
     }
     return false;
 }

@@ -69,6 +69,15 @@ uint8_t origin_in_memory(const Executor *executor, const Span *span, unsigned la
 // What to put beside the bytes that hold a value with this origin (or 0).
 uint8_t stored_definedness(const Executor *executor, uint8_t origin);
 
+// Up to eight bytes, as a number.
+INLINED uint64_t read_bytes(const uint8_t *bytes, unsigned size) {
+    uint32_t word;
+    uint64_t value = 0;
+    if (size == sizeof word) return memcpy(&word, bytes, sizeof word), word;
+    memcpy(&value, bytes, size);
+    return value;
+}
+
 // Writes a lane's bytes, and notes if that changed anything that another thread may be polling.
 static inline void write_cell(const Executor *executor, Storage cell, uint64_t value,
                               unsigned size) {

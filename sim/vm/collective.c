@@ -142,6 +142,10 @@ static void gather_operands(Meeting *meeting) {
 static void meet(Warp *warp, LaneMask lanes, LaneMask mask) {
     Launch *launch = warp->block->launch;
     Actor actor = {warp, parked_instruction(warp, lowest_lane(lanes)), lanes};
+    if (actor.instruction->variant == WARPSTEP_MATRIX) {
+        meet_for_matrices(warp, lanes);
+        return;
+    }
     if (lanes & ~mask) {
         Actor outsiders = {warp, parked_instruction(warp, lowest_lane(lanes & ~mask)),
                            lanes & ~mask};
@@ -191,13 +195,15 @@ void complete_collectives(Warp *warp) {
 void abandon_collective(Warp *warp) {
     LaneMask party = same_party(warp, warp->at_collective);
     LaneMask mask = mask_of(warp, lowest_lane(party)), absent = mask & warp->live & ~party;
-    raise_fault(warp->block->launch,
-                (Fault){.kind = FAULT_MASK_LANE_ABSENT,
-                        .actor = {warp, parked_instruction(warp, lowest_lane(party)), party},
-                        .mask = mask,
-                        .other_thread = warp->first_thread + lowest_lane(absent),
-                        .other_count = count_lanes(absent),
-                        .other_site = parked_instruction(warp, lowest_lane(absent))->site});
+    // A matrix instruction has no mask to blame, and reports the missing lanes itself.
+    if (parked_instruction(warp, lowest_lane(party))->variant != WARPSTEP_MATRIX)
+        raise_fault(warp->block->launch,
+                    (Fault){.kind = FAULT_MASK_LANE_ABSENT,
+                            .actor = {warp, parked_instruction(warp, lowest_lane(party)), party},
+                            .mask = mask,
+                            .other_thread = warp->first_thread + lowest_lane(absent),
+                            .other_count = count_lanes(absent),
+                            .other_site = parked_instruction(warp, lowest_lane(absent))->site});
     meet(warp, party, mask);
 }
 

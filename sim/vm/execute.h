@@ -53,6 +53,8 @@ void execute_collective(Executor *executor);
 void complete_collectives(Warp *warp);
 // For when the missing lanes can never arrive: reports that, and goes on without them.
 void abandon_collective(Warp *warp);
+// matrix.c: carries out the matrix instructions that these lanes wait at.
+void meet_for_matrices(Warp *warp, LaneMask party);
 
 // barrier.c: every live thread has arrived. Reports those that did not, and tells the observers.
 void announce_barrier(Block *block);
@@ -63,6 +65,15 @@ void raise_fault(Launch *launch, Fault fault);
 
 static inline Actor actor_of(const Executor *executor, LaneMask lanes) {
     return (Actor){executor->warp, executor->instruction, lanes};
+}
+
+static inline void raise_misuse(const Executor *executor, LaneMask lanes, Misuse misuse,
+                                uint32_t number) {
+    raise_fault(executor->launch,
+                (Fault){.kind = misuse < FIRST_FATAL_MISUSE ? FAULT_MISUSE : FAULT_FATAL_MISUSE,
+                        .actor = actor_of(executor, lanes),
+                        .misuse = misuse,
+                        .number = number});
 }
 
 static inline uint32_t pc_of(const Executor *executor) {

@@ -2,6 +2,7 @@
 #ifndef SIM_VM_LIBRARY_HELPERS_H
 #define SIM_VM_LIBRARY_HELPERS_H
 
+#include "sim/include/warpstep/numerics.h"
 #include "sim/vm/arithmetic.h"
 
 #include <math.h>
@@ -143,6 +144,16 @@ static inline bool is_in_class(int class, bool negative, unsigned classes) {
     if (class == FP_NAN) return classes & 3;
     int from_zero = class == FP_ZERO ? 0 : class == FP_SUBNORMAL ? 1 : class == FP_NORMAL ? 2 : 3;
     return classes >> (negative ? 5 - from_zero : 6 + from_zero) & 1;
+}
+
+// A tf32 is a float whose low 13 bits are ignored.
+static inline uint32_t round_to_tf32(uint32_t bits, int rounding) {
+    enum { IGNORED = 0x1fff, HALF_WAY = 0x1000 };
+    if (isnan(float_of_bits(bits)))
+        return rounding == WARPSTEP_ROUND_rna ? bits & ~IGNORED : 0x7fffe000;
+    if (rounding == WARPSTEP_ROUND_rna) bits += HALF_WAY;
+    if (rounding == WARPSTEP_ROUND_rn) bits += HALF_WAY - 1 + (bits >> 13 & 1);
+    return bits & ~IGNORED;
 }
 
 #endif

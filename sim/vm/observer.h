@@ -2,8 +2,10 @@
 #ifndef SIM_VM_OBSERVER_H
 #define SIM_VM_OBSERVER_H
 
+#include "sim/vm/fragment.h"
 #include "sim/vm/lanes.h"
 #include "sim/vm/memory.h"
+#include "sim/vm/misuse.h"
 
 typedef struct Machine Machine;
 typedef struct Launch Launch;
@@ -39,7 +41,8 @@ typedef struct {
     const Object *object;
     unsigned size; // 1, 2, 4 or 8; offsets are multiples of it unless the struct is packed
     const uint32_t *offsets;
-    bool contiguous; // offsets[lane] - lane * size is the same for all of the actor's lanes
+    bool contiguous;    // offsets[lane] - lane * size is the same for all of the actor's lanes
+    const Block *owner; // of shared memory, if that is another block of the cluster; else NULL
     // Shared or global: the object's bytes. For reads and writes they are still the old ones;
     // atomics are reported afterwards, in lane order.
     const uint8_t *bytes, *definedness;
@@ -58,6 +61,23 @@ typedef struct {
     const uint8_t *source_lanes; // of a shuffle
 } Exchange;
 
+// One of the matrices of an MMA, or the one that LOAD_MATRIX or STORE_MATRIX has just moved.
+typedef struct {
+    Actor actor; // lanes 0 to 31, or 32 to 63
+    WarpstepOperand operand;
+    const Matrix *matrix;
+} MatrixUse;
+
+// Lanes arrive at a barrier that is not __syncthreads(), or depart from it. All that came before an
+// arrival is ordered before all that follows a later departure from the same barrier.
+typedef struct {
+    Actor actor;
+    bool arrives;
+    bool is_first;   // an arrival that starts a round, so that earlier ones no longer count
+    uint64_t owner;  // the index of the block that holds the barrier
+    uint64_t number; // which of that block's barriers it is
+} Rendezvous;
+
 typedef enum {
     // The access is skipped (a read gives 0) and the kernel goes on, as it often does on a GPU.
     FAULT_OUT_OF_BOUNDS, // `offset` bytes from the start of `object`
@@ -71,14 +91,16 @@ typedef enum {
     FAULT_BARRIER_EXITED,   // `other_thread` returned, at `other_site`, without coming here
     FAULT_MASK_LACKS_CALLER,
     FAULT_MASK_LANE_ABSENT, // `other_thread` is in `mask` but waits elsewhere, at `other_site`
+    FAULT_MISUSE,           // see `misuse`
     // These end the launch.
     FAULT_WILD_POINTER, // `address` is null or in no object; also a call of a bad pointer
     FAULT_HOST_POINTER,
-    FAULT_MISALIGNED, // `address` is no multiple of instruction->alignment
+    FAULT_MISALIGNED, // `address` is no multiple of `alignment`
     FAULT_WRITE_TO_CONSTANT,
     FAULT_STACK_OVERFLOW, // calls nest too deeply, or local memory is too large
     FAULT_ASSERT,         // `text` is the condition
     FAULT_TRAP,           // __trap(), or the end of a function that had to return a value
+    FAULT_FATAL_MISUSE,
     FAULT_DEADLOCK,
     FAULT_STEP_LIMIT,
 } FaultKind;
@@ -91,7 +113,9 @@ typedef struct {
     const Object *object;
     uint64_t address;
     int64_t offset;
-    unsigned size;
+    unsigned size, alignment;
+    Misuse misuse;
+    uint32_t number; // that goes with it
     uint8_t origin;
     LaneMask mask;
     unsigned other_thread, other_count; // one of the other party, and how many there are
@@ -191,6 +215,12 @@ typedef struct {
     bool wants_local_accesses;
     void (*fence)(void *context, const Actor *actor, WarpstepOrder order, WarpstepScope scope);
     void (*exchange)(void *context, const Exchange *exchange);
+    void (*matrix)(void *context, const MatrixUse *use);
+    // The lanes' accesses are ordered as by __syncwarp, though the instruction is another.
+    void (*lanes_meet)(void *context, const Actor *actor);
+    void (*rendezvous)(void *context, const Rendezvous *rendezvous);
+    // An asynchronous copy sends `access` when it starts. Its writes come here again when it ends.
+    void (*copy_landed)(void *context, const Access *access);
     // Every live thread waits, and is about to go on. For a grid barrier, each block gets
     // `barrier` as it arrives, and then the launch gets `grid_barrier`.
     void (*barrier)(void *context, const Block *block);

@@ -140,6 +140,10 @@ unsigned constant_argument(Lowering *lowering, LLVMValueRef call, unsigned index
 // Applies a function of sim/vm/library.h to an instruction's first operands.
 Row call_library(Lowering *lowering, LLVMValueRef instruction, const char *name, unsigned count);
 
+// lower_matrix.c
+void lower_mma(Lowering *lowering, LLVMValueRef call);
+void lower_matrix_access(Lowering *lowering, LLVMValueRef call);
+
 // variables.c
 bool lower_variable_call(Lowering *lowering, LLVMValueRef call, const char *name);
 

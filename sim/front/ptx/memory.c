@@ -28,8 +28,7 @@ static LLVMValueRef unpack_shared(Ptx *ptx, LLVMValueRef packed) {
                       pointer);
 }
 
-// Whether the space is the shared one. An address in any other is a plain pointer.
-static bool take_space(Ptx *ptx) {
+bool ptx_take_space(Ptx *ptx) {
     int space = ptx_take_one_of(ptx, "shared shared::cta global const local");
     return space == 0 || space == 1;
 }
@@ -37,12 +36,12 @@ static bool take_space(Ptx *ptx) {
 static void convert_address(Ptx *ptx) {
     bool from_pointer = ptx_take(ptx, "to");
     LLVMValueRef address = ptx_read(ptx, 1, PTX_U64);
-    if (take_space(ptx))
+    if (ptx_take_space(ptx))
         address = from_pointer ? pack_shared(ptx, address) : unpack_shared(ptx, address);
     ptx_write(ptx, ptx->type, address);
 }
 
-static LLVMValueRef read_address(Ptx *ptx, unsigned index, bool is_shared, unsigned offset) {
+LLVMValueRef ptx_read_address(Ptx *ptx, unsigned index, bool is_shared, unsigned offset) {
     const PtxOperand *operand = &ptx->statement.operands[index];
     ptx_require(ptx, operand->is_address);
     LLVMValueRef address = ptx_read_term(ptx, &operand->terms[0], PTX_U64);
@@ -81,10 +80,21 @@ static void take_cache_hints(Ptx *ptx) {
         continue;
 }
 
+// The loader takes a pointer that has been through the constant address space as one for __ldg.
+static LLVMValueRef mark_read_only(Ptx *ptx, LLVMValueRef pointer) {
+    enum { CONSTANT_SPACE = 4 };
+    LLVMValueRef constant = LLVMBuildAddrSpaceCast(
+        ptx->builder, pointer, LLVMPointerTypeInContext(ptx->context, CONSTANT_SPACE), "");
+    return LLVMBuildAddrSpaceCast(ptx->builder, constant, LLVMTypeOf(pointer), "");
+}
+
 static void load_or_store(Ptx *ptx) {
     int stores = ptx->variant;
+    // An access that goes past the multiprocessor's own cache serves for polling, as a volatile
+    // does.
+    bool is_volatile = ptx_take_one_of(ptx, "volatile cg cv wt") >= 0;
+    bool is_read_only = ptx_take(ptx, "nc"), is_shared = ptx_take_space(ptx);
     take_cache_hints(ptx);
-    bool is_shared = take_space(ptx), is_volatile = ptx_take(ptx, "volatile");
     int ordering = take_ordering(ptx, WARPSTEP_CLASSIC);
     bool is_atomic = WARPSTEP_ORDER_OF(ordering) != WARPSTEP_CLASSIC;
     unsigned count = 1U << (1 + ptx_take_one_of(ptx, "v2 v4")), size = ptx->type.width / 8;
@@ -93,8 +103,10 @@ static void load_or_store(Ptx *ptx) {
 
     // The addresses come first, for a load may overwrite the register that holds them.
     LLVMValueRef addresses[PTX_MAX_TERMS];
-    for (unsigned i = 0; i < count; i++)
-        addresses[i] = read_address(ptx, !stores, is_shared, i * size);
+    for (unsigned i = 0; i < count; i++) {
+        addresses[i] = ptx_read_address(ptx, !stores, is_shared, i * size);
+        if (is_read_only) addresses[i] = mark_read_only(ptx, addresses[i]);
+    }
     for (unsigned i = 0; i < count; i++) {
         LLVMValueRef zero = ptx_number(ptx, 64, 0);
         LLVMValueRef value = stores ? ptx_read_term(ptx, &values->terms[i], ptx->type) : zero;
@@ -137,7 +149,7 @@ static void atomic(Ptx *ptx) {
     WarpstepAtomic operation = take_operation(ptx);
     unsigned last = has_result + 1 + (operation == WARPSTEP_ATOMIC_COMPARE_EXCHANGE);
     ptx_require(ptx, ptx->statement.operand_count == last + 1);
-    LLVMValueRef address = read_address(ptx, has_result, take_space(ptx), 0);
+    LLVMValueRef address = ptx_read_address(ptx, has_result, ptx_take_space(ptx), 0);
     LLVMValueRef value = ptx_read(ptx, last, ptx->type);
     LLVMValueRef expected = operation == WARPSTEP_ATOMIC_COMPARE_EXCHANGE
                                 ? ptx_read(ptx, last - 1, ptx->type)
@@ -153,7 +165,7 @@ static void fence(Ptx *ptx) {
 }
 
 static void prefetch(Ptx *ptx) {
-    take_space(ptx);
+    ptx_take_space(ptx);
     ptx_choose(ptx, "L1 L2 L2::evict_last L2::evict_normal");
 }
 
@@ -167,11 +179,11 @@ static void copy_async(Ptx *ptx) {
         return;
     }
     take_cache_hints(ptx);
-    ptx_require(ptx,
-                take_space(ptx) && ptx_take(ptx, "global") && ptx->statement.operand_count == 3);
+    ptx_require(ptx, ptx_take_space(ptx) && ptx_take(ptx, "global") &&
+                         ptx->statement.operand_count == 3);
     LLVMValueRef size = ptx_read(ptx, 2, PTX_U64);
-    LLVMBuildMemCpy(ptx->builder, read_address(ptx, 0, true, 0), 4, read_address(ptx, 1, false, 0),
-                    4, size);
+    LLVMBuildMemCpy(ptx->builder, ptx_read_address(ptx, 0, true, 0), 4,
+                    ptx_read_address(ptx, 1, false, 0), 4, size);
 }
 
 const PtxInstruction PTX_MEMORY[] = {

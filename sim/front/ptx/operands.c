@@ -176,7 +176,7 @@ LLVMValueRef ptx_call_list(Ptx *ptx, LLVMTypeRef result, const char *name,
     // After a failure the name and types may be nonsense, and must not be declared.
     if (ptx->failed)
         return LLVMGetTypeKind(result) == LLVMVoidTypeKind ? NULL : LLVMGetUndef(result);
-    LLVMTypeRef parameters[8];
+    LLVMTypeRef parameters[64];
     unsigned count = 0;
     for (; arguments[count]; count++) parameters[count] = LLVMTypeOf(arguments[count]);
     LLVMTypeRef type = LLVMFunctionType(result, parameters, count, false);

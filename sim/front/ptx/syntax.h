@@ -4,7 +4,7 @@
 
 #include "sim/base.h"
 
-enum { PTX_NAME_SIZE = 64, PTX_MAX_TERMS = 4, PTX_MAX_OPERANDS = 16 };
+enum { PTX_NAME_SIZE = 112, PTX_MAX_TERMS = 8, PTX_MAX_OPERANDS = 16 };
 
 typedef enum { TERM_NAME, TERM_INTEGER, TERM_REAL } PtxTermKind;
 

@@ -44,14 +44,18 @@ typedef struct {
 
 typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): rows read best in this order
     const char *name;
-    const char *kinds; // of type that it accepts; "" if it has no type
+    const char *kinds; // of type that it accepts; "" if it has no type, and "*" for any
     unsigned operands; // 0 if the translator checks the count itself
     void (*translate)(Ptx *ptx);
     int variant; // tells apart the instructions that share a translator
 } PtxInstruction;
 
 // Each table ends with a row that has no name.
-extern const PtxInstruction PTX_ARITHMETIC[], PTX_BITS[], PTX_MEMORY[], PTX_THREADS[];
+extern const PtxInstruction PTX_ARITHMETIC[], PTX_BITS[], PTX_MEMORY[], PTX_THREADS[],
+    PTX_MATRICES[];
+// This one is tried first, if the statement's types are of its kind.
+extern const PtxInstruction PTX_SMALL_FLOATS[];
+bool ptx_has_small_floats(const char *opcode);
 
 void ptx_require(Ptx *ptx, bool condition);
 // Whether the statement has this modifier.
@@ -81,6 +85,11 @@ LLVMValueRef ptx_read(Ptx *ptx, unsigned operand, PtxType type);
 void ptx_write(Ptx *ptx, PtxType type, LLVMValueRef value);
 // Operand 0 when it may be "value|predicate".
 void ptx_write_pair(Ptx *ptx, PtxType type, LLVMValueRef value, LLVMValueRef predicate);
+
+// Whether the statement's space is the shared one. An address in any other is a plain pointer.
+bool ptx_take_space(Ptx *ptx);
+// The pointer in an operand such as [%1 + 16], plus `offset`.
+LLVMValueRef ptx_read_address(Ptx *ptx, unsigned index, bool is_shared, unsigned offset);
 
 // `a OPERATION b`, and `a PREDICATE b`, with b a number where the name says so.
 LLVMValueRef ptx_apply(Ptx *ptx, LLVMOpcode operation, LLVMValueRef a, LLVMValueRef b);

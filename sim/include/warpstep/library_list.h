@@ -113,6 +113,10 @@ ROUNDINGS(WITH_ROUNDING)
 // ---- 16-bit floats, whose format is told by b, the number of bits in the fraction ----
 TWO(float,      __warpstep_widen,  unsigned, int,     __warpstep_from_16_bits(a, b))
 THREE(unsigned, __warpstep_narrow, double, int, int,  __warpstep_to_16_bits(a, b, c))
+TWO(float,      __warpstep_widen_8,  unsigned, int,    __warpstep_from_8_bits(a, b))
+THREE(unsigned, __warpstep_narrow_8, double, int, int, __warpstep_to_8_bits(a, b, c))
+TWO(unsigned,   __warpstep_narrow_tf32, unsigned, int, round_to_tf32(a, b))
+TWO(double,     __warpstep_add_to_odd,  double, double, __warpstep_sum_to_odd(a, b))
 
 // ---- Integers ----
 ONE(int, __popc,   unsigned,           __builtin_popcount(a))

@@ -67,7 +67,13 @@ static inline float __warpstep_from_16_bits(unsigned bits, int fraction_bits) {
     return (float)(bits & 0x8000 ? -size : size);
 }
 
-enum { WARPSTEP_ROUND_rn, WARPSTEP_ROUND_rz, WARPSTEP_ROUND_ru, WARPSTEP_ROUND_rd };
+enum {
+    WARPSTEP_ROUND_rn,
+    WARPSTEP_ROUND_rz,
+    WARPSTEP_ROUND_ru,
+    WARPSTEP_ROUND_rd,
+    WARPSTEP_ROUND_rna
+};
 
 static inline unsigned __warpstep_to_16_bits(double value, int fraction_bits, int rounding) {
     if (isnan(value)) return 0x7fff;
@@ -83,6 +89,38 @@ static inline unsigned __warpstep_to_16_bits(double value, int fraction_bits, in
     units = nearest ? rint(units) : outward ? ceil(units) : floor(units);
     unsigned bits = ((unsigned)(exponent - lowest) << fraction_bits) + (unsigned)units;
     return sign | (bits < infinity ? bits : nearest || outward ? infinity : infinity - 1);
+}
+
+// An 8-bit float has 3 fraction bits (e4m3) or 2 (e5m2). e5m2 is the upper byte of a half. e4m3 has
+// no infinity: its top exponent holds numbers too, and only all ones is a NaN.
+static inline float __warpstep_from_8_bits(unsigned bits, int fraction_bits) {
+    if (fraction_bits == 2) return __warpstep_from_16_bits(bits << 8, 10);
+    if ((bits & 0x7f) == 0x7f) return NAN;
+    return __warpstep_from_16_bits((bits & 0x80) << 8 | (bits & 0x7f) << 7, 10) * 256;
+}
+
+// To the nearest. What is too large becomes the largest number, or else the code after that.
+static inline unsigned __warpstep_to_8_bits(double value, int fraction_bits, int saturates) {
+    if (isnan(value)) return 0x7f;
+    int lowest = fraction_bits == 2 ? -14 : -6;
+    unsigned sign = signbit(value) ? 0x80 : 0, largest = fraction_bits == 2 ? 0x7b : 0x7e;
+    double size = fmin(fabs(value), 0x1p20);
+    int exponent = size < ldexp(1, lowest) ? lowest : ilogb(size);
+    unsigned bits = ((unsigned)(exponent - lowest) << fraction_bits) +
+                    (unsigned)rint(ldexp(size, fraction_bits - exponent));
+    if (bits <= largest) return sign | bits;
+    return saturates ? sign | largest : fraction_bits == 2 ? sign | 0x7c : 0x7f;
+}
+
+// Where even a double must round, its last bit is set to remember that something was lost.
+// Otherwise a value just beside a tie could become the tie, and then round the wrong way.
+static inline double __warpstep_sum_to_odd(double a, double b) {
+    double sum = a + b, from_b = sum - a, lost = (a - (sum - from_b)) + (b - from_b);
+    unsigned long long bits;
+    __builtin_memcpy(&bits, &sum, sizeof bits);
+    if (lost < 0 || lost > 0) bits = (bits - ((lost < 0) != (sum < 0))) | 1;
+    __builtin_memcpy(&sum, &bits, sizeof bits);
+    return sum;
 }
 
 // NOLINTEND(bugprone-reserved-identifier)

@@ -21,6 +21,7 @@ typedef enum {
     WARPSTEP_REDUCE_AND,
     WARPSTEP_REDUCE_OR,
     WARPSTEP_REDUCE_XOR,
+    WARPSTEP_MATRIX, // the tensor core's instructions, which have built-ins of their own
 } WarpstepCollective;
 
 typedef enum {

@@ -9,8 +9,7 @@
 #define WARPSTEP_SHORT_FLOAT_HELPERS
 namespace __warpstep {
 
-// Where even a double must round, its last bit is set to remember that something was lost.
-// Otherwise a value just beside a tie could become the tie, and then round the wrong way.
+// An integer that even a double cannot hold is rounded to odd, as __warpstep_sum_to_odd explains.
 template <class T> WARPSTEP_BOTH double as_double(T value) {
     if constexpr (__is_integral(T) && sizeof(T) == 8) {
         bool is_long = fabs((double)value) >= 0x1p53;
@@ -18,13 +17,6 @@ template <class T> WARPSTEP_BOTH double as_double(T value) {
                                  value);
     }
     return (double)value;
-}
-
-WARPSTEP_BOTH double sum_to_odd(double a, double b) {
-    double sum = a + b, from_b = sum - a, lost = (a - (sum - from_b)) + (b - from_b);
-    bool is_inexact = (lost < 0) | (lost > 0),
-         is_too_large = is_inexact & ((lost < 0) != (sum < 0));
-    return from_bits<double>((to_bits(sum) - is_too_large) | is_inexact);
 }
 
 WARPSTEP_BOTH int limited(float value, float low, float high) {
@@ -123,7 +115,7 @@ WS_PART(low, x) WS_PART(high, y)
     WARPSTEP_BOTH WS_PAIR two(WS_PAIR a, WS_PAIR b) { return {one(a.x, b.x), one(a.y, b.y)}; }
 #define WS_FUSED(kind, finish) \
     WARPSTEP_BOTH WS_HALF __hfma##kind(WS_HALF a, WS_HALF b, WS_HALF c) { \
-        double sum = __warpstep::sum_to_odd(WS_WIDE(a) * WS_WIDE(b), WS_WIDE(c)); \
+        double sum = WARPSTEP_BY_SIDE(__warpstep_add_to_odd, __warpstep_sum_to_odd)(WS_WIDE(a) * WS_WIDE(b), WS_WIDE(c)); \
         return finish; \
     } \
     WARPSTEP_BOTH WS_PAIR __hfma2##kind(WS_PAIR a, WS_PAIR b, WS_PAIR c) { \
