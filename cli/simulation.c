@@ -151,6 +151,7 @@ static int exit_status(const SessionOutcome *outcome, const Findings *findings) 
     case SESSION_CRASHED: return EXIT_BY_SIGNAL + outcome->signal;
     case SESSION_TIMED_OUT: return EXIT_TIMED_OUT;
     case SESSION_INTERRUPTED: return EXIT_BY_SIGNAL + SIGINT;
+    case SESSION_REFUSED:
     case SESSION_NOT_STARTED: return EXIT_USAGE;
     case SESSION_STOPPED: return EXIT_FINDINGS;
     case SESSION_EXITED: break;
@@ -185,7 +186,11 @@ int simulation_report_run(Simulation *simulation, const Machine *machine,
     if (costs) print_costs(stderr, costs);
     print_findings(stderr, findings, stream_wants_colour(stderr));
     char *ending = describe_ending(machine, outcome);
-    if (ending) complain("%s", ending);
+    // A refusal has the form of a compile error, so that an editor can jump to it.
+    if (outcome->end == SESSION_REFUSED)
+        (void)fprintf(stderr, "%s\n", ending);
+    else if (ending)
+        complain("%s", ending);
     free(ending);
 
     const char *json = option_text(simulation->invocation, "json");

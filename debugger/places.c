@@ -90,11 +90,13 @@ static bool find_array(const Scene *scene, const char *name, Array *array) {
     uint64_t id;
     if (name[0] != '#' || !parse_count(name + 1, &id)) return scene_find_array(scene, name, array);
     Object **objects = scene->machine->memory.objects;
-    id += arrlenu(scene->machine->module->objects);
-    if (id >= arrlenu(objects) || objects[id]->is_freed) return false;
-    *array = array_at(scene->machine, scene->launch, objects[id], 0);
-    array->first_index = 0;
-    return true;
+    for (size_t i = 0; i < arrlenu(objects); i++) {
+        if (objects[i]->declaration || objects[i]->number != id || objects[i]->is_freed) continue;
+        *array = array_at(scene->machine, scene->launch, objects[i], 0);
+        array->first_index = 0;
+        return true;
+    }
+    return false;
 }
 
 // "out[16]", or "tile[2][3]".

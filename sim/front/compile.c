@@ -136,14 +136,33 @@ static char **outputs_of(const Build *build, Side side) {
     return paths;
 }
 
+const char *program_lower_all(const Program *program) {
+    const Kernel *kernels = program->module->kernels;
+    for (const Kernel *kernel = kernels; kernel != END_OF(kernels); kernel++)
+        if (!module_lower(program->loader, kernel, (StopCheck){0}))
+            return module_refusal(program->loader, kernel);
+    return NULL;
+}
+
 static char *load_device_side(Build *build) {
+    Program *program = build->program;
     char **files = outputs_of(build, SIDE_DEVICE), *refusal = NULL;
-    LoadOptions options = {.bitcode_files = (const char *const *)files,
-                           .file_count = arrlenu(files),
-                           .header_folder = build->clang.header_folder,
-                           .keep_all_variables = build->options->keep_all_variables};
-    build->program->module = module_load(&options, &refusal);
-    char *error = build->program->module ? NULL : format_text("%s\n", refusal);
+    DeviceUnit *units = NULL;
+    for (size_t i = 0; i < arrlenu(files); i++) {
+        DeviceUnit unit = {.suffix = ""};
+        unit.bitcode = read_file(files[i], &unit.size);
+        arrput(units, unit);
+    }
+    const char *const folders[] = {build->clang.header_folder, "/usr/include", "/usr/lib",
+                                   "/usr/bin"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        arrput(program->library_folders, format_text("%s", folders[i]));
+    program->loaded = (LoadOptions){units, arrlenu(units), program->library_folders,
+                                    build->options->keep_all_variables};
+    program->module = module_load(&program->loaded, &program->loader, &refusal);
+    const char *fault = refusal;
+    if (!fault && build->options->device_only) fault = program_lower_all(program);
+    char *error = fault ? format_text("%s\n", fault) : NULL;
     free(refusal);
     free_texts(files);
     return error;
@@ -211,7 +230,12 @@ Program *program_compile(const CompileOptions *options, char **error) {
 
 void program_free(Program *program) {
     if (!program) return;
-    if (program->module) module_free(program->module);
+    module_loader_free(program->loader);
+    module_free(program->module);
+    DeviceUnit *units = (DeviceUnit *)program->loaded.units;
+    for (size_t i = 0; i < arrlenu(units); i++) free((char *)units[i].bitcode);
+    arrfree(units);
+    free_texts(program->library_folders);
     free(program->executable);
     free(program->warnings);
     free_texts(program->host_objects);

@@ -2,7 +2,7 @@
 #ifndef SIM_FRONT_COMPILE_H
 #define SIM_FRONT_COMPILE_H
 
-#include "sim/bytecode.h"
+#include "sim/front/load.h"
 
 #include <signal.h>
 
@@ -15,7 +15,7 @@ typedef struct {
     size_t include_folder_count;
     unsigned warp_size;      // 32 or 64; 0 means 32
     bool keep_all_variables; // see LoadOptions
-    bool device_only;        // no executable, so no main() is needed
+    bool device_only;        // no executable, so no main() is needed; every kernel is lowered
 
     // NULL means the user's own. One that cannot be written is still read; what it lacks is built
     // in a temporary folder, which program_free removes.
@@ -28,8 +28,11 @@ typedef struct Cache Cache;
 // It can be run any number of times. Its files stay until it is freed.
 typedef struct {
     Module *module;
-    char *executable; // with line tables
-    char *warnings;   // the compiler's, about the user's files; "" if there are none
+    ModuleLoader *loader;   // lowers the module's kernels
+    LoadOptions loaded;     // what the module was loaded from
+    char **library_folders; // see is_library_file
+    char *executable;       // with line tables
+    char *warnings;         // the compiler's, about the user's files; "" if there are none
 
     char **host_objects; // stb_ds array; each also holds its LLVM IR
     Cache *cache;
@@ -39,6 +42,9 @@ typedef struct {
 // them in the form "FILE[:LINE:COLUMN]: error: WHAT".
 Program *program_compile(const CompileOptions *options, char **error);
 void program_free(Program *program);
+
+// Lowers every kernel, launched or not. Returns the first refusal, or NULL.
+const char *program_lower_all(const Program *program);
 
 // Whether host code throws away the result of the call at this place, a line and column from the
 // executable's debug information. False if there is no such call. It reads the IR, which takes

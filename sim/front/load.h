@@ -1,18 +1,51 @@
-// Turns the device side's LLVM IR into bytecode.
+// Turns the device side's LLVM IR into bytecode. A kernel is lowered only when it is first needed,
+// so the hundreds of unused kernels of a template library cost little and refuse nothing.
 #ifndef SIM_FRONT_LOAD_H
 #define SIM_FRONT_LOAD_H
 
 #include "sim/bytecode.h"
 
+// The device side of one source file, compiled with -O0 -g.
 typedef struct {
-    const char *const *bitcode_files; // one for each source file, compiled with -O0 -g
-    size_t file_count;
-    const char *header_folder; // ours. Code from there or from /usr is not the user's
-    bool keep_all_variables;   // also track struct fields and references, for viewing
+    const char *bitcode;
+    size_t size;
+    // Unless it was compiled for linking with others (nvcc's -rdc), its names are its own. Each
+    // of its kernels and variables then has this, which starts with $, after its symbol. Otherwise
+    // this is "".
+    const char *suffix;
+} DeviceUnit;
+
+// Everything that it points to must outlive the loader.
+typedef struct {
+    const DeviceUnit *units;
+    size_t unit_count;
+    char **library_folders;  // see is_library_file
+    bool keep_all_variables; // also track struct fields and references, for viewing
 } LoadOptions;
 
-// NULL if the program is refused; then *error, which the caller frees, is one line:
-// "FILE:LINE:COLUMN: error: WHAT is not supported".
-Module *module_load(const LoadOptions *options, char **error);
+#define HELP_ONE_COPY                                                                              \
+    "help: define it in one source file only; in a header, mark a function `inline`, and "         \
+    "declare a variable `extern`"
+
+typedef struct ModuleLoader ModuleLoader;
+
+// A module that has its variables, and kernels that have names and parameters but no code yet.
+// NULL on failure; then *error, which the caller frees, is one line. The module is the caller's to
+// free, and may outlive the loader.
+Module *module_load(const LoadOptions *options, ModuleLoader **loader, char **error);
+void module_loader_free(ModuleLoader *loader);
+
+// Asked now and then during a long job. `must_stop` may be NULL.
+typedef struct {
+    bool (*must_stop)(void *context);
+    void *context;
+} StopCheck;
+
+// Gives a kernel of the module its code, unless it has that already. This adds sites, types and
+// local objects to the module; its kernels and objects never move. False if the kernel is refused
+// or the work was stopped.
+bool module_lower(ModuleLoader *loader, const Kernel *kernel, StopCheck stop);
+// "FILE:LINE:COLUMN: error: WHAT is not supported"; NULL unless lowering has refused the kernel.
+const char *module_refusal(const ModuleLoader *loader, const Kernel *kernel);
 
 #endif

@@ -4,9 +4,9 @@
 
 #include <llvm-c/Core.h>
 
-// Points every inline assembly call at a new function, which must then be inlined. PTX that we do
-// not know becomes a call of __warpstep_unsupported, so that it is refused only if a kernel can
-// reach it.
-void ptx_expand(LLVMModuleRef module);
+// Points a function's inline assembly calls each at a new function, which must then be inlined. PTX
+// that we do not know becomes a call of __warpstep_unsupported, so that it is refused only if a
+// kernel can reach it.
+void ptx_expand(LLVMValueRef function);
 
 #endif

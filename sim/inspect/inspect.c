@@ -102,7 +102,7 @@ Value variable_cell(const Block *block, unsigned thread, const Variable *variabl
         if (!type_is_scalar(variable->type)) return (Value){0};
         return register_value(warp, lane, variable->row, variable->type);
     }
-    const Object *object = block->launch->machine->memory.objects[variable->object];
+    const Object *object = memory_static_object(&block->launch->machine->memory, variable->object);
     Storage storage = block_storage(block, object, thread, (unsigned)arrlen(warp->frames[lane]));
     if (storage.size < variable->type->size) return (Value){0};
     Array array = array_of_type(variable->name, variable->type, variable->type->size);

@@ -72,7 +72,8 @@ static Pointer *stored_pointers(const Launch *launch, const Pointer *direct) {
                             from->object->definedness);
     }
     for (ptrdiff_t i = 0; i < arrlen(launch->machine->module->objects); i++) {
-        const Object *object = memory->objects[i];
+        const Object *object = memory_static_object(memory, i);
+        if (!object) break; // its kernel was first launched later on
         Array array = declared_array(launch, object);
         add_pointers_in(&pointers, memory, &array, object->bytes, object->definedness);
     }

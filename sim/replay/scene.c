@@ -288,9 +288,9 @@ bool scene_find_array(const Scene *scene, const char *name, Array *array) {
     if (find_named(scene->shared, name, array) || find_named(scene->buffers, name, array))
         return true;
     for (ptrdiff_t id = 0; id < arrlen(scene->machine->module->objects); id++) {
-        const Object *object = scene->machine->memory.objects[id];
-        const char *declared = object->declaration->name;
-        if (!object->bytes || !declared || strcmp(declared, name) != 0) continue;
+        const Object *object = memory_static_object(&scene->machine->memory, id);
+        const char *declared = object ? object->declaration->name : NULL;
+        if (!object || !object->bytes || !declared || strcmp(declared, name) != 0) continue;
         *array = array_at(scene->machine, scene->launch, object, 0);
         return true;
     }

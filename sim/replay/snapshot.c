@@ -175,6 +175,6 @@ void snapshot_restore(const Snapshot *snapshot, Memory *memory, Restored **resto
         if (id == arrlen(*restored)) arrput(*restored, (Restored){0});
         Object *object = memory->objects[id];
         restore_object(object, image, &(*restored)[id]);
-        memory->slots[object->address >> 32] = object;
+        memory_map(memory, object);
     }
 }

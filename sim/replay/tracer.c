@@ -25,7 +25,7 @@ uint64_t trace_add_config(struct trace *trace, const LaunchConfig *config) {
 }
 
 uint64_t trace_allocation_of(const Machine *machine, uint32_t object) {
-    return object - arrlenu(machine->module->objects);
+    return machine->memory.objects[object]->number;
 }
 
 void tracer_note_launch(void *context, const LaunchConfig *config) {

@@ -18,6 +18,7 @@ char *describe_ending(const Machine *machine, const SessionOutcome *outcome) {
     case SESSION_INTERRUPTED: return format_text("interrupted");
     case SESSION_NOT_STARTED:
         return format_text("cannot start the program: %s", strerror(outcome->status));
+    case SESSION_REFUSED: return format_text("%s", outcome->refusal);
     case SESSION_STOPPED: return NULL;
     case SESSION_EXITED: break;
     }

@@ -17,6 +17,19 @@ static uint32_t constant_bytes(const Module *module) {
     return (uint32_t)total;
 }
 
+static bool is_over(void *session) { return must_end(session); }
+
+bool lower_for_launch(Session *session, const Kernel *kernel) {
+    ModuleLoader *loader = session->options.program->loader;
+    if (module_lower(loader, kernel, (StopCheck){is_over, session})) return true;
+    if (!session->is_cut_short) {
+        session->outcome.end = SESSION_REFUSED;
+        session->outcome.refusal = module_refusal(loader, kernel);
+        session->is_cut_short = true;
+    }
+    return false;
+}
+
 cudaError_t serve_find_kernel(Session *session, Answer *answer) {
     const Module *module = session->machine->module;
     char *symbol = child_text(session);
@@ -24,6 +37,8 @@ cudaError_t serve_find_kernel(Session *session, Answer *answer) {
     free(symbol);
     if (!kernel || kernel->argument_bytes > WINDOW_BYTES / 16)
         return cudaErrorInvalidDeviceFunction;
+    // A program may ask about a kernel that it never launches, so a refusal waits for the launch.
+    module_lower(session->options.program->loader, kernel, (StopCheck){is_over, session});
     KernelFacts *facts = (KernelFacts *)session->child.mailbox->window;
     *facts = (KernelFacts){(uint32_t)(kernel - module->kernels),
                            most_threads(kernel),
@@ -157,6 +172,7 @@ cudaError_t serve_launch(Session *session, Answer *answer) {
     const Kernel *kernel = requested_kernel(session);
     if (!kernel || kernel->argument_bytes > WINDOW_BYTES) return cudaErrorInvalidDeviceFunction;
     session->call_name = kernel->name;
+    if (!lower_for_launch(session, kernel)) return cudaErrorInvalidDeviceFunction;
     if (launch->is_unconfigured) {
         report_host_fault(session,
                           (HostFault){HOST_UNCONFIGURED_CALL, session->site, .call = kernel->name});

@@ -75,8 +75,8 @@ static Object *find_variable(const Session *session, const char *symbol) {
     const Machine *machine = session->machine;
     for (ptrdiff_t i = 0; i < arrlen(machine->module->objects); i++) {
         const char *known = machine->module->objects[i].symbol;
-        if (known && !strcmp(known, symbol) && machine->memory.objects[i]->bytes)
-            return machine->memory.objects[i];
+        Object *object = memory_static_object(&machine->memory, i);
+        if (known && !strcmp(known, symbol) && object && object->bytes) return object;
     }
     return NULL;
 }

@@ -229,6 +229,8 @@ void close_queue(Session *session, bool runs_on);
 Handler serve_poll;
 
 // launches.c
+// Gives the kernel its code. If it uses what we lack, the session ends there.
+bool lower_for_launch(Session *session, const Kernel *kernel);
 Handler serve_find_kernel, serve_launch, serve_occupancy;
 
 // copies.c

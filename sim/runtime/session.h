@@ -56,12 +56,14 @@ typedef enum {
     SESSION_TIMED_OUT,   // max_seconds or max_host_seconds
     SESSION_INTERRUPTED, // by Machine.interrupt
     SESSION_NOT_STARTED, // `status` is an errno
+    SESSION_REFUSED,     // it launched a kernel that we cannot run: see `refusal`
 } SessionEnd;
 
 typedef struct {
     SessionEnd end;
     int status, signal;
     Site site;
+    const char *refusal;     // see module_refusal
     uint64_t launches;       // that the device accepted
     uint64_t unfinished;     // of those, still waiting when the program ended
     const char *output;      // if captured; ends in a NUL

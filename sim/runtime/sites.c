@@ -1,26 +1,22 @@
 // Places in host code. They arrive as return addresses. Turning one into a line takes another
 // program, so that waits until someone asks, which in most runs is never.
+#include "sim/front/library_code.h"
 #include "sim/process.h"
-#include "sim/resources.h"
 #include "sim/runtime/runtime.h"
 
 enum { ADDRESSES_PER_COMMAND = 2000 };
-
-static Site first_host_site(const Session *session) {
-    return (Site)LARGER(arrlen(session->machine->module->sites), 1);
-}
 
 Site host_site(Session *session, Callers callers) {
     if (!callers.addresses[0]) return 0;
     ptrdiff_t index = hmgeti(session->sites.known, callers);
     if (index >= 0) return session->sites.known[index].value;
-    Site site = first_host_site(session) + (Site)hmlen(session->sites.known);
+    Site site = FIRST_HOST_SITE + (Site)hmlen(session->sites.known);
     hmput(session->sites.known, callers, site);
     return site;
 }
 
 // "FILE:LINE:COLUMN", which this cuts up. No file unless it is the user's.
-static Place read_place(Session *session, const char *function, char *text, const char *headers) {
+static Place read_place(Session *session, const char *function, char *text) {
     int numbers[2] = {0};
     for (int i = 1; i >= 0; i--) {
         char *colon = strrchr(text, ':');
@@ -28,26 +24,25 @@ static Place read_place(Session *session, const char *function, char *text, cons
         numbers[i] = (int)strtol(colon + 1, NULL, 10);
         *colon = '\0';
     }
-    if (!numbers[0] || (headers && starts_with(text, headers)) ||
-        starts_with(text, "/usr/include/") || starts_with(text, "/usr/lib") ||
-        starts_with(text, "/usr/bin/"))
+    if (!numbers[0] || is_library_file(session->options.program->library_folders, text))
         return (Place){0};
-    return (Place){keep_name(session, text), numbers[0], numbers[1], keep_name(session, function)};
+    char *name = display_path(text);
+    Place place = {keep_name(session, name), numbers[0], numbers[1], keep_name(session, function)};
+    free(name);
+    return place;
 }
 
 // For each address there is a function and a place, a line each; then the same for each call that
 // it was inlined into; and then an empty line.
 static void read_places(Session *session, char *text, const uint32_t *addresses, size_t count) {
-    char *headers = resource_path("sim/include");
     for (size_t i = 0; i < count && text; i++) {
         Place place = {0};
         for (char *function; (function = strsep(&text, "\n")) && *function && text;) {
             char *where = strsep(&text, "\n");
-            if (!place.file) place = read_place(session, function, where, headers);
+            if (!place.file) place = read_place(session, function, where);
         }
         hmput(session->sites.by_address, addresses[i], place);
     }
-    free(headers);
 }
 
 static void look_up(Session *session, const uint32_t *addresses, size_t count) {
@@ -91,7 +86,7 @@ static void look_up_new_sites(Session *session) {
 
 Place find_host_place(void *context, Site site) {
     Session *session = context;
-    size_t index = site - first_host_site(session);
+    size_t index = site - FIRST_HOST_SITE;
     if (index >= hmlenu(session->sites.known)) return (Place){0};
     if (index >= arrlenu(session->sites.places)) look_up_new_sites(session);
     return session->sites.places[index];
@@ -102,7 +97,7 @@ Site first_site_like(Session *session, Site site) {
     for (ptrdiff_t i = 0; place.file && i < arrlen(session->sites.places); i++) {
         Place other = session->sites.places[i];
         if (other.file == place.file && other.line == place.line && other.column == place.column)
-            return first_host_site(session) + (Site)i;
+            return FIRST_HOST_SITE + (Site)i;
     }
     return site;
 }

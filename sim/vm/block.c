@@ -112,7 +112,7 @@ static void copy_struct_arguments(Block *block) {
     const Parameter *parameters = launch->config.kernel->parameters;
     for (ptrdiff_t i = 0; i < arrlen(parameters); i++) {
         if (!parameters[i].in_memory) continue;
-        const Object *object = launch->machine->memory.objects[parameters[i].object];
+        const Object *object = memory_static_object(&launch->machine->memory, parameters[i].object);
         for (unsigned thread = 0; thread < block->thread_count; thread++) {
             Storage copy = block_storage(block, object, thread, 0);
             if (!copy.size) return;

@@ -16,6 +16,7 @@ static bool has_instruction_observer(const Machine *machine) {
 }
 
 Launch *launch_create(Machine *machine, const LaunchConfig *config) {
+    memory_add_locals(&machine->memory, machine->module);
     Launch *launch = allocate(1, sizeof *launch);
     launch->machine = machine;
     launch->config = *config;

@@ -32,6 +32,9 @@ enum {
     DEFAULT_MAX_STEPS = 50 * 1000 * 1000,
 };
 
+// The race checker has 18 bits for a site, of which the host gets the last quarter.
+enum { FIRST_HOST_SITE = 3 << 16 };
+
 typedef struct {
     unsigned warp_size; // 32 or 64
     Schedule schedule;
@@ -56,7 +59,7 @@ struct Machine {
 
     const volatile sig_atomic_t *interrupt; // if set and not 0, launch_run returns soon
 
-    // Sites past the module's own are in host code, which only the runtime can look up.
+    // Sites from FIRST_HOST_SITE on are in host code, which only the runtime can look up.
     Place (*find_host_place)(void *context, Site site);
     void *host_context;
 };

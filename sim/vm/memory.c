@@ -2,11 +2,24 @@
 
 enum { HEAP_SLOTS = END_HEAP_SLOT - FIRST_HEAP_SLOT };
 
+void memory_map(Memory *memory, Object *object) {
+    uint32_t slot = object->address >> 32;
+    if (slot >= memory->slot_count) {
+        uint32_t count = slot + (slot - FIRST_STATIC_SLOT) + SLOT_SPACING;
+        Object **slots = allocate(count, sizeof(Object *));
+        memcpy((void *)slots, (void *)memory->slots, memory->slot_count * sizeof(Object *));
+        free((void *)memory->slots);
+        memory->slots = slots;
+        memory->slot_count = count;
+    }
+    memory->slots[slot] = object;
+}
+
 static Object *add_object(Memory *memory, Object object) {
     object.id = (uint32_t)arrlen(memory->objects);
     Object *added = duplicate(&object, sizeof object);
     arrput(memory->objects, added);
-    memory->slots[object.address >> 32] = added;
+    memory_map(memory, added);
     return added;
 }
 
@@ -41,11 +54,18 @@ static bool add_static_object(Memory *memory, const StaticObject *declaration) {
 }
 
 bool memory_init(Memory *memory, const Module *module) {
-    *memory = (Memory){.slot_count = FIRST_STATIC_SLOT + arrlen(module->objects) * SLOT_SPACING};
+    // There is room for some locals too, since growing touches every page of the table.
+    size_t room = arrlenu(module->objects) + 256;
+    *memory = (Memory){.slot_count = FIRST_STATIC_SLOT + room * SLOT_SPACING};
     memory->slots = allocate(memory->slot_count, sizeof(Object *));
-    for (ptrdiff_t i = 0; i < arrlen(module->objects); i++)
-        if (!add_static_object(memory, &module->objects[i])) return false;
+    while (memory->static_count < arrlenu(module->objects))
+        if (!add_static_object(memory, &module->objects[memory->static_count++])) return false;
     return true;
+}
+
+void memory_add_locals(Memory *memory, const Module *module) {
+    while (memory->static_count < arrlenu(module->objects))
+        add_static_object(memory, &module->objects[memory->static_count++]);
 }
 
 void memory_free(Memory *memory) {
@@ -78,6 +98,7 @@ Object *memory_allocate(Memory *memory, Space space, uint64_t size, Site site) {
         return NULL;
     }
     memory->used_bytes += size;
+    object.number = memory->host_count++;
     return add_object(memory, object);
 }
 

@@ -9,6 +9,7 @@
 #include "sim/bytecode.h"
 
 enum { FIRST_HEAP_SLOT = 0x1000, END_HEAP_SLOT = 0x5000 };
+enum { MAX_STATIC_OBJECTS = 15 * FIRST_STATIC_SLOT / SLOT_SPACING };
 #define MAX_OBJECT_BYTES ((uint64_t)1 << 31)
 
 // Beside each byte of memory, and each register, stands one that says if it holds a value.
@@ -16,7 +17,8 @@ enum { FIRST_HEAP_SLOT = 0x1000, END_HEAP_SLOT = 0x5000 };
 enum { NEVER_WRITTEN = 0, DEFINED = 0xff };
 
 typedef struct {
-    uint32_t id; // index in Memory.objects. Static objects come first, in the module's order
+    uint32_t id;     // index in Memory.objects
+    uint32_t number; // of one that the host allocated: how many it had allocated before
     Space space;
     uint64_t address, size;
     const StaticObject *declaration; // NULL if the host allocated it
@@ -34,13 +36,18 @@ typedef struct {
     Object **objects; // stb_ds array, in order of allocation; freed ones stay
     Object **slots;   // by slot; NULL where there is none
     uint32_t slot_count;
-    uint32_t allocations; // how many slots have been tried
+    uint32_t static_count, host_count; // of the objects made so far
+    uint32_t allocations;              // how many slots have been tried
     uint64_t used_bytes;
 } Memory;
 
 // Makes the module's static objects, with their initial values. False if there is no room.
 bool memory_init(Memory *memory, const Module *module);
 void memory_free(Memory *memory);
+// Makes the local objects of kernels that were lowered since then.
+void memory_add_locals(Memory *memory, const Module *module);
+// Makes the object's address lead to it.
+void memory_map(Memory *memory, Object *object);
 
 // A new object of undefined zeros; NULL if it is too large or no slot or memory is left.
 Object *memory_allocate(Memory *memory, Space space, uint64_t size, Site site);
@@ -52,6 +59,11 @@ void memory_release(Memory *memory, Object *object, Site site);
 // The object in the address's slot, or NULL. The offset may still be out of bounds.
 static inline Object *memory_object_at(const Memory *memory, uint64_t address) {
     return address >> 32 < memory->slot_count ? memory->slots[address >> 32] : NULL;
+}
+
+// The object for one of the module's static objects, by its index there.
+static inline Object *memory_static_object(const Memory *memory, uint32_t index) {
+    return memory_object_at(memory, (uint64_t)(FIRST_STATIC_SLOT + index * SLOT_SPACING) << 32);
 }
 
 // The object that a stray address most likely came from, or NULL.

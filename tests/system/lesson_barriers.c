@@ -40,6 +40,7 @@ static unsigned try_barriers(const char *path) {
         fail_msg("%s", error);
         return 0;
     }
+    assert_null(program_lower_all(program));
     if (has_error(program)) fail_msg("%s has an error as it stands", path);
     unsigned tried = 0;
     for (Site site = 1; site < arrlenu(program->module->sites); site++) {

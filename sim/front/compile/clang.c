@@ -45,9 +45,13 @@ static const char *const CUDA_HOST_FLAGS[] = {
     "--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", "/dev/null",
 };
 
-// Without standalone debug information, a class that only the host constructs would have no fields.
-static const char *const DEVICE_FLAGS[] = {"--cuda-device-only", "-g", "-fstandalone-debug",
-                                           "-emit-llvm"};
+static const char *const DEVICE_FLAGS[] = {
+    "--cuda-device-only", "-emit-llvm",
+    // Without standalone debug information, a class that only the host constructs has no fields.
+    "-g", "-fstandalone-debug",
+    // The loader must see each function as it was written. clang would inline __forceinline__ ones.
+    "-Xclang", "-disable-llvm-passes",
+};
 
 static const char *const PRECOMPILE_FLAGS[] = {
     "-S", "-Xclang", "-emit-pch", "-Xclang", "-fno-pch-timestamp", "-fpch-instantiate-templates", "-",

@@ -1,7 +1,9 @@
 // Source positions and types, from the DWARF-like description that clang attaches to the IR.
 #include "sim/front/load/loader.h"
 
+#include "sim/front/library_code.h"
 #include "sim/vm/cells.h"
+#include "sim/vm/machine.h"
 
 enum {
     DWARF_ARRAY = 0x01,
@@ -21,19 +23,32 @@ enum {
     DWARF_RVALUE_REFERENCE = 0x42,
 };
 
-static const char *file_name(LLVMMetadataRef file) {
-    unsigned length = 0;
-    const char *name = file ? LLVMDIFileGetFilename(file, &length) : NULL;
-    return length ? name : "";
+// clang gives a file as a folder, which is "." for the current one, and a name that may be whole.
+static char *path_of(LLVMMetadataRef file) {
+    unsigned name_length = 0, folder_length = 0;
+    const char *name = file ? LLVMDIFileGetFilename(file, &name_length) : NULL;
+    const char *folder = name_length ? LLVMDIFileGetDirectory(file, &folder_length) : NULL;
+    if (!name_length) return format_text("%s", "");
+    if (*name == '/' || !folder_length || *folder != '/')
+        return format_text("%.*s", (int)name_length, name);
+    return format_text("%.*s/%.*s", (int)folder_length, folder, (int)name_length, name);
 }
 
-bool is_users_file(const Loader *loader, LLVMMetadataRef file) {
-    static const char *const SYSTEM_FOLDERS[] = {"/usr/include/", "/include/c++/", "/lib/clang/"};
-    const char *name = file_name(file), *ours = loader->options->header_folder;
-    for (size_t i = 0; i < COUNT_OF(SYSTEM_FOLDERS); i++)
-        if (strstr(name, SYSTEM_FOLDERS[i])) return false;
-    return *name && !(ours && starts_with(name, ours));
+// Twice the number of its name among the module's strings, plus one if it is the user's.
+static uint64_t describe_file(Loader *loader, LLVMMetadataRef file) {
+    const void *key = file;
+    if (hmgeti(loader->files, key) < 0) {
+        char *path = path_of(file), *name = display_path(path);
+        bool is_users = !is_library_file(loader->options->library_folders, path);
+        uint64_t description = 2 * (uint64_t)string_number(loader, name) + is_users;
+        hmput(loader->files, key, description);
+        free(name);
+        free(path);
+    }
+    return hmget(loader->files, key);
 }
+
+bool is_users_file(Loader *loader, LLVMMetadataRef file) { return describe_file(loader, file) % 2; }
 
 static LLVMMetadataRef without_qualifiers(const Loader *loader, LLVMMetadataRef type) {
     for (; type; type = node_part(loader->context, type, TYPE_BASE)) {
@@ -45,7 +60,7 @@ static LLVMMetadataRef without_qualifiers(const Loader *loader, LLVMMetadataRef 
     return type;
 }
 
-bool is_users_variable(const Loader *loader, LLVMMetadataRef variable) {
+bool is_users_variable(Loader *loader, LLVMMetadataRef variable) {
     const char *name = node_text(loader->context, variable, VARIABLE_NAME);
     if (!*name || starts_with(name, "__") || !strcmp(name, "this")) return false;
     LLVMMetadataRef type =
@@ -66,8 +81,9 @@ static const char *function_around(Loader *loader, LLVMMetadataRef scope) {
 static Site add_site(Loader *loader, const void *key, LLVMMetadataRef file, LLVMMetadataRef scope,
                      Place place) {
     Site site = (Site)hmget(loader->sites, key);
-    if (site || !place.line) return site;
-    place.file = keep_string(loader, file_name(file));
+    if (site || !place.line || arrlen(loader->module->sites) == FIRST_HOST_SITE) return site;
+    uint64_t name = describe_file(loader, file) / 2;
+    place.file = loader->module->strings[name];
     place.function = function_around(loader, scope);
     site = (Site)arrlen(loader->module->sites);
     arrput(loader->module->sites, place);
@@ -99,6 +115,25 @@ Site site_of_function(Loader *loader, LLVMMetadataRef subprogram) {
     if (!subprogram) return 0;
     return add_site(loader, subprogram, LLVMDIScopeGetFile(subprogram), subprogram,
                     (Place){.line = (int)LLVMDISubprogramGetLine(subprogram)});
+}
+
+LLVMMetadataRef description_of_global(LLVMValueRef global) {
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+    LLVMMetadataRef description = NULL;
+    for (unsigned i = 0; i < count; i++) {
+        LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
+        if (LLVMGetMetadataKind(node) == LLVMDIGlobalVariableExpressionMetadataKind)
+            description = LLVMDIGlobalVariableExpressionGetVariable(node);
+    }
+    LLVMDisposeValueMetadataEntries(entries);
+    return description;
+}
+
+Site site_of_definition(Loader *loader, LLVMValueRef value) {
+    if (LLVMIsAFunction(value)) return site_of_function(loader, LLVMGetSubprogram(value));
+    LLVMMetadataRef description = description_of_global(value);
+    return description ? site_of_variable(loader, description) : 0;
 }
 
 static const Type *convert_type(Loader *loader, LLVMMetadataRef description);

@@ -36,6 +36,35 @@ bool is_wide_integer(LLVMTypeRef type) {
     return LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) == 128;
 }
 
+// A constant that nothing uses, such as the old contents of a list, still counts among the uses.
+static bool is_used(LLVMValueRef value) {
+    if (!LLVMIsAConstant(value) || LLVMIsAGlobalValue(value)) return true;
+    FOR_EACH_USE (use, value)
+        if (is_used(LLVMGetUser(use))) return true;
+    return false;
+}
+
+bool is_address_taken(LLVMValueRef function) {
+    FOR_EACH_USE (use, function) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (LLVMIsACallInst(user) ? LLVMGetCalledValue(user) != function : is_used(user))
+            return true;
+    }
+    return false;
+}
+
+void add_attribute(LLVMValueRef function, const char *name) {
+    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(function));
+    LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(context, kind, 0));
+}
+
+void remove_attribute(LLVMValueRef function, const char *name) {
+    LLVMRemoveEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                   LLVMGetEnumAttributeKindForName(name, strlen(name)));
+}
+
 unsigned member_count(LLVMTypeRef type) {
     if (LLVMGetTypeKind(type) == LLVMStructTypeKind) return LLVMCountStructElementTypes(type);
     return (unsigned)SMALLER(LLVMGetArrayLength2(type), UINT32_MAX);

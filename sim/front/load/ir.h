@@ -8,6 +8,12 @@
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Target.h>
 
+#define FOR_EACH_GLOBAL(global, module)                                                            \
+    for (LLVMValueRef global = LLVMGetFirstGlobal(module); global;                                 \
+         global = LLVMGetNextGlobal(global))
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+    for (LLVMValueRef function = LLVMGetFirstFunction(module); function;                           \
+         function = LLVMGetNextFunction(function))
 #define FOR_EACH_BLOCK(block, function)                                                            \
     for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;                        \
          block = LLVMGetNextBasicBlock(block))
@@ -25,6 +31,10 @@ uint64_t constant_operand(LLVMValueRef instruction, unsigned index);
 LLVMOpcode opcode_of(LLVMValueRef value);
 // The pointer from which this one was made by indexing and casting.
 LLVMValueRef base_pointer(LLVMValueRef pointer);
+// Whether anything but a direct call refers to the function.
+bool is_address_taken(LLVMValueRef function);
+void add_attribute(LLVMValueRef function, const char *name);
+void remove_attribute(LLVMValueRef function, const char *name);
 
 // The members of a struct or array type.
 unsigned member_count(LLVMTypeRef type);

@@ -57,32 +57,25 @@ static Function lower_function(Loader *loader, Kernel *kernel, LLVMValueRef ir, 
     return function;
 }
 
-static bool is_address_taken(LLVMValueRef function) {
-    FOR_EACH_USE (use, function) {
-        LLVMValueRef user = LLVMGetUser(use);
-        if (!LLVMIsACallInst(user) || LLVMGetCalledValue(user) != function) return true;
-    }
-    return false;
-}
-
 static bool is_listed(const LLVMValueRef *functions, LLVMValueRef function) {
     for (ptrdiff_t i = 0; i < arrlen(functions); i++)
         if (functions[i] == function) return true;
     return false;
 }
 
-// A call through a pointer may reach any function whose address is taken.
-static void add_callees(const Loader *loader, LLVMValueRef call, LLVMValueRef **functions) {
+// A call through a pointer may reach any function of its type whose address is taken.
+static void add_callees(Loader *loader, LLVMValueRef call, LLVMValueRef **functions) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
-    if (LLVMIsAFunction(callee) && LLVMIsDeclaration(callee)) return;
-    for (LLVMValueRef function = LLVMGetFirstFunction(loader->ir); function;
-         function = LLVMGetNextFunction(function)) {
-        if (LLVMIsDeclaration(function) || is_listed(*functions, function) ||
-            is_listed(loader->kernel_functions, function))
-            continue;
-        if (LLVMIsAFunction(callee) ? function == callee : is_address_taken(function))
-            arrput(*functions, function);
+    if (LLVMIsAFunction(callee)) {
+        if (!LLVMIsDeclaration(callee) && !is_listed(*functions, callee))
+            arrput(*functions, callee);
+        return;
     }
+    FOR_EACH_FUNCTION (function, loader->ir)
+        if (LLVMGlobalGetValueType(function) == LLVMGetCalledFunctionType(call) &&
+            !LLVMIsDeclaration(function) && !kernel_of(loader, function) &&
+            is_address_taken(function) && !is_listed(*functions, function))
+            arrput(*functions, function);
 }
 
 // If a lane that runs alone could go round a loop ahead of its neighbours, it would meet them in
@@ -114,4 +107,5 @@ void lower_kernel(Loader *loader, LLVMValueRef function, Kernel *kernel) {
     kernel->entry = body.entry;
     kernel->local_bytes = body.local_bytes;
     keep_rounds_together(kernel);
+    count_shared_bytes(loader->module, kernel);
 }

@@ -9,6 +9,7 @@ typedef struct {
     int *predecessors;
     int header; // of the innermost loop around it; a header counts as outside its own loop
     bool is_header;
+    int first_member, next_member; // a list of what lies directly in a loop, in order; 0 ends it
 } Node;
 
 typedef struct {
@@ -17,20 +18,34 @@ typedef struct {
     NumberMap *places; // in `nodes`
 } Graph;
 
-static void visit(Graph *graph, LLVMBasicBlockRef block, LLVMBasicBlockRef **finished) {
-    const void *key = block;
-    if (hmgeti(graph->places, key) >= 0) return;
+// A depth-first search, with its own stack since a long kernel is a very deep graph.
+static LLVMBasicBlockRef *list_in_post_order(Graph *graph, LLVMBasicBlockRef entry) {
+    LLVMBasicBlockRef *finished = NULL, *path = NULL;
+    const void *key = entry;
     hmput(graph->places, key, 0);
-    // Last first, so that in the end an `if` comes before its `else`.
-    LLVMValueRef jump = LLVMGetBasicBlockTerminator(block);
-    for (unsigned i = LLVMGetNumSuccessors(jump); i--;)
-        visit(graph, LLVMGetSuccessor(jump, i), finished);
-    arrput(*finished, block);
+    arrput(path, entry);
+    while (arrlen(path)) {
+        // Last first, so that in the end an `if` comes before its `else`.
+        LLVMValueRef jump = LLVMGetBasicBlockTerminator(arrlast(path));
+        LLVMBasicBlockRef next = NULL;
+        for (unsigned i = LLVMGetNumSuccessors(jump); i-- && !next;) {
+            key = LLVMGetSuccessor(jump, i);
+            if (hmgeti(graph->places, key) < 0) next = LLVMGetSuccessor(jump, i);
+        }
+        if (next) {
+            hmput(graph->places, key, 0);
+            arrput(path, next);
+        } else {
+            arrput(finished, arrpop(path));
+        }
+    }
+    arrfree(path);
+    return finished;
 }
 
 static void build_graph(Graph *graph) {
-    LLVMBasicBlockRef *finished = NULL;
-    visit(graph, LLVMGetEntryBasicBlock(graph->lowering->function), &finished);
+    LLVMBasicBlockRef *finished =
+        list_in_post_order(graph, LLVMGetEntryBasicBlock(graph->lowering->function));
     while (arrlen(finished)) {
         Node node = {.ir = arrpop(finished), .header = NO_LOOP};
         const void *key = node.ir;
@@ -77,11 +92,19 @@ static uint32_t add_block(Lowering *lowering, LLVMBasicBlockRef ir, int loop) {
     return label;
 }
 
+// The entry is in no loop and heads none, so it holds the list of what is outside every loop.
+static void list_members(Graph *graph) {
+    for (int i = (int)arrlen(graph->nodes) - 1; i > 0; i--) {
+        Node *owner = &graph->nodes[LARGER(graph->nodes[i].header, 0)];
+        graph->nodes[i].next_member = owner->first_member;
+        owner->first_member = i;
+    }
+}
+
 static void place_members(Graph *graph, int header, int loop) {
     Lowering *lowering = graph->lowering;
-    for (int i = header + 1; i < arrlen(graph->nodes); i++) {
+    for (int i = graph->nodes[header].first_member; i; i = graph->nodes[i].next_member) {
         const Node *node = &graph->nodes[i];
-        if (node->header != header) continue;
         if (!node->is_header) {
             add_block(lowering, node->ir, loop);
             continue;
@@ -98,7 +121,9 @@ void lay_out_blocks(Lowering *lowering) {
     Graph graph = {.lowering = lowering};
     build_graph(&graph);
     for (int header = (int)arrlen(graph.nodes); header--;) find_loop(&graph, header);
-    place_members(&graph, NO_LOOP, NO_LOOP);
+    list_members(&graph);
+    add_block(lowering, LLVMGetEntryBasicBlock(lowering->function), NO_LOOP);
+    if (graph.nodes) place_members(&graph, 0, NO_LOOP);
     for (ptrdiff_t i = 0; i < arrlen(graph.nodes); i++) arrfree(graph.nodes[i].predecessors);
     arrfree(graph.nodes);
     hmfree(graph.places);

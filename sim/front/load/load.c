@@ -1,9 +1,9 @@
 #include "sim/front/load/loader.h"
 
-#include "sim/front/ptx.h"
+#include "sim/vm/memory.h"
 
-#include <llvm-c/BitReader.h>
-#include <llvm-c/Linker.h>
+#include <llvm-c/Comdat.h>
+#include <llvm-c/Support.h>
 
 // From the C++ runtime, which LLVM brings with it.
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
@@ -38,61 +38,22 @@ const char *keep_string(Loader *loader, const char *text) {
 }
 
 const char *readable_name(Loader *loader, const char *symbol) {
-    char *name = starts_with(symbol, "_Z") ? __cxa_demangle(symbol, NULL, NULL, NULL) : NULL;
-    if (!name) return keep_string(loader, symbol);
-    name[strcspn(name, "(")] = '\0';
-    const char *kept = keep_string(loader, *name ? name : symbol);
+    char *plain = strndup(symbol, strcspn(symbol, "$")); // without its unit's suffix
+    char *name = starts_with(plain, "_Z") ? __cxa_demangle(plain, NULL, NULL, NULL) : NULL;
+    if (name) name[strcspn(name, "(")] = '\0';
+    const char *kept = keep_string(loader, name && *name ? name : plain);
     free(name);
+    free(plain);
     return kept;
 }
 
-// Without a handler, LLVM prints a link error and exits.
-static void note_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
-    Loader *loader = context;
-    if (loader->error || LLVMGetDiagInfoSeverity(diagnostic) != LLVMDSError) return;
-    char *description = LLVMGetDiagInfoDescription(diagnostic);
-    loader->error = format_text("error: %s", description);
-    LLVMDisposeMessage(description);
+Kernel *kernel_of(Loader *loader, LLVMValueRef function) {
+    ptrdiff_t index = hmgeti(loader->kernels, function);
+    return index < 0 ? NULL : &loader->module->kernels[index];
 }
 
-// Among several files, clang renames a static __device__ variable when it sees that host code uses
-// it. Kernels that it had already compiled are left with a declaration of the old name.
-static void follow_renamed_statics(LLVMModuleRef part) {
-    for (LLVMValueRef global = LLVMGetFirstGlobal(part); global;
-         global = LLVMGetNextGlobal(global)) {
-        const char *name = name_of(global), *suffix = strstr(name, "__static__");
-        char *old_name = suffix ? strndup(name, suffix - name) : NULL;
-        LLVMValueRef old = old_name ? LLVMGetNamedGlobal(part, old_name) : NULL;
-        if (old && LLVMIsDeclaration(old)) {
-            LLVMReplaceAllUsesWith(old, global);
-            LLVMDeleteGlobal(old);
-        }
-        free(old_name);
-    }
-}
-
-static void add_bitcode(Loader *loader, const char *path) {
-    LLVMMemoryBufferRef buffer;
-    char *message;
-    if (LLVMCreateMemoryBufferWithContentsOfFile(path, &buffer, &message)) {
-        loader->error = format_text("error: cannot read %s: %s", path, message);
-        LLVMDisposeMessage(message);
-        return;
-    }
-    LLVMModuleRef part;
-    if (!LLVMParseBitcodeInContext2(loader->context, buffer, &part)) {
-        follow_renamed_statics(part);
-        if (loader->ir)
-            LLVMLinkModules2(loader->ir, part);
-        else
-            loader->ir = part;
-    }
-    LLVMDisposeMemoryBuffer(buffer);
-}
-
-static Kernel *kernel_of(Loader *loader, LLVMValueRef function) {
-    for (ptrdiff_t i = 0; i < arrlen(loader->kernel_functions); i++)
-        if (loader->kernel_functions[i] == function) return &loader->module->kernels[i];
+static Kernel *find_or_add_kernel(Loader *loader, LLVMValueRef function) {
+    if (kernel_of(loader, function)) return kernel_of(loader, function);
     Kernel kernel = {.symbol = keep_string(loader, name_of(function))};
     LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
     kernel.name = subprogram
@@ -100,7 +61,7 @@ static Kernel *kernel_of(Loader *loader, LLVMValueRef function) {
                       : readable_name(loader, kernel.symbol);
     kernel.declared = site_of_function(loader, subprogram);
     describe_parameters(loader, function, &kernel);
-    arrput(loader->kernel_functions, function);
+    hmput(loader->kernels, function, NULL);
     arrput(loader->module->kernels, kernel);
     return &arrlast(loader->module->kernels);
 }
@@ -115,45 +76,88 @@ static void find_kernels(Loader *loader) {
         LLVMValueRef function = node_value(loader->context, note, 0);
         if (!function || !LLVMIsAFunction(function) || LLVMIsDeclaration(function)) continue;
         const char *what = node_text(loader->context, note, 1);
-        if (!strcmp(what, "kernel")) kernel_of(loader, function);
+        if (!strcmp(what, "kernel")) find_or_add_kernel(loader, function);
         if (!strcmp(what, "maxntidx"))
-            kernel_of(loader, function)->max_threads =
+            find_or_add_kernel(loader, function)->max_threads =
                 (uint32_t)LLVMConstIntGetZExtValue(node_value(loader->context, note, 2));
     }
     free(notes);
 }
 
-static void translate(Loader *loader) {
-    // The older form keeps debug information in calls, which the C API can read.
-    LLVMSetIsNewDbgInfoFormat(loader->ir, false);
-    loader->layout = LLVMGetModuleDataLayout(loader->ir);
-    ptx_expand(loader->ir);
-    find_kernels(loader);
-    prepare_module(loader);
-    load_global_variables(loader);
-    for (ptrdiff_t i = 0; i < arrlen(loader->kernel_functions) && !loader->error; i++)
-        lower_kernel(loader, loader->kernel_functions[i], &loader->module->kernels[i]);
-    place_shared_objects(loader->module);
+// LLVM's passes must find no function but the one that inline.c shows them.
+static void hide_functions(LLVMModuleRef ir) {
+    static const char *const LISTS[] = {"llvm.used", "llvm.compiler.used",
+                                        "__clang_gpu_used_external"};
+    for (size_t i = 0; i < COUNT_OF(LISTS); i++) {
+        LLVMValueRef list = LLVMGetNamedGlobal(ir, LISTS[i]);
+        if (list) LLVMSetInitializer(list, LLVMConstNull(LLVMGlobalGetValueType(list)));
+    }
+    FOR_EACH_FUNCTION (function, ir) {
+        if (LLVMIsDeclaration(function)) continue;
+        LLVMSetComdat(function, NULL);
+        LLVMSetLinkage(function, LLVMInternalLinkage);
+    }
 }
 
-Module *module_load(const LoadOptions *options, char **error) {
-    Loader loader = {.options = options, .context = LLVMContextCreate()};
-    loader.module = allocate(1, sizeof(Module));
-    arrput(loader.module->sites, (Place){0});
-    LLVMContextSetDiagnosticHandler(loader.context, note_diagnostic, &loader);
-    for (size_t i = 0; i < options->file_count && !loader.error; i++)
-        add_bitcode(&loader, options->bitcode_files[i]);
-    if (loader.ir && !loader.error) translate(&loader);
+// The older form keeps debug information in calls, which the C API can read. Left alone, LLVM would
+// convert the whole module to the newer form and back each time that it runs a pass.
+static void keep_debug_calls(void) {
+    static bool is_chosen;
+    const char *const arguments[] = {"warpstep", "--experimental-debuginfo-iterators=false"};
+    if (!is_chosen) LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
+    is_chosen = true;
+}
 
-    arrfree(loader.kernel_functions);
-    arrfree(loader.variables);
-    hmfree(loader.addresses);
-    hmfree(loader.sites);
-    hmfree(loader.types);
-    shfree(loader.strings);
-    LLVMContextDispose(loader.context);
-    *error = loader.error;
-    if (!loader.error) return loader.module;
-    module_free(loader.module);
+Module *module_load(const LoadOptions *options, ModuleLoader **result, char **error) {
+    keep_debug_calls();
+    Module *module = allocate(1, sizeof *module);
+    arrput(module->sites, (Place){0});
+    arrsetcap(module->objects, MAX_STATIC_OBJECTS); // so that they never move
+    Loader *loader = *result = allocate(1, sizeof *loader);
+    *loader = (Loader){.options = options, .context = LLVMContextCreate(), .module = module};
+    link_units(loader);
+    if (!loader->error) {
+        LLVMSetIsNewDbgInfoFormat(loader->ir, false);
+        loader->layout = LLVMGetModuleDataLayout(loader->ir);
+        find_kernels(loader);
+        hide_functions(loader->ir);
+        load_global_variables(loader);
+    }
+    *error = loader->error;
+    if (!loader->error) return module;
+    module_loader_free(loader);
+    *result = NULL;
+    module_free(module);
     return NULL;
+}
+
+void module_loader_free(Loader *loader) {
+    if (!loader) return;
+    for (ptrdiff_t i = 0; i < hmlen(loader->kernels); i++) free(loader->kernels[i].value);
+    hmfree(loader->kernels);
+    arrfree(loader->variables);
+    hmfree(loader->parameters);
+    hmfree(loader->addresses);
+    hmfree(loader->sites);
+    hmfree(loader->files);
+    hmfree(loader->types);
+    shfree(loader->strings);
+    LLVMContextDispose(loader->context);
+    free(loader);
+}
+
+const char *module_refusal(const Loader *loader, const Kernel *kernel) {
+    return loader->kernels[kernel - loader->module->kernels].value;
+}
+
+bool module_lower(Loader *loader, const Kernel *kernel, StopCheck stop) {
+    ptrdiff_t index = kernel - loader->module->kernels;
+    if (module_refusal(loader, kernel)) return false;
+    if (kernel->code) return true;
+    LLVMValueRef function = loader->kernels[index].key;
+    if (!inline_calls(loader, function, stop)) return false;
+    lower_kernel(loader, function, &loader->module->kernels[index]);
+    loader->kernels[index].value = loader->error;
+    loader->error = NULL;
+    return !module_refusal(loader, kernel);
 }

@@ -1,8 +1,14 @@
-// What the loader knows about a whole module. Loading has three stages:
+// What the loader knows about a whole module. These stages run once:
 //
-//   prepare.c   rewrites the IR and has LLVM inline calls and keep temporaries out of memory
-//   objects.c   gives every global variable an address and its first value
-//   kernel.c    lowers each kernel to bytecode; see lowering.h
+//   link.c            joins the source files' IR
+//   objects.c         gives every global variable an address and its first value
+//   shared_layout.c   and every __shared__ array its place in a block
+//
+// And these for each kernel, when it is first needed:
+//
+//   prepare.c   rewrites each function that it can reach, to hide the user's variables from LLVM
+//   inline.c    has LLVM inline calls and keep temporaries out of memory
+//   kernel.c    lowers it to bytecode; see lowering.h
 #ifndef SIM_FRONT_LOAD_LOADER_H
 #define SIM_FRONT_LOAD_LOADER_H
 
@@ -22,7 +28,6 @@
 typedef struct {
     LLVMMetadataRef description; // a DILocalVariable
     LLVMTypeRef type;
-    bool is_parameter;
 } SourceVariable;
 
 typedef struct {
@@ -30,19 +35,25 @@ typedef struct {
     uint64_t value;
 } NumberMap;
 
-typedef struct {
+typedef struct ModuleLoader {
     const LoadOptions *options;
     LLVMContextRef context;
     LLVMModuleRef ir;
     LLVMTargetDataRef layout;
     Module *module;
-    char *error; // the first refusal
+    char *error; // the first refusal of the job at hand
 
-    LLVMValueRef *kernel_functions; // beside module->kernels
+    struct {
+        LLVMValueRef key;
+        char *value; // why it is refused, or NULL
+    } *kernels;      // in the order of module->kernels
+    bool has_inlined_pointed_functions;
     SourceVariable *variables;
-    NumberMap *addresses; // of global variables and functions
-    NumberMap *sites;     // by DILocation
-    NumberMap *types;     // by DIType: indices into module->types
+    NumberMap *parameters; // the set of DILocalVariables that are parameters
+    NumberMap *files;      // by DIFile: see describe_file
+    NumberMap *addresses;  // of global variables and functions
+    NumberMap *sites;      // by DILocation
+    NumberMap *types;      // by DIType: indices into module->types
     struct {
         char *key;
         uint64_t value;
@@ -55,21 +66,32 @@ uint32_t string_number(Loader *loader, const char *text);
 const char *keep_string(Loader *loader, const char *text);
 // A symbol as the source would spell it, without parameter types.
 const char *readable_name(Loader *loader, const char *symbol);
+// NULL if the function is not a kernel.
+Kernel *kernel_of(Loader *loader, LLVMValueRef function);
+
+// link.c
+void link_units(Loader *loader);
 
 // debug_info.c
-bool is_users_file(const Loader *loader, LLVMMetadataRef file);
+bool is_users_file(Loader *loader, LLVMMetadataRef file);
 // Declared by the user, and neither `this` nor a reference, which only stand for other variables.
-bool is_users_variable(const Loader *loader, LLVMMetadataRef variable);
+bool is_users_variable(Loader *loader, LLVMMetadataRef variable);
 Site site_of_location(Loader *loader, LLVMMetadataRef location);
 Site site_of_variable(Loader *loader, LLVMMetadataRef variable);
 Site site_of_function(Loader *loader, LLVMMetadataRef subprogram);
+// The DIGlobalVariable of a global, or NULL.
+LLVMMetadataRef description_of_global(LLVMValueRef global);
+// Of a function or a global variable.
+Site site_of_definition(Loader *loader, LLVMValueRef value);
 const Type *type_of_variable(Loader *loader, LLVMMetadataRef variable);
 const char *name_of_variable(Loader *loader, LLVMMetadataRef variable);
 // clang says nothing of `extern __shared__`. Its first use stands in for its declaration.
 void describe_dynamic_shared(Loader *loader, LLVMValueRef global, StaticObject *object);
 
-// prepare.c
-void prepare_module(Loader *loader);
+// prepare.c: does nothing the second time.
+void prepare_function(Loader *loader, LLVMValueRef function);
+// inline.c: false if it was stopped.
+bool inline_calls(Loader *loader, LLVMValueRef kernel, StopCheck stop);
 // parameters.c: fills in a kernel's parameters, and makes each function copy its struct arguments.
 void describe_parameters(Loader *loader, LLVMValueRef function, Kernel *kernel);
 void copy_struct_parameters(Loader *loader, LLVMValueRef function, Kernel *kernel);
@@ -99,7 +121,10 @@ static inline uint32_t static_object_index(uint64_t address) {
 uint64_t constant_bits(Loader *loader, LLVMValueRef constant, Site site);
 // Any constant, as it lies in memory. The bytes must be zeros.
 void write_constant(Loader *loader, LLVMValueRef constant, uint8_t *bytes, Site site);
-void place_shared_objects(Module *module);
+
+// shared_layout.c
+void place_shared_object(Loader *loader, LLVMValueRef global, StaticObject *object);
+void count_shared_bytes(const Module *module, Kernel *kernel);
 
 // kernel.c
 void lower_kernel(Loader *loader, LLVMValueRef function, Kernel *kernel);

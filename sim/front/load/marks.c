@@ -3,12 +3,6 @@
 
 enum { MAX_FIELDS_IN_REGISTERS = 64 };
 
-static void add_attribute(const Loader *loader, LLVMValueRef function, const char *name) {
-    unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
-    LLVMAddAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
-                            LLVMCreateEnumAttribute(loader->context, kind, 0));
-}
-
 LLVMValueRef build_mark(Loader *loader, LLVMBuilderRef builder, const char *name,
                         LLVMTypeRef result, LLVMValueRef first, LLVMValueRef second) {
     LLVMValueRef arguments[] = {first, second};
@@ -21,10 +15,10 @@ LLVMValueRef build_mark(Loader *loader, LLVMBuilderRef builder, const char *name
     LLVMValueRef function = LLVMGetNamedFunction(loader->ir, full_name);
     if (!function) {
         function = LLVMAddFunction(loader->ir, full_name, type);
-        add_attribute(loader, function, "nounwind");
-        add_attribute(loader, function, "willreturn");
+        add_attribute(function, "nounwind");
+        add_attribute(function, "willreturn");
         // "memory(none)": LLVM may drop the call if nothing uses its result.
-        if (result && strcmp(name, MARK_GET) != 0) add_attribute(loader, function, "memory");
+        if (result && strcmp(name, MARK_GET) != 0) add_attribute(function, "memory");
     }
     free(full_name);
     return LLVMBuildCall2(builder, type, function, arguments, count, "");

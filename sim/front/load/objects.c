@@ -1,12 +1,17 @@
-// Global variables: their addresses, their first values, and where shared ones lie in a block.
+// Global variables: their addresses and their first values.
 #include "sim/front/load/loader.h"
 
 #include "sim/vm/memory.h"
 
-enum { SHARED_ADDRESS_SPACE = 3, CONSTANT_ADDRESS_SPACE = 4, SHARED_ALIGNMENT = 16 };
+enum { SHARED_ADDRESS_SPACE = 3, CONSTANT_ADDRESS_SPACE = 4 };
 
 uint32_t add_static_object(Loader *loader, StaticObject object) {
     uint32_t index = (uint32_t)arrlen(loader->module->objects);
+    if (index == MAX_STATIC_OBJECTS) {
+        refuse_construct(loader, object.declared,
+                         "a program with more than %d variables in the device's memory", index);
+        return index - 1;
+    }
     object.address = (uint64_t)(FIRST_STATIC_SLOT + index * SLOT_SPACING) << 32;
     arrput(loader->module->objects, object);
     return index;
@@ -20,7 +25,10 @@ static uint64_t address_of_global(Loader *loader, LLVMValueRef global, Site site
     }
     uint64_t address = hmget(loader->addresses, key);
     if (!address)
-        refuse_construct(loader, site, "the variable '%s', which no source file defines,",
+        refuse_construct(loader, site,
+                         LLVMIsDeclaration(global)
+                             ? "the variable '%s', which no source file defines,"
+                             : "the first value of '%s'",
                          readable_name(loader, name_of(global)));
     return address;
 }
@@ -120,26 +128,13 @@ static Space space_of(const Loader *loader, LLVMValueRef global) {
     return is_managed(loader, global) ? SPACE_MANAGED : SPACE_GLOBAL;
 }
 
-static LLVMMetadataRef description_of(LLVMValueRef global) {
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
-    LLVMMetadataRef description = NULL;
-    for (unsigned i = 0; i < count; i++) {
-        LLVMMetadataRef node = LLVMValueMetadataEntriesGetMetadata(entries, i);
-        if (LLVMGetMetadataKind(node) == LLVMDIGlobalVariableExpressionMetadataKind)
-            description = LLVMDIGlobalVariableExpressionGetVariable(node);
-    }
-    LLVMDisposeValueMetadataEntries(entries);
-    return description;
-}
-
 static void add_global(Loader *loader, LLVMValueRef global) {
     StaticObject object = {.symbol = keep_string(loader, name_of(global)),
                            .space = space_of(loader, global)};
     object.is_dynamic = LLVMIsDeclaration(global);
     if (starts_with(object.symbol, "llvm.") || (object.is_dynamic && object.space != SPACE_SHARED))
         return;
-    LLVMMetadataRef description = description_of(global);
+    LLVMMetadataRef description = description_of_global(global);
     if (description && *name_of_variable(loader, description)) {
         object.name = name_of_variable(loader, description);
         object.type = type_of_variable(loader, description);
@@ -151,6 +146,8 @@ static void add_global(Loader *loader, LLVMValueRef global) {
         object.size = LLVMABISizeOfType(loader->layout, LLVMGlobalGetValueType(global));
     if (object.size > MAX_OBJECT_BYTES)
         refuse_construct(loader, object.declared, "a variable of more than 2 GiB");
+    if (object.space == SPACE_SHARED && !object.is_dynamic)
+        place_shared_object(loader, global, &object);
     uint32_t index = add_static_object(loader, object);
     const void *key = global;
     hmput(loader->addresses, key, loader->module->objects[index].address);
@@ -164,42 +161,14 @@ static void initialise_global(Loader *loader, LLVMValueRef global) {
     StaticObject *object = &loader->module->objects[static_object_index(address)];
     object->initial = allocate(object->size, 1);
     write_constant(loader, value, object->initial, object->declared);
+    if (!loader->error) return;
+    // Only a kernel that uses the variable is refused, for want of its address.
+    hmput(loader->addresses, key, 0);
+    free(loader->error);
+    loader->error = NULL;
 }
 
 void load_global_variables(Loader *loader) {
-    for (LLVMValueRef global = LLVMGetFirstGlobal(loader->ir); global;
-         global = LLVMGetNextGlobal(global))
-        add_global(loader, global);
-    for (LLVMValueRef global = LLVMGetFirstGlobal(loader->ir); global;
-         global = LLVMGetNextGlobal(global))
-        initialise_global(loader, global);
-}
-
-static bool uses_object(const Kernel *kernel, uint32_t object) {
-    for (ptrdiff_t i = 0; i < arrlen(kernel->shared_objects); i++)
-        if (kernel->shared_objects[i] == object) return true;
-    return false;
-}
-
-// An array has one offset in all the kernels that use it, past what each of them has already.
-static void place_shared_object(Module *module, uint32_t index) {
-    StaticObject *object = &module->objects[index];
-    for (Kernel *kernel = module->kernels;
-         kernel && kernel < module->kernels + arrlen(module->kernels); kernel++)
-        if (uses_object(kernel, index))
-            object->offset = LARGER(object->offset, kernel->shared_span);
-    for (Kernel *kernel = module->kernels;
-         kernel && kernel < module->kernels + arrlen(module->kernels); kernel++) {
-        if (!uses_object(kernel, index)) continue;
-        uint64_t end = round_up(object->offset + object->size, SHARED_ALIGNMENT);
-        kernel->shared_span = (uint32_t)SMALLER(end, MAX_OBJECT_BYTES);
-        kernel->static_shared_bytes =
-            (uint32_t)SMALLER(kernel->static_shared_bytes + object->size, MAX_OBJECT_BYTES);
-    }
-}
-
-void place_shared_objects(Module *module) {
-    for (uint32_t i = 0; i < arrlenu(module->objects) && module->kernels; i++)
-        if (module->objects[i].space == SPACE_SHARED && !module->objects[i].is_dynamic)
-            place_shared_object(module, i);
+    FOR_EACH_GLOBAL (global, loader->ir) add_global(loader, global);
+    FOR_EACH_GLOBAL (global, loader->ir) initialise_global(loader, global);
 }

@@ -4,12 +4,7 @@
 // hidden from it behind marks. Each of those gets a register that it keeps, as the stepper needs.
 #include "sim/front/load/loader.h"
 
-#include <llvm-c/Error.h>
-#include <llvm-c/Transforms/PassBuilder.h>
-
-// Inlining twice catches the calls through pointers that the first round made direct.
-#define TIDY "function(sroa<preserve-cfg>,sccp,dce)"
-static const char PASSES[] = TIDY ",always-inline," TIDY ",always-inline," TIDY;
+#include "sim/front/ptx.h"
 
 typedef struct {
     Loader *loader;
@@ -82,15 +77,17 @@ static void prepare_local(Local *local) {
     Loader *loader = local->loader;
     LLVMTypeRef type = LLVMGetAllocatedType(local->alloca);
     LLVMValueRef first_store = parameter_store(local->alloca);
-    SourceVariable variable = {described_variable(local->declaration), type, first_store != NULL};
+    SourceVariable variable = {described_variable(local->declaration), type};
+    const void *key = variable.description;
+    if (first_store) hmput(loader->parameters, key, true);
     uint64_t number = arrlenu(loader->variables);
     local->number = build_number(loader, number);
     arrput(loader->variables, variable);
-    bool starts_undefined = !variable.is_parameter && !has_initialiser(local);
+    bool starts_undefined = !first_store && !has_initialiser(local);
     build_before(local, first_store ? first_store : local->declaration);
     if (is_plain_scalar(local->alloca)) {
         // Hiding a pointer parameter would keep what it points at, often a local, in memory.
-        if (variable.is_parameter && LLVMGetTypeKind(type) == LLVMPointerTypeKind) return;
+        if (first_store && LLVMGetTypeKind(type) == LLVMPointerTypeKind) return;
         if (starts_undefined)
             build_mark(loader, local->builder, MARK_DECLARE, NULL, local->number, NULL);
         hide_behind_marks(local);
@@ -135,37 +132,16 @@ static void prepare_body(Loader *loader, LLVMValueRef function) {
     LLVMDisposeBuilder(builder);
 }
 
-static unsigned attribute_kind(const char *name) {
-    return LLVMGetEnumAttributeKindForName(name, strlen(name));
-}
-
-static void prepare_function(Loader *loader, LLVMValueRef function) {
+void prepare_function(Loader *loader, LLVMValueRef function) {
+    static const char PREPARED[] = "warpstep-prepared";
     const LLVMAttributeIndex whole = (LLVMAttributeIndex)LLVMAttributeFunctionIndex;
-    Kernel *kernel = NULL;
-    for (ptrdiff_t i = 0; i < arrlen(loader->kernel_functions); i++)
-        if (loader->kernel_functions[i] == function) kernel = &loader->module->kernels[i];
-    LLVMRemoveEnumAttributeAtIndex(function, whole, attribute_kind("optnone"));
-    LLVMRemoveEnumAttributeAtIndex(function, whole, attribute_kind("noinline"));
-    if (kernel)
-        LLVMSetLinkage(function, LLVMExternalLinkage); // no pass may drop it as unused
-    else
-        LLVMAddAttributeAtIndex(
-            function, whole,
-            LLVMCreateEnumAttribute(loader->context, attribute_kind("alwaysinline"), 0));
+    if (LLVMGetStringAttributeAtIndex(function, whole, PREPARED, strlen(PREPARED))) return;
+    LLVMAddTargetDependentFunctionAttr(function, PREPARED, "");
+    Kernel *kernel = kernel_of(loader, function);
+    remove_attribute(function, "optnone");
+    remove_attribute(function, "noinline");
+    if (!kernel) add_attribute(function, "alwaysinline");
+    ptx_expand(function);
     prepare_body(loader, function);
     copy_struct_parameters(loader, function, kernel);
-}
-
-void prepare_module(Loader *loader) {
-    for (LLVMValueRef function = LLVMGetFirstFunction(loader->ir); function;
-         function = LLVMGetNextFunction(function))
-        if (!LLVMIsDeclaration(function)) prepare_function(loader, function);
-    LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(loader->ir, PASSES, NULL, options);
-    LLVMDisposePassBuilderOptions(options);
-    LLVMSetIsNewDbgInfoFormat(loader->ir, false);
-    if (!error) return;
-    char *message = LLVMGetErrorMessage(error);
-    refuse_construct(loader, 0, "this version of LLVM (%s)", message);
-    LLVMDisposeErrorMessage(message);
 }

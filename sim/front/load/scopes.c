@@ -1,77 +1,145 @@
 // Where in the finished code each variable is visible, and which variables each loop changes.
 #include "sim/front/load/lowering.h"
 
-// Whether the position, or a call that was inlined to reach it, lies in the variable's scope.
-static bool is_in_scope(const Lowering *lowering, VariableKey key, LLVMMetadataRef location) {
-    while (location && LLVMDILocationGetInlinedAt(location) != key.inlined_at)
-        location = LLVMDILocationGetInlinedAt(location);
-    if (!location || LLVMDILocationGetLine(location) < LLVMDIVariableGetLine(key.description))
-        return false;
-    LLVMMetadataRef scope = LLVMDILocationGetScope(location),
-                    own = LLVMDIVariableGetScope(key.description);
-    while (scope != own && LLVMGetMetadataKind(scope) != LLVMDISubprogramMetadataKind)
-        scope = node_part(lowering->loader->context, scope, SCOPE_PARENT);
-    return scope == own;
-}
+#define NEVER UINT32_MAX
 
-static bool writes(const Instruction *instruction, const Variable *variable) {
-    return !variable->in_memory && result_rows(instruction) && instruction->result == variable->row;
+// One inlined copy of a function's body, or of a pair of braces in it.
+typedef struct {
+    LLVMMetadataRef scope, inlined_at;
+} ScopeKey;
+
+typedef struct {
+    uint32_t variable; // index into the kernel's
+    unsigned line;
+} Declaration;
+
+typedef struct {
+    Lowering *lowering;
+    struct {
+        ScopeKey key;
+        Declaration *value;
+    } *declarations;
+    uint32_t *first_writes; // by row: a program counter, or NEVER
+    uint32_t *owners;       // by row: the variable that starts there, or NEVER
+} Scopes;
+
+static void declare(Scopes *scopes, VariableKey variable_key, uint32_t index) {
+    ScopeKey key = {LLVMDIVariableGetScope(variable_key.description), variable_key.inlined_at};
+    Declaration *list = hmget(scopes->declarations, key);
+    arrput(list, ((Declaration){index, LLVMDIVariableGetLine(variable_key.description)}));
+    hmput(scopes->declarations, key, list);
 }
 
 // A variable in a register is visible from just after it is first given a value, or declared.
-static void find_scope(Lowering *lowering, VariableKey key, Variable *variable) {
-    bool has_begun = variable->in_memory, is_inside = false;
-    LLVMMetadataRef last_location = NULL;
-    uint32_t pc = lowering->blocks[0].pc;
-    for (const Draft *draft = lowering->drafts;
-         draft && draft < lowering->drafts + arrlen(lowering->drafts); draft++) {
-        if (draft->is_dropped) continue;
-        if (has_begun && draft->location != last_location) {
-            is_inside = is_in_scope(lowering, key, draft->location);
-            last_location = draft->location;
+static void extend_scope(const Scopes *scopes, Variable *variable, CodeRange range) {
+    if (!variable->in_memory) {
+        uint32_t written = scopes->first_writes[variable->row];
+        if (written == NEVER || written + 1 >= range.end) return;
+        range.first = LARGER(range.first, written + 1);
+    }
+    if (variable->scope && arrlast(variable->scope).end == range.first)
+        arrlast(variable->scope).end = range.end;
+    else
+        arrput(variable->scope, range);
+}
+
+// Code sees the variables of the scopes around it, and around each call that was inlined to get it.
+static void note_visible(Scopes *scopes, LLVMMetadataRef location, CodeRange range) {
+    Lowering *lowering = scopes->lowering;
+    for (; location; location = LLVMDILocationGetInlinedAt(location)) {
+        ScopeKey key = {LLVMDILocationGetScope(location), LLVMDILocationGetInlinedAt(location)};
+        for (;; key.scope = node_part(lowering->loader->context, key.scope, SCOPE_PARENT)) {
+            const Declaration *list = hmget(scopes->declarations, key);
+            for (size_t i = 0; i < arrlenu(list); i++)
+                if (list[i].line <= LLVMDILocationGetLine(location))
+                    extend_scope(scopes, &lowering->kernel->variables[list[i].variable], range);
+            if (LLVMGetMetadataKind(key.scope) == LLVMDISubprogramMetadataKind) break;
         }
-        bool extends = variable->scope && arrlast(variable->scope).end == pc;
-        if (is_inside && extends)
-            arrlast(variable->scope).end++;
-        else if (is_inside)
-            arrput(variable->scope, ((CodeRange){pc, pc + 1}));
-        has_begun |= writes(&draft->instruction, variable);
-        pc++;
     }
 }
 
-static bool is_changed_by(const Kernel *kernel, const Variable *variable, CodeRange loop) {
-    bool is_declared_before = false;
-    for (uint32_t pc = 0; pc < loop.end; pc++) {
-        if (!writes(&kernel->code[pc], variable)) continue;
-        if (pc >= loop.first) return is_declared_before;
-        is_declared_before = true;
+static void find_scopes(Scopes *scopes) {
+    const Draft *drafts = scopes->lowering->drafts;
+    CodeRange run = {scopes->lowering->blocks[0].pc, scopes->lowering->blocks[0].pc};
+    LLVMMetadataRef location = NULL; // of every instruction in the run
+    for (const Draft *draft = drafts; draft != END_OF(drafts); draft++) {
+        if (draft->is_dropped) continue;
+        if (draft->location != location) {
+            note_visible(scopes, location, run);
+            run.first = run.end;
+            location = draft->location;
+        }
+        run.end++;
     }
-    return false;
+    note_visible(scopes, location, run);
 }
 
-static void add_loop(Lowering *lowering, const LaidLoop *laid, uint32_t first_variable) {
-    Kernel *kernel = lowering->kernel;
+static int compare_indices(const void *a, const void *b) {
+    return (int)*(const uint32_t *)a - (int)*(const uint32_t *)b;
+}
+
+// Those that the loop writes and that had a value before it, in the order of the kernel's.
+static uint32_t *changed_variables(const Scopes *scopes, CodeRange loop) {
+    const Instruction *code = scopes->lowering->kernel->code;
+    uint32_t *changed = NULL;
+    for (uint32_t pc = loop.first; pc < loop.end; pc++) {
+        Row row = code[pc].result;
+        if (result_rows(&code[pc]) && scopes->owners[row] != NEVER &&
+            scopes->first_writes[row] < loop.first)
+            arrput(changed, scopes->owners[row]);
+    }
+    if (!changed) return NULL;
+    qsort(changed, arrlenu(changed), sizeof *changed, compare_indices);
+    size_t kept = 1;
+    for (size_t i = 1; i < arrlenu(changed); i++)
+        if (changed[i] != changed[kept - 1]) changed[kept++] = changed[i];
+    arrsetlen(changed, kept);
+    return changed;
+}
+
+static void add_loop(const Scopes *scopes, const LaidLoop *laid) {
+    const Lowering *lowering = scopes->lowering;
     uint32_t jump_back = lowering->blocks[laid->latch].pc;
     Loop loop = {.code = {lowering->blocks[laid->header].pc, jump_back + 1},
-                 .site = kernel->code[jump_back].site};
+                 .site = lowering->kernel->code[jump_back].site};
+    loop.changed_variables = changed_variables(scopes, loop.code);
+    arrput(lowering->kernel->loops, loop);
+}
+
+static uint32_t *table_by_row(const Kernel *kernel) {
+    uint32_t *table = allocate(kernel->row_count, sizeof *table);
+    return memset(table, 0xff, kernel->row_count * sizeof *table);
+}
+
+static void index_rows(Scopes *scopes, uint32_t first_variable) {
+    const Kernel *kernel = scopes->lowering->kernel;
+    scopes->first_writes = table_by_row(kernel);
+    scopes->owners = table_by_row(kernel);
+    for (uint32_t pc = (uint32_t)arrlen(kernel->code); pc-- > scopes->lowering->blocks[0].pc;)
+        if (result_rows(&kernel->code[pc])) scopes->first_writes[kernel->code[pc].result] = pc;
     for (uint32_t i = first_variable; i < arrlenu(kernel->variables); i++)
-        if (is_changed_by(kernel, &kernel->variables[i], loop.code))
-            arrput(loop.changed_variables, i);
-    arrput(kernel->loops, loop);
+        if (!kernel->variables[i].in_memory) scopes->owners[kernel->variables[i].row] = i;
 }
 
 void finish_variables(Lowering *lowering, uint32_t first_variable) {
     Kernel *kernel = lowering->kernel;
+    Scopes scopes = {.lowering = lowering};
     uint32_t kept = first_variable;
     for (ptrdiff_t i = 0; i < hmlen(lowering->variables); i++) {
         Variable variable = kernel->variables[lowering->variables[i].value];
         if (!variable.name) continue;
         if (!variable.in_memory) variable.row = final_row(lowering, variable.row);
-        find_scope(lowering, lowering->variables[i].key, &variable);
+        declare(&scopes, lowering->variables[i].key, kept);
         kernel->variables[kept++] = variable;
     }
     if (kernel->variables) arrsetlen(kernel->variables, kept);
-    for (ptrdiff_t i = 0; i < arrlen(lowering->loops); i++)
-        add_loop(lowering, &lowering->loops[i], first_variable);
+    index_rows(&scopes, first_variable);
+    find_scopes(&scopes);
+    for (ptrdiff_t i = 0; i < arrlen(lowering->loops); i++) add_loop(&scopes, &lowering->loops[i]);
+
+    for (ptrdiff_t i = 0; i < hmlen(scopes.declarations); i++)
+        arrfree(scopes.declarations[i].value);
+    hmfree(scopes.declarations);
+    free(scopes.first_writes);
+    free(scopes.owners);
 }

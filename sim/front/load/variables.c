@@ -15,9 +15,8 @@ static Variable *find_variable(Lowering *lowering, VariableKey key) {
     hmput(lowering->variables, key, (uint32_t)arrlen(kernel->variables));
     Variable variable = {.type = type_of_variable(lowering->loader, key.description),
                          .declared = site_of_variable(lowering->loader, key.description)};
-    for (ptrdiff_t i = 0; i < arrlen(lowering->loader->variables); i++)
-        if (lowering->loader->variables[i].description == key.description)
-            variable.is_parameter = lowering->loader->variables[i].is_parameter;
+    const void *description = key.description;
+    variable.is_parameter = hmget(lowering->loader->parameters, description);
     arrput(kernel->variables, variable);
     return &arrlast(kernel->variables);
 }
