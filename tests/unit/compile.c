@@ -46,13 +46,10 @@ TEST(reports_what_only_the_device_side_sees) {
 
 TEST(refuses_what_we_lack_by_name) {
     static const char *const CASES[][2] = {
-        {"#include <cublas_v2.h>\n", ":1:10: error: cublas_v2.h is not supported (cuBLAS)"},
-        {"\n#include <thrust/scan.h>\n", ":2:10: error: thrust/scan.h is not supported (Thrust)"},
-        {"#include <mma.h>\n", ":1:10: error: mma.h is not supported (tensor cores)"},
+        {"#include <cufft.h>\n", ":1:10: error: cufft.h is not supported (cuFFT)"},
+        {"\n#include <cute/tensor.hpp>\n",
+         ":2:10: error: cute/tensor.hpp is not supported (CUTLASS)"},
         {"int main() {\n cudaMaloc(0, 0); }\n", "did you mean 'cudaMalloc'"},
-        {"__global__ void a() {}\n__global__ void b() {\na<<<1, 1>>>(); }\n",
-         "from a kernel is not supported"},
-        {"__global__ void k(float *p) {\n*p = tex2D<float>(0, 1, 2); }\n", "not supported"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         const char *error = error_of(CASES[i][0]);

@@ -9,27 +9,18 @@ static const struct {
     const char *starts; // separated by spaces
     const char *family;
 } LEFT_OUT[] = {
-    {"cublas CUBLAS", "cuBLAS"},
     {"cufft CUFFT", "cuFFT"},
-    {"curand CURAND", "cuRAND"},
     {"cusparse", "cuSPARSE"},
     {"cusolver", "cuSOLVER"},
     {"cudnn", "cuDNN"},
     {"nccl", "NCCL"},
     {"nvrtc", "NVRTC"},
-    {"nvToolsExt nvtx", "NVTX"},
     {"thrust", "Thrust"},
     {"cub/", "CUB"},
     {"cutlass cute/", "CUTLASS"},
-    {"hipblas hipfft hiprand hipsparse hipcub rocblas rocfft rocrand rocprim", "ROCm libraries"},
-    {"mma.h nvcuda wmma rocwmma", "tensor cores"},
-    {"tex1D tex2D tex3D texCubemap texture cudaTexture cudaCreateTexture cudaBindTexture "
-     "cudaResourceDesc cudaArray cudaMallocArray cudaChannelFormat cudaCreateChannelDesc "
-     "hipTexture hipCreateTexture hipArray",
-     "textures"},
-    {"surf1D surf2D surf3D cudaSurface cudaCreateSurface", "surfaces"},
+    {"hipblas hipfft hiprand hipsparse hipcub rocblas rocfft rocrand rocprim rocwmma",
+     "ROCm libraries"},
     {"cudaGraphics cuda_gl_interop", "graphics interoperation"},
-    {"cudaGraph cudaStreamBeginCapture hipGraph", "graphs"},
     {"cuInit cuCtx cuModule cuMem cuDevice cuLaunch CUdevice CUcontext CUmodule CUresult",
      "the driver API"},
 };

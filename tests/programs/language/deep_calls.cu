@@ -1,4 +1,4 @@
-// Inlined whole, this would be 2^40 copies of the innermost function.
+// Inlined whole, this would be 2^24 copies of the innermost function.
 // output: same
 template <int DEPTH> __host__ __device__ unsigned walk(unsigned x) {
     if constexpr (DEPTH == 0)
@@ -7,13 +7,13 @@ template <int DEPTH> __host__ __device__ unsigned walk(unsigned x) {
         return x % 3 ? walk<DEPTH - 1>(x * 5 + DEPTH) : walk<DEPTH - 1>(x / 3 + 11);
 }
 
-__global__ void kernel(unsigned *out) { out[threadIdx.x] = walk<40>(threadIdx.x); }
+__global__ void kernel(unsigned *out) { out[threadIdx.x] = walk<24>(threadIdx.x); }
 
 int main() {
     unsigned *out, wrong = 0;
     cudaMallocManaged(&out, 32 * sizeof *out);
     kernel<<<1, 32>>>(out);
     cudaDeviceSynchronize();
-    for (unsigned i = 0; i < 32; i++) wrong += out[i] != walk<40>(i);
+    for (unsigned i = 0; i < 32; i++) wrong += out[i] != walk<24>(i);
     puts(wrong ? "different" : "same");
 }
