@@ -1,10 +1,11 @@
+#include "cli/sampling.h"
 #include "cli/simulation.h"
 
 static int run(const Invocation *invocation) {
     Simulation simulation;
     int status = EXIT_USAGE;
     if (simulation_open(&simulation, invocation, false)) {
-        simulation_run(&simulation);
+        simulation_run_big(&simulation);
         status = simulation_report(&simulation);
     }
     simulation_close(&simulation);
@@ -22,6 +23,6 @@ const Command RUN_COMMAND = {
                "The exit status is the program's own if that is not 0; otherwise 1 if there is\n"
                "an error finding, and 2 for bad usage or a program that does not compile.\n",
     .example = "warpstep run scan.cu --schedule thread",
-    .options = {SOURCE_OPTIONS, SIMULATION_OPTIONS},
+    .options = {SOURCE_OPTIONS, SIMULATION_OPTIONS, SAMPLING_OPTIONS},
     .main = run,
 };

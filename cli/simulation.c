@@ -1,6 +1,7 @@
 #include "cli/simulation.h"
 
 #include "cli/findings.h"
+#include "cli/sampling.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -68,6 +69,7 @@ MachineOptions machine_options(const Invocation *invocation) {
         .warp_size = warp_size(invocation),
         .seed = option_number(invocation, "seed", 1),
         .max_steps = option_number(invocation, "max-steps", DEFAULT_MAX_STEPS),
+        .spares_long_loops = !option_given(invocation, "max-steps"),
     };
     const char *name = option_text(invocation, "schedule");
     for (Schedule each = 0; name && each < SCHEDULE_COUNT; each++)
@@ -142,8 +144,28 @@ bool simulation_open(Simulation *simulation, const Invocation *invocation,
     return true;
 }
 
+static void show_launch(void *context, Launch *launch) {
+    progress_line_note(((Simulation *)context)->progress, launch);
+}
+
+static void show_host(void *context, Launch *launch) {
+    (void)launch;
+    show_launch(context, NULL);
+}
+
 void simulation_run(Simulation *simulation) {
     simulation->session = session_run(simulation->machine, &simulation->options);
+}
+
+void simulation_run_big(Simulation *simulation) {
+    Machine *machine = simulation->machine;
+    simulation->sampler = sampler_attach(
+        machine, sampler_options(simulation->invocation, &machine->options, &simulation->findings));
+    simulation->progress = progress_line_start();
+    simulation->options.hooks.turn_begin = show_launch;
+    simulation->options.hooks.turn_end = show_host;
+    simulation_run(simulation);
+    progress_line_stop(simulation->progress);
 }
 
 static int exit_status(const SessionOutcome *outcome, const Findings *findings) {
@@ -161,8 +183,11 @@ static int exit_status(const SessionOutcome *outcome, const Findings *findings) 
 }
 
 // Written in place, so that /dev/stdout and named pipes work.
-static bool write_json(const char *path, const Findings *findings, const KernelCosts *costs) {
+static bool write_json(const char *path, const Sampler *sampler, const Findings *findings,
+                       const KernelCosts *costs) {
     json_t *report = report_as_json(findings, costs);
+    if (sampler)
+        json_object_set_new(report, "coverage", coverage_as_json(sampler_coverage(sampler)));
     FILE *file = fopen(path, "w");
     bool written = file && !json_dumpf(report, file, JSON_INDENT(2)) && fputc('\n', file) != EOF;
     if (file) written = !fclose(file) && written;
@@ -185,6 +210,7 @@ int simulation_report_run(Simulation *simulation, const Machine *machine,
     (void)fflush(stdout);
     if (costs) print_costs(stderr, costs);
     print_findings(stderr, findings, stream_wants_colour(stderr));
+    if (simulation->sampler) print_coverage(sampler_coverage(simulation->sampler));
     char *ending = describe_ending(machine, outcome);
     // A refusal has the form of a compile error, so that an editor can jump to it.
     if (outcome->end == SESSION_REFUSED)
@@ -194,7 +220,7 @@ int simulation_report_run(Simulation *simulation, const Machine *machine,
     free(ending);
 
     const char *json = option_text(simulation->invocation, "json");
-    if (json && !write_json(json, findings, costs)) return EXIT_USAGE;
+    if (json && !write_json(json, simulation->sampler, findings, costs)) return EXIT_USAGE;
     return write_trace(simulation) ? exit_status(outcome, findings) : EXIT_USAGE;
 }
 
@@ -204,6 +230,7 @@ int simulation_report(Simulation *simulation) {
 }
 
 void simulation_close(Simulation *simulation) {
+    sampler_free(simulation->sampler);
     if (simulation->checks) checks_free(simulation->checks);
     if (simulation->costs) costs_free(simulation->costs);
     if (simulation->machine) machine_free(simulation->machine);

@@ -3,8 +3,10 @@
 #define CLI_SIMULATION_H
 
 #include "cli/command.h"
+#include "cli/progress.h"
 #include "sim/check/checks.h"
 #include "sim/check/costs.h"
+#include "sim/native/sampler.h"
 #include "sim/replay/tracer.h"
 #include "sim/runtime/session.h"
 
@@ -33,6 +35,8 @@ typedef struct {
     Costs *costs;   // NULL without --costs
     Tracer *tracer; // NULL without --trace
     struct trace trace;
+    Sampler *sampler; // NULL for a command that always checks everything
+    ProgressLine *progress;
     const char **arguments;
     SessionOptions options;
     Session *session;
@@ -42,6 +46,8 @@ typedef struct {
 // observers and change `options`. False, after a complaint, means exit with EXIT_USAGE.
 bool simulation_open(Simulation *simulation, const Invocation *invocation, bool keep_all_variables);
 void simulation_run(Simulation *simulation);
+// The same, but past a budget only a sample is checked, and a terminal shows progress.
+void simulation_run_big(Simulation *simulation);
 // Prints findings, costs and how the program ended to standard error, and writes --json and
 // --trace. Returns the exit status.
 int simulation_report(Simulation *simulation);

@@ -14,10 +14,10 @@ ifeq ($(LLVM_LINK),static)
 $(BUILD)/warpstep: LLVM_LIBRARIES = \
     $(shell $(LLVM_CONFIG) --link-static --ldflags --libs bitreader linker object passes) -lz -lzstd
 endif
-LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lm
+LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lm -pthread
 
 LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
-    sim/vm/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
+    sim/vm/*.c sim/native/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
     gpu/recorder/*.c gpu/tool/*.c sim/inspect/*.c debugger/*.c tui/*.c tui/*/*.c web/*.c \
     lessons/course/*.c cli/*.c))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)
@@ -32,7 +32,7 @@ RESOURCES := $(BUILD)/lib/warpstep
 RESOURCE_LINKS := $(addprefix $(RESOURCES)/,sim lessons gpu docs)
 # Linked into each simulated program, so it is never built with our sanitizers.
 HOST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard sim/runtime/host/*.c))
-RESOURCE_FILES := $(RESOURCE_LINKS) $(RESOURCES)/libhost.a
+RESOURCE_FILES := $(RESOURCE_LINKS) $(RESOURCES)/libhost.a $(RESOURCES)/formulas.bc
 
 .PHONY: all clean toolchain
 all: $(BUILD)/warpstep
@@ -58,6 +58,11 @@ $(BUILD)/libwarpstep.a $(BUILD)/libsupport.a $(RESOURCES)/libhost.a:
 	@$(RM) $@
 	@$(AR) rcs $@ $^
 
+# Bitcode for any CPU, which is inlined into the native code of big runs.
+$(RESOURCES)/formulas.bc: sim/native/formulas/formulas.c | toolchain
+	@mkdir -p $(@D)
+	clang-19 $(PROJECT_FLAGS) -O2 -fPIC -Wno-psabi -MMD -MP -MF $(BUILD)/formulas.d -emit-llvm -c $< -o $@
+
 $(RESOURCE_LINKS):
 	@mkdir -p $(@D)
 	@ln -sfnr $(@F) $@
@@ -72,4 +77,4 @@ clean:
 	$(RM) -r $(BUILD)
 
 -include $(LIBRARY_OBJECTS:.o=.d) $(TEST_SUPPORT:.o=.d) $(HOST_OBJECTS:.o=.d) \
-    $(TEST_PROGRAMS:=.d) $(BUILD)/cli/main.d
+    $(TEST_PROGRAMS:=.d) $(BUILD)/cli/main.d $(BUILD)/formulas.d

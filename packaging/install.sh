@@ -47,6 +47,7 @@ for each in lessons/*; do
 done
 chmod -R u+w,go-w,a+rX "$resources"
 put 644 "$build/lib/warpstep/libhost.a" "$resources/libhost.a"
+put 644 "$build/lib/warpstep/formulas.bc" "$resources/formulas.bc"
 put 755 "$build/warpstep" "$program"
 put 644 LICENSE "$licence"
 put 644 packaging/completions/warpstep.bash "$bash_completion"

@@ -11,6 +11,13 @@ void *allocate(size_t count, size_t size) {
     return memory;
 }
 
+void *allocate_aligned(size_t size) {
+    size = round_up(LARGER(size, 1), CACHE_LINE);
+    void *memory = aligned_alloc(CACHE_LINE, size);
+    if (!memory) abort();
+    return memset(memory, 0, size);
+}
+
 void *duplicate(const void *bytes, size_t size) {
     void *copy = malloc(LARGER(size, 1));
     if (!copy) abort();

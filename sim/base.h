@@ -8,6 +8,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include <stb/stb_ds.h>
 
@@ -22,6 +23,8 @@
 // Zeroed memory for bookkeeping; aborts if there is none. Sizes that a user's program chooses go
 // to calloc instead, so that they can be refused.
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
+enum { CACHE_LINE = 64 };
+__attribute__((returns_nonnull)) void *allocate_aligned(size_t size); // to a cache line
 __attribute__((returns_nonnull)) void *duplicate(const void *bytes, size_t size);
 
 // A new string, which the caller frees.
@@ -40,6 +43,12 @@ bool write_file(const char *path, const void *bytes, size_t size);
 
 // The next number of a repeatable sequence (SplitMix64).
 uint64_t next_random(uint64_t *state);
+
+static inline double monotonic_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
 
 static inline bool starts_with(const char *text, const char *start) {
     return !strncmp(text, start, strlen(start));

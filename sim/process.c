@@ -48,6 +48,15 @@ int process_wait_unless(pid_t process, const volatile sig_atomic_t *interrupt) {
 
 int process_wait(pid_t process) { return process_wait_unless(process, NULL); }
 
+bool start_thread(pthread_t *thread, void *(*function)(void *), void *context) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    bool has_started = !pthread_create(thread, NULL, function, context);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return has_started;
+}
+
 char *find_program(const char *command) {
     if (strchr(command, '/')) return access(command, X_OK) ? NULL : format_text("%s", command);
     const char *folders = getenv("PATH");

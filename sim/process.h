@@ -4,6 +4,7 @@
 
 #include "sim/base.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <sys/types.h>
 
@@ -19,6 +20,9 @@ pid_t process_start(const char *const *arguments, Streams streams);
 int process_wait(pid_t process);
 // The same, but the process is killed once a signal handler has set the flag, which may be NULL.
 int process_wait_unless(pid_t process, const volatile sig_atomic_t *interrupt);
+
+// A thread that gets no signals, which must interrupt the main thread's waits. False on failure.
+bool start_thread(pthread_t *thread, void *(*function)(void *), void *context);
 
 // Where PATH leads for a command, which the caller frees; NULL if it is not installed.
 char *find_program(const char *command);

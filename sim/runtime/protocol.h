@@ -223,12 +223,6 @@ static inline bool all_equal(const uint8_t *bytes, uint8_t value, size_t size) {
     return bytes[0] == value && !memcmp(bytes, bytes + 1, size - 1);
 }
 
-static inline double seconds_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static inline void pass_turn(Mailbox *mailbox, Side to, int doorbell) {
     mailbox->turn = to;
     if (mailbox->is_asleep[to]) (void)send(doorbell, "", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
@@ -240,8 +234,8 @@ static inline void pass_turn(Mailbox *mailbox, Side to, int doorbell) {
 static inline bool turn_comes_soon(Mailbox *mailbox, Side side, int processor) {
     mailbox->is_asleep[side] = false;
     mailbox->processor[side] = processor;
-    for (double end = seconds_now() + 25e-6;
-         mailbox->processor[!side] != processor && seconds_now() < end;)
+    for (double end = monotonic_seconds() + 25e-6;
+         mailbox->processor[!side] != processor && monotonic_seconds() < end;)
         if (mailbox->turn == side) return true;
     mailbox->is_asleep[side] = true;
     return mailbox->turn == side;

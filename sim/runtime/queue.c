@@ -52,7 +52,8 @@ static LaunchState run_turn(Session *session, Launch *launch) {
     LaunchState state;
     CALL_HOOK(session, turn_begin, launch);
     do {
-        uint64_t until = session->deadline > 0 ? launch->moves + MOVES_BETWEEN_GLANCES : TO_THE_END;
+        uint64_t until =
+            session->machine->deadline > 0 ? launch->moves + MOVES_BETWEEN_GLANCES : TO_THE_END;
         state = hooks->run ? hooks->run(hooks->context, launch, until) : launch_run(launch, until);
     } while (state == LAUNCH_RUNNING && !must_end(session));
     CALL_HOOK(session, turn_end, launch);

@@ -117,7 +117,6 @@ struct Session {
     SessionOptions options;
     SessionOutcome outcome;
     bool is_cut_short; // `outcome` says why
-    double deadline;
     char *captured;
     Child child;
     HostSites sites;

@@ -39,12 +39,9 @@ static Handler *const HANDLERS[CALL_COUNT] = {
 
 bool must_end(Session *session) {
     if (session->is_cut_short) return true;
-    if (session->machine->interrupt && *session->machine->interrupt)
-        session->outcome.end = SESSION_INTERRUPTED;
-    else if (session->deadline > 0 && seconds_now() > session->deadline)
-        session->outcome.end = SESSION_TIMED_OUT;
-    else
-        return false;
+    if (!machine_must_stop(session->machine)) return false;
+    const volatile sig_atomic_t *interrupt = session->machine->interrupt;
+    session->outcome.end = interrupt && *interrupt ? SESSION_INTERRUPTED : SESSION_TIMED_OUT;
     return session->is_cut_short = true;
 }
 
@@ -132,7 +129,7 @@ Session *session_run(Machine *machine, const SessionOptions *options) {
     Session *session = allocate(1, sizeof *session);
     session->machine = machine;
     session->options = with_defaults(*options);
-    if (options->max_seconds > 0) session->deadline = seconds_now() + options->max_seconds;
+    if (options->max_seconds > 0) machine->deadline = monotonic_seconds() + options->max_seconds;
     sh_new_arena(session->names);
     machine->find_host_place = find_host_place;
     machine->host_context = session;

@@ -1,7 +1,5 @@
 #include "sim/vm/launch.h"
 
-enum { CACHE_LINE = 64 };
-
 static size_t shared_bytes(const Launch *launch) {
     return (size_t)launch->config.kernel->shared_span + launch->config.dynamic_shared_bytes;
 }
@@ -122,16 +120,21 @@ static void copy_struct_arguments(Block *block) {
     }
 }
 
+void block_fill_position(Block *block) {
+    Extent position = extent_position(block->launch->config.grid, block->index);
+    for (unsigned i = 0; i < block->warp_count; i++) {
+        fill_extent(&block->warps[i], WARPSTEP_BLOCK_X, position);
+        fill_row(&block->warps[i], WARPSTEP_MULTIPROCESSOR, block->index % MULTIPROCESSORS);
+    }
+}
+
 void block_start(Block *block, uint64_t index) {
     const Launch *launch = block->launch;
     block->index = index;
     block->barriers_passed = block->turn = block->turn_lane = 0;
-    Extent position = extent_position(launch->config.grid, index);
-    for (unsigned i = 0; i < block->warp_count; i++) {
+    for (unsigned i = 0; i < block->warp_count; i++)
         start_warp(&block->warps[i], launch->config.kernel);
-        fill_extent(&block->warps[i], WARPSTEP_BLOCK_X, position);
-        fill_row(&block->warps[i], WARPSTEP_MULTIPROCESSOR, index % MULTIPROCESSORS);
-    }
+    block_fill_position(block);
     memset(block->shared, 0, shared_bytes(launch));
     memset(block->shared_definedness, NEVER_WRITTEN, shared_bytes(launch));
     copy_struct_arguments(block);

@@ -36,6 +36,8 @@ Storage block_storage(const Block *block, const Object *object, unsigned thread,
 Block *block_create(Launch *launch);
 // Puts every thread at the kernel's entry.
 void block_start(Block *block, uint64_t index);
+// Fills the rows that say where in the grid it is. block_start does this itself.
+void block_fill_position(Block *block);
 Block *block_clone(const Block *block, Launch *launch);
 void block_free(Block *block);
 

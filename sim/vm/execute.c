@@ -70,6 +70,7 @@ static void execute_trap(Executor *executor) {
 static void trace_instruction(const Executor *executor) {
     Actor actor = actor_of(executor, executor->lanes);
     NOTIFY(executor->launch->machine, instruction, &actor);
+    if (executor->launch->watch.next_verdict) watch_instruction(&executor->launch->watch, &actor);
 }
 
 static void trace_branch(const Executor *executor, LaneMask taken) {
@@ -87,6 +88,8 @@ INLINED bool execute_other(Executor *executor) {
     default: abort();
     }
 }
+
+void execute_instruction(Executor *executor) { execute_other(executor); }
 
 // warp_add_path, with its commonest case at hand.
 INLINED void add_path(Warp *warp, uint32_t pc, LaneMask lanes) {

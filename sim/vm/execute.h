@@ -17,6 +17,9 @@ typedef struct {
 // execute.c: makes moves until `until`, or until no warp of the current block can move.
 void execute_moves(Launch *launch, uint64_t until);
 
+// The same for one instruction that is not arithmetic or a jump.
+void execute_instruction(Executor *executor);
+
 // schedule.c: fills in launch->next from the current block. False if no lane there can move.
 bool schedule_choose(Launch *launch);
 // The index in the grid of the next block to start.

@@ -107,7 +107,16 @@ static void fail_to_start(Launch *launch) {
     block_free(block);
 }
 
+static bool sampler_takes_blocks(Launch *launch) {
+    const Machine *machine = launch->machine;
+    if (!machine->take_blocks || !machine->take_blocks(machine->sampler, launch)) return false;
+    launch->last_block_end = launch->moves;
+    if (launch->state == LAUNCH_FAILED) NOTIFY(machine, launch_end, launch);
+    return true;
+}
+
 static void start_block(Launch *launch) {
+    if (sampler_takes_blocks(launch)) return;
     Block *block = launch->spare;
     if (!block && launch->config.kernel->local_bytes <= MAX_LOCAL_BYTES)
         block = block_create(launch);
@@ -155,6 +164,7 @@ static void end_block(Launch *launch) {
     launch->ends_turn = false;
     launch->last_block_end = launch->moves;
     launch->accesses = 0;
+    launch->watch.next_verdict = launch->watch.has_moved = false;
     // Blocks that wait for this one should hear of it before more are started.
     if (launch->turn == arrlenu(launch->resident)) launch->turn = 0;
 }
@@ -201,11 +211,6 @@ static void unblock(Launch *launch) {
     }
 }
 
-static bool has_run_too_long(const Launch *launch) {
-    uint64_t steps = launch->moves - launch->last_block_end + launch->accesses * STEPS_PER_ACCESS;
-    return launch->moves % MOVES_BETWEEN_CHECKS == 0 && steps >= launch->machine->options.max_steps;
-}
-
 LaunchState launch_prepare(Launch *launch) {
     if (launch->state == LAUNCH_YIELDED || launch->state == LAUNCH_STALLED)
         launch->state = LAUNCH_RUNNING;
@@ -217,7 +222,8 @@ LaunchState launch_prepare(Launch *launch) {
         else if (!schedule_choose(launch))
             unblock(launch);
     }
-    if (launch->state == LAUNCH_RUNNING && has_run_too_long(launch)) {
+    if (launch->state == LAUNCH_RUNNING && launch->moves % MOVES_BETWEEN_CHECKS == 0 &&
+        has_run_too_long(launch)) {
         Move next = launch->next;
         fail(launch, FAULT_STEP_LIMIT,
              (Actor){next.warp, &launch->config.kernel->code[next.pc], next.lanes});
@@ -227,7 +233,7 @@ LaunchState launch_prepare(Launch *launch) {
 
 LaunchState launch_run(Launch *launch, uint64_t until) {
     const volatile sig_atomic_t *interrupt = launch->machine->interrupt;
-    launch->is_traced = has_instruction_observer(launch->machine);
+    launch->is_traced = has_instruction_observer(launch->machine) || launch->watch.next_verdict;
     while (launch->moves < until && launch_prepare(launch) == LAUNCH_RUNNING) {
         uint64_t pause = round_up(launch->moves + 1, MOVES_BETWEEN_CHECKS);
         execute_moves(launch, SMALLER(until, pause));

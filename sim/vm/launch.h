@@ -5,6 +5,7 @@
 #define SIM_VM_LAUNCH_H
 
 #include "sim/vm/block.h"
+#include "sim/vm/endless.h"
 #include "sim/vm/machine.h"
 
 typedef struct {
@@ -62,6 +63,7 @@ struct Launch {
     uint64_t accesses;       // to memory, by a warp, since then
     bool is_traced;          // an observer listens to every instruction
     uint64_t random_state;
+    LoopWatch watch;
 
     // For telling waiting from working; kept only if the kernel polls.
     uint64_t changes;      // writes that changed memory, and blocks that ended
@@ -86,6 +88,11 @@ LaunchState launch_run(Launch *launch, uint64_t until);
 // `next`, unless the state is no longer LAUNCH_RUNNING. launch_run does this itself; calling it
 // first, or twice, changes nothing.
 LaunchState launch_prepare(Launch *launch);
+
+// Those that the launch has taken since a block last ended.
+static inline uint64_t launch_steps_in_block(const Launch *launch) {
+    return launch->moves - launch->last_block_end + launch->accesses * STEPS_PER_ACCESS;
+}
 
 // For the runtime, when a launch is STALLED and nobody is left who could change memory.
 void launch_declare_deadlock(Launch *launch);

@@ -22,6 +22,11 @@ void machine_free(Machine *machine) {
 
 void machine_observe(Machine *machine, Observer observer) { arrput(machine->observers, observer); }
 
+bool machine_must_stop(const Machine *machine) {
+    return (machine->interrupt && *machine->interrupt) ||
+           (machine->deadline > 0 && monotonic_seconds() > machine->deadline);
+}
+
 Place machine_place(const Machine *machine, Site site) {
     if (site < arrlenu(machine->module->sites)) return machine->module->sites[site];
     if (!machine->find_host_place) return (Place){0};

@@ -39,7 +39,8 @@ typedef struct {
     unsigned warp_size; // 32 or 64
     Schedule schedule;
     uint64_t seed;
-    uint64_t max_steps; // that a launch may take without a block ending
+    uint64_t max_steps;     // that a launch may take without a block ending
+    bool spares_long_loops; // and more, while a loop is getting nearer its end: see endless.h
 } MachineOptions;
 
 struct Machine {
@@ -58,6 +59,12 @@ struct Machine {
     bool has_unobserved_work;
 
     const volatile sig_atomic_t *interrupt; // if set and not 0, launch_run returns soon
+    double deadline;                        // in monotonic_seconds; 0 for none
+
+    // If set, this is asked before a block starts. It may run that block and more by other means,
+    // and add them to launch->blocks_started; then it returns true. See sim/native/sampler.h.
+    bool (*take_blocks)(void *sampler, Launch *launch);
+    void *sampler;
 
     // Sites from FIRST_HOST_SITE on are in host code, which only the runtime can look up.
     Place (*find_host_place)(void *context, Site site);
@@ -68,6 +75,8 @@ struct Machine {
 Machine *machine_create(const Module *module, MachineOptions options);
 void machine_free(Machine *machine);
 void machine_observe(Machine *machine, Observer observer);
+// Whether it is interrupted, or past its deadline.
+bool machine_must_stop(const Machine *machine);
 Place machine_place(const Machine *machine, Site site);
 
 // How many blocks of this size are resident at once. Later ones start as earlier ones end.

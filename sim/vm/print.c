@@ -64,6 +64,7 @@ static uint32_t print_lane(const Executor *executor, unsigned lane) {
 }
 
 void execute_printf(Executor *executor) {
+    executor->launch->accesses += count_lanes(executor->lanes); // towards the step limit
     FOR_EACH_LANE (lane, executor->lanes)
         warp_row(executor->warp, executor->instruction->result)[lane] = print_lane(executor, lane);
 }

@@ -21,6 +21,8 @@ uint8_t origins_intern(Origins *origins, Origin origin) {
 }
 
 uint8_t origins_stored(Origins *origins, uint8_t number, Site site) {
+    if (origins->are_forgotten) return DEFINED;
+    origins->stores++;
     Origin origin = origins->entries[number];
     origin.stored = site;
     uint8_t stored = origins_intern(origins, origin);

@@ -30,6 +30,8 @@ typedef struct {
 typedef struct {
     Origin entries[DEFINED];
     uint8_t count, last_found;
+    uint64_t stores;    // how often an undefined value has been put in memory
+    bool are_forgotten; // by a store, which then leaves a defined value: see sim/native/pool.h
 } Origins;
 
 uint8_t origins_intern(Origins *origins, Origin origin);

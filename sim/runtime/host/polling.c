@@ -14,7 +14,7 @@ void warpstep_note_progress(void) { idle_polls = 0; }
 // Whether the host's loop has a way out of its own, such as a timer, cannot be seen from here.
 static bool is_out_of_patience(void) {
     if (idle_polls > CLOCK_INTERVAL * 8 && idle_polls % CLOCK_INTERVAL) return false;
-    double now = seconds_now();
+    double now = monotonic_seconds();
     if (idle_polls == EAGER_POLLS) idle_since = now;
     if ((now - idle_since) * 1000 < warpstep_link.mailbox->patience_ms) return false;
     idle_since = now;
