@@ -19,6 +19,7 @@ const Option SIMULATION_OPTIONS[] = {
     {"schedule", 0, "lockstep|warp|thread|random", .help = "who moves next (default lockstep)"},
     {"seed", 0, "N", "seed of the random schedule (default 1)", 0, UINT64_MAX},
     {"no-checks", .help = "report only what stops a kernel or the program"},
+    {"no-hints", .help = "give no hints about legal programs"},
     {"costs", .help = "count bank conflicts, sectors and more for each line"},
     {"trace", 0, "FILE", .help = "write a trace, to compare with a GPU's"},
     {"json", 0, "FILE", .help = "write the findings as JSON"},
@@ -139,7 +140,9 @@ bool simulation_open(Simulation *simulation, const Invocation *invocation,
     if (!machine) return !complain("the program's __device__ variables do not fit in memory");
     simulation->machine = machine;
     machine->interrupt = catch_interrupts();
-    simulation->checks = checks_attach(machine, &simulation->findings, check_level(invocation));
+    CheckLevel level = check_level(invocation);
+    if (level == CHECK_EVERYTHING && !option_given(invocation, "no-hints")) level = CHECK_AND_HINT;
+    simulation->checks = checks_attach(machine, &simulation->findings, level);
     simulation_attach_reporters(simulation, machine);
     return true;
 }

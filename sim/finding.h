@@ -19,7 +19,16 @@
     X(API_ERROR, "api-error")                                                                      \
     X(UNSYNCHRONIZED_HOST_ACCESS, "unsynchronized-host-access")                                    \
     X(ASSERT, "assert")                                                                            \
-    X(STACK_OVERFLOW, "stack-overflow")
+    X(STACK_OVERFLOW, "stack-overflow")                                                            \
+    X(ALIASED_SHARED, "aliased-shared")                                                            \
+    X(PORTABILITY, "portability")                                                                  \
+    /* These are hints. */                                                                         \
+    X(UNREAD, "unread")                                                                            \
+    X(OVERLAP, "overlap")                                                                          \
+    X(FILL_VALUE, "fill-value")                                                                    \
+    X(NOT_FINITE, "not-finite")                                                                    \
+    X(ROUNDING, "rounding")                                                                        \
+    X(LEAK, "leak")
 
 typedef enum {
 #define X(name, text) FINDING_##name,
@@ -61,6 +70,7 @@ typedef struct {
 
     // Of one that was discovered late: how many findings came before what it reports, plus 1.
     size_t true_position;
+    bool causes_races; // races on its line are its symptoms
 
     // For the stepper. The launch's operation (Operation.sequence), or 0 if the host is at fault.
     uint32_t operation;

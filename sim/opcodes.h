@@ -126,6 +126,8 @@
     X(CLOCK,           clock,           2,     0,     0,     0,     0,     DEFINES)                \
     /* prints the format at pointer a with the arguments at pointer b */                           \
     X(PRINTF,          printf,          1,     2,     2,     0,     0,     DEFINES)                \
+    /* nothing; the checkers look at a, in the way that `variant` says (WarpstepCheck) */          \
+    X(CHECK,           check,           0,     SIZE,  0,     0,     0,     BOOKKEEPING)            \
     /* orders the thread's memory accesses */                                                      \
     X(FENCE,           fence,           0,     0,     0,     0,     0,     HAS_ORDER)              \
     /* the lanes in mask a meet; result = `variant`(b, selector c, width d) */                     \

@@ -11,7 +11,8 @@ static Finding *report_call(Reporter *reporter, const HostFault *fault) {
 
 static void remember_failure(Reporter *reporter, const HostFault *fault) {
     FailedCall call = {fault->site, fault->sequence, arrlenu(reporter->findings->list),
-                       fault->is_launch};
+                       fault->is_launch,
+                       strstr(fault->call, "Memcpy") || strstr(fault->call, "Memset")};
     if (arrlen(reporter->failed_calls) < MAX_FINDINGS) arrput(reporter->failed_calls, call);
 }
 

@@ -9,6 +9,7 @@ typedef struct Checks Checks;
 
 typedef enum {
     CHECK_EVERYTHING,
+    CHECK_AND_HINT,
     CHECK_ONLY_FATAL, // --no-checks: what ends a launch or the program is still explained
 } CheckLevel;
 

@@ -16,6 +16,26 @@ static void put_causes_first(Finding *list) {
     }
 }
 
+static bool is_on_line_of(const Finding *finding, const Finding *cause) {
+    for (size_t i = 0; cause->locations && i < arrlenu(finding->locations); i++)
+        if (finding->locations[i].line == cause->locations->line &&
+            !strcmp(finding->locations[i].file, cause->locations->file))
+            return true;
+    return false;
+}
+
+// A thread that strays into another's cell races with it, and no barrier would cure that.
+static void drop_symptoms(Finding **list) {
+    for (size_t i = arrlenu(*list); i--;) {
+        const Finding *race = &(*list)[i];
+        bool is_symptom = false;
+        for (const Finding *cause = *list; cause != END_OF(*list); cause++)
+            is_symptom |=
+                race->kind == FINDING_RACE && cause->causes_races && is_on_line_of(race, cause);
+        if (is_symptom) findings_drop(list, i);
+    }
+}
+
 // Beside an error, a hint is most likely one more of its symptoms.
 static void choose_hints(Findings *findings) {
     size_t wanted = findings_have_error(findings) ? 0 : MAX_HINTS;
@@ -61,6 +81,7 @@ static void on_program_end(void *context, bool has_exited) {
     Findings *findings = reporter->findings;
     (void)has_exited;
     put_causes_first(findings->list);
+    drop_symptoms(&findings->list);
     choose_hints(findings);
     if (!reporter->machine->uses_hip) return;
     respell_advice(findings->list);

@@ -22,8 +22,12 @@ static void locate_object(const Reporter *reporter, Finding *finding, const Obje
 }
 
 static const char *cure_for_overrun(const Object *object, const Array *array, int64_t offset) {
-    if (offset < 0) return "the index is negative: guard the first threads, or clamp it";
+    enum { WIDEST_HALO = 1 << 16 };
     int64_t index = offset / (int64_t)LARGER(array->element->size, 1);
+    if (index < -WIDEST_HALO)
+        return "the index is far below 0, as after an overflow: an int ends at 2^31 - 1, so cast "
+               "one factor of a large product to long long or size_t";
+    if (offset < 0) return "the index is negative: guard the first threads, or clamp it";
     if (index > INT32_MAX && index <= UINT32_MAX)
         return "an unsigned index has gone below 0 and wrapped round. threadIdx and blockIdx are "
                "unsigned: copy them to an int before you subtract";

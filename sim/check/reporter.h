@@ -11,8 +11,29 @@ typedef struct {
     Site site;
     uint32_t sequence; // of the host's operation
     size_t earlier_findings;
-    bool is_launch;
+    bool is_launch, is_transfer;
 } FailedCall;
+
+// The last copy or fill into the start of a buffer.
+typedef struct {
+    Site site;
+    uint64_t size;
+} Upload;
+
+// The first arrival at a barrier that a block has not passed yet; see WARPSTEP_CHECK_ROUND.
+typedef struct {
+    const Block *block;
+    uint32_t barriers_passed, round;
+    const Instruction *check;
+    unsigned thread;
+} Arrival;
+
+// A block that has ended, and where its first thread did.
+typedef struct {
+    const Launch *launch;
+    uint64_t index;
+    Site site;
+} EndedBlock;
 
 typedef struct {
     const Machine *machine;
@@ -22,6 +43,9 @@ typedef struct {
     // Its threads have mixed up their barriers, so some will end early through no further fault.
     const Launch *confused_launch;
     FailedCall *failed_calls; // stb_ds array, in order
+    Upload *uploads;          // stb_ds array by Object.id
+    Arrival arrival;
+    EndedBlock ended;
 } Reporter;
 
 // Events on the same lines have the same cause, whatever their columns.
@@ -57,9 +81,15 @@ Array named_array(const Reporter *reporter, const Launch *launch, const Object *
 Label cell_name(const Reporter *reporter, const Launch *launch, const Object *object,
                 int64_t offset, uint64_t size);
 
+// Sets the `access` callback of the observer with this context. Each one slows every access down,
+// so a checker that seldom has anything to look at listens only then.
+void listen_to_accesses(const Reporter *reporter, const void *context,
+                        void (*on_access)(void *context, const Access *access));
+
 // The checkers. Each watches the machine with the reporter as its context.
 Observer names_observer(Reporter *reporter);
 Observer memory_observer(Reporter *reporter);
+Observer subscript_observer(Reporter *reporter);
 Observer pointer_observer(Reporter *reporter);
 Observer misuse_observer(Reporter *reporter);
 Observer undefined_observer(Reporter *reporter);

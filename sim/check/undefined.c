@@ -2,6 +2,8 @@
 // points back at where it came from.
 #include "sim/check/reporter.h"
 
+#include <inttypes.h>
+
 // One mistake can reach many uses, so the origin is the cause.
 static Cause cause_of(Reporter *reporter, const Origin *origin, Severity severity, Site use) {
     FindingKind kind =
@@ -31,6 +33,41 @@ static const char *cure_for_memory(const Object *object) {
     return "a new buffer is not zeroed: fill it with cudaMemset or cudaMemcpy first";
 }
 
+// A buffer may lack its values because of an earlier mistake, which is then the thing to cure.
+// Returns whether it has given that as the help.
+static bool blame_history(const Reporter *reporter, Finding *finding, const Object *object,
+                          uint64_t offset) {
+    if (object->declaration) return false;
+    if (arrlen(reporter->failed_calls)) {
+        const FailedCall *call = &arrlast(reporter->failed_calls);
+        if (call->is_launch || call->is_transfer) {
+            LOCATE(reporter, finding, call->site, "this failed, and wrote nothing");
+            finding->help =
+                format_text("cure the failed %s first", call->is_launch ? "launch" : "call");
+            return true;
+        }
+    }
+    if (object->id >= arrlenu(reporter->uploads)) return false;
+    Upload upload = reporter->uploads[object->id];
+    if (!upload.size || offset < upload.size) return false;
+    uint64_t element = named_array(reporter, NULL, object, 0).element->size;
+    LOCATE(reporter, finding, upload.site, "this fills only %s of %" PRIu64,
+           amount(upload.size, "byte").text, object->size);
+    if (upload.size * element != object->size && upload.size != sizeof(void *)) return false;
+    finding->help =
+        format_text("the size of a copy or fill is in bytes: n * sizeof(element), not n "
+                    "and not the sizeof of a pointer");
+    return true;
+}
+
+static void on_range_access(void *context, const RangeAccess *access) {
+    Reporter *reporter = context;
+    if (access->kind != ACCESS_WRITE || access->operation->stream == HOST_STREAM) return;
+    while (arrlenu(reporter->uploads) <= access->object->id) arrput(reporter->uploads, (Upload){0});
+    reporter->uploads[access->object->id] =
+        (Upload){access->site, access->offset ? 0 : access->size};
+}
+
 static Label scalar_name(const Reporter *reporter, const Launch *launch, const Object *object,
                          int64_t offset) {
     Array array = named_array(reporter, launch, object, offset);
@@ -56,7 +93,8 @@ static void blame_origin(const Reporter *reporter, Finding *finding, const Launc
         LOCATE(reporter, finding, origin->source, "%s is undefined when thread %u reads it",
                cell.text, origin->thread);
         if (!object->declaration) LOCATE(reporter, finding, object->allocated, "allocated here");
-        finding->help = format_text("%s", cure_for_memory(object));
+        if (!blame_history(reporter, finding, object, origin->offset))
+            finding->help = format_text("%s", cure_for_memory(object));
     } else if (origin->kind == ORIGIN_HOST) {
         finding->message =
             format_text("%s a value that comes from host memory which was never written", use);
@@ -104,6 +142,7 @@ static void describe_unwritten(const Reporter *reporter, Finding *finding, const
         cell_name(reporter, NULL, fault->object, fault->offset, LARGER(fault->size, 1)).text);
     LOCATE(reporter, finding, fault->site, "read by the host");
     LOCATE(reporter, finding, fault->object->allocated, "allocated here");
+    if (blame_history(reporter, finding, fault->object, (uint64_t)fault->offset)) return;
     finding->help = format_text("check that the kernel ran, and that its threads cover every "
                                 "element that the host reads");
 }
@@ -129,5 +168,8 @@ static void on_host_fault(void *context, const HostFault *fault) {
 }
 
 Observer undefined_observer(Reporter *reporter) {
-    return (Observer){.context = reporter, .fault = on_fault, .host_fault = on_host_fault};
+    return (Observer){.context = reporter,
+                      .fault = on_fault,
+                      .host_fault = on_host_fault,
+                      .range_access = on_range_access};
 }

@@ -231,6 +231,7 @@ static bool generate_instruction(Generator *generator, const Instruction *instru
     switch (instruction->opcode) {
     case OP_LOAD:
     case OP_STORE: generate_access(generator, instruction); return true;
+    case OP_CHECK: return true;
     case OP_UNDEFINE: generate_undefine(generator, instruction); return true;
     case OP_LIBRARY: generate_library_call(generator, instruction); return true;
     case OP_COLLECTIVE: generate_collective(generator, instruction); return true;

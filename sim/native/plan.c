@@ -19,6 +19,7 @@ static bool is_self_contained(const Instruction *instruction) {
     case OP_LIBRARY:
     case OP_WIDE:
     case OP_PRINTF:
+    case OP_CHECK:
     case OP_COLLECTIVE:
     case OP_BARRIER:
     case OP_CALL:

@@ -3,7 +3,7 @@
 // A process's own memory lies between these slots, whether heap, stack or program.
 enum { FIRST_HOST_SLOT = 0x5500, END_HOST_SLOT = 0x8000 };
 
-static uint64_t lane_address(const Warp *warp, const Instruction *instruction, unsigned lane) {
+uint64_t lane_address(const Warp *warp, const Instruction *instruction, unsigned lane) {
     uint64_t address = warp_read_64(warp, instruction->a, lane) + (uint64_t)instruction->immediate;
     if (!(instruction->flags & HAS_INDEX)) return address;
     uint32_t index = warp_row(warp, instruction->b)[lane];

@@ -28,6 +28,9 @@ typedef struct {
 // The quick case: whether all lanes of a LOAD, STORE or ATOMIC make one span.
 bool try_single_span(const Executor *executor, Span *span);
 
+// Where one lane of a LOAD, STORE or ATOMIC points.
+uint64_t lane_address(const Warp *warp, const Instruction *instruction, unsigned lane);
+
 // The request of a LOAD, STORE or ATOMIC.
 void make_request(const Executor *executor, AccessKind kind, Request *request);
 // Finds more lanes that may go ahead, and raises faults for those that may not.

@@ -45,6 +45,7 @@ void execute_fill(Executor *executor);
 void execute_undefine_memory(Executor *executor);
 void execute_local_address(Executor *executor);
 void execute_printf(Executor *executor);
+void execute_check(Executor *executor);
 void execute_assert_failed(Executor *executor);
 
 // These decide where the lanes go next, and put them there.

@@ -2,6 +2,7 @@
 #ifndef SIM_VM_OBSERVER_H
 #define SIM_VM_OBSERVER_H
 
+#include "sim/include/warpstep/checks.h"
 #include "sim/vm/fragment.h"
 #include "sim/vm/lanes.h"
 #include "sim/vm/memory.h"
@@ -226,6 +227,8 @@ typedef struct {
     void (*barrier)(void *context, const Block *block);
     void (*grid_barrier)(void *context, const Launch *launch);
     void (*fault)(void *context, const Fault *fault);
+    // A CHECK instruction has found something of interest in these lanes; see sim/vm/check.c.
+    void (*check)(void *context, const Actor *actor);
 
     // Before each instruction. Listening to this slows the machine down.
     void (*instruction)(void *context, const Actor *actor);

@@ -52,8 +52,10 @@ static void emit_branch(Lowering *lowering, Row condition, uint32_t target, uint
 }
 
 static void lower_jump(Lowering *lowering, LLVMValueRef jump) {
-    for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++)
+    for (unsigned i = 0; i < LLVMGetNumSuccessors(jump); i++) {
         feed_phis(lowering, LLVMGetInstructionParent(jump), LLVMGetSuccessor(jump, i));
+        start_round_counters(lowering, LLVMGetInstructionParent(jump), LLVMGetSuccessor(jump, i));
+    }
     if (LLVMIsABranchInst(jump) && LLVMIsConditional(jump)) {
         emit_branch(lowering, value_rows(lowering, LLVMGetCondition(jump)),
                     successor_label(lowering, jump, 0), successor_label(lowering, jump, 1));
@@ -148,7 +150,9 @@ static void lower_block(Lowering *lowering, LLVMBasicBlockRef block, NumberMap *
             lowering->location = LLVMInstructionGetDebugLoc(placed);
         }
         size_t first_draft = arrlenu(lowering->drafts);
+        size_t first = arrlenu(lowering->drafts);
         if (!lowering->loader->error) lower_instruction(lowering, instruction);
+        add_checks(lowering, instruction, first);
         mark_idioms(lowering, idioms, instruction, first_draft);
     }
 }
@@ -158,10 +162,12 @@ static void lower_latch(Lowering *lowering, const LaidLoop *loop) {
     const Draft *first = &lowering->drafts[lowering->blocks[loop->header].first_draft];
     lowering->site = first->instruction.site;
     lowering->location = first->location;
+    count_round(lowering, loop);
     emit(lowering, (Instruction){.opcode = OP_JUMP, .target = loop->header, .flags = loop->flags});
 }
 
 void lower_blocks(Lowering *lowering) {
+    plan_round_counters(lowering);
     NumberMap *idioms = find_idioms(lowering);
     for (ptrdiff_t label = 0; label < arrlen(lowering->blocks) && !lowering->loader->error;
          label++) {

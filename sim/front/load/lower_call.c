@@ -127,6 +127,7 @@ static bool lower_builtin(Lowering *lowering, LLVMValueRef call, const char *nam
         {"__warpstep_load_matrix", lower_matrix_access},
         {"__warpstep_store_matrix", lower_matrix_access},
         {"__warpstep_fence", lower_fence},
+        {"__warpstep_check", lower_check},
         {"vprintf", lower_printf},
         {"__warpstep_assert_failed", lower_assert_failed},
         {"__warpstep_trap", lower_trap},

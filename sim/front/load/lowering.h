@@ -3,6 +3,7 @@
 //   layout.c      puts its basic blocks in order and finds its loops
 //   waiting.c     finds the loops that wait for another thread
 //   lower*.c      write *drafts*: instructions on as many rows as they like, that jump to labels
+//   checks.c      adds CHECK instructions to them
 //   tidy.c        removes needless moves
 //   registers.c   shares rows among short-lived values
 //   lines.c       marks where each source line starts, and turns labels into program counters
@@ -11,6 +12,7 @@
 #define SIM_FRONT_LOAD_LOWERING_H
 
 #include "sim/front/load/loader.h"
+#include "sim/include/warpstep/checks.h"
 
 // A label is an index into Lowering.blocks.
 enum { NO_LOOP = -1, NEXT_DRAFT = INT32_MAX };
@@ -26,6 +28,7 @@ typedef struct {
     uint32_t header, latch; // labels; the loop is everything from one to the other
     int parent;
     unsigned flags; // of the jump back
+    Row round;      // counts its rounds, if threads could meet at a barrier in different ones
 } LaidLoop;
 
 typedef struct {
@@ -143,6 +146,14 @@ Row call_library(Lowering *lowering, LLVMValueRef instruction, const char *name,
 // lower_matrix.c
 void lower_mma(Lowering *lowering, LLVMValueRef call);
 void lower_matrix_access(Lowering *lowering, LLVMValueRef call);
+
+// checks.c
+// Adds what the instruction needs to the drafts that it has just become, from `first` on.
+void add_checks(Lowering *lowering, LLVMValueRef instruction, size_t first);
+void lower_check(Lowering *lowering, LLVMValueRef call);
+void plan_round_counters(Lowering *lowering);
+void start_round_counters(Lowering *lowering, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+void count_round(Lowering *lowering, const LaidLoop *loop);
 
 // variables.c
 bool lower_variable_call(Lowering *lowering, LLVMValueRef call, const char *name);

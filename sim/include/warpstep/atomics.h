@@ -78,9 +78,11 @@ WARPSTEP_IN_EVERY_SCOPE(WARPSTEP_SWAP, atomicCAS, unsigned short)
 // A vector is atomic component by component, on a GPU too.
 #define WARPSTEP_ADD_VECTORS(name, ordering, ...)                                                  \
     WARPSTEP_DEVICE float2 name(float2 *address, float2 value) {                                   \
+        __warpstep_check(WARPSTEP_CHECK_VECTOR_ATOMIC, (unsigned long long)address);               \
         return {name(&address->x, value.x), name(&address->y, value.y)};                           \
     }                                                                                              \
     WARPSTEP_DEVICE float4 name(float4 *address, float4 value) {                                   \
+        __warpstep_check(WARPSTEP_CHECK_VECTOR_ATOMIC, (unsigned long long)address);               \
         return {name(&address->x, value.x), name(&address->y, value.y),                            \
                 name(&address->z, value.z), name(&address->w, value.w)};                           \
     }

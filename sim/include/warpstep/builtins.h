@@ -4,6 +4,7 @@
 // The loader also knows clang's own threadIdx, __syncthreads, __atomic_* and math built-ins,
 // printf, and every extern "C" function that sim/vm/library.h lists.
 #pragma once
+#include "checks.h"
 #include "operations.h"
 
 #define WARPSTEP_BUILTIN extern "C" __attribute__((device, nothrow, convergent))
@@ -33,6 +34,9 @@ WARPSTEP_BUILTIN unsigned long long __warpstep_atomic(int constant_atomic, int c
                                                       unsigned long long value,
                                                       unsigned long long expected, int ordering);
 WARPSTEP_BUILTIN void __warpstep_fence(int ordering);
+
+// Shows a value to the checkers, and does nothing else.
+WARPSTEP_BUILTIN void __warpstep_check(int constant_check, unsigned long long value);
 
 // Both end the launch. `condition` is a string literal.
 WARPSTEP_BUILTIN __attribute__((noreturn)) void __warpstep_assert_failed(const char *condition);

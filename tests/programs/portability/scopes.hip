@@ -15,7 +15,7 @@ __global__ void wide(int *c) {
     __hip_atomic_fetch_add(c + 1, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
     __maca_atomic_fetch_add(c + 2, 1, __ATOMIC_RELAXED, memory_scope_device);
     cuda::atomic_ref<int, cuda::thread_scope_device>(c[3]).fetch_add(1);
-    asm volatile("red.add.u32 [%0+16], 1;" ::"l"(c));
+    asm volatile("red.add.u32 [%0+16], 1;" ::"l"(c)); // warning: portability PTX
 }
 
 int main() {

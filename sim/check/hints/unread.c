@@ -1,0 +1,293 @@
+// Results and inputs that nobody reads. Each word of device memory remembers who wrote it, and
+// whether a kernel has read it since.
+#include "sim/check/hints/hints.h"
+
+enum { WORD = 4, WORD_BUDGET = 1 << 23, MAX_WRITERS = 127, WAS_READ = 0x80 };
+
+// A line of host code that launches a kernel or uploads data.
+typedef struct {
+    Site site, overwritten;
+    const Kernel *kernel; // NULL for an upload
+    size_t arguments;     // a hash of the first launch's
+    bool has_written, is_used;
+    uint32_t object; // the id of the first that it wrote
+} Writer;
+
+enum { NOBODY, MANAGED_BY_HOST, FIRST_WRITER };
+
+typedef struct {
+    uint8_t *words; // a writer's number, plus WAS_READ; NULL until the object is used
+    size_t count;
+    Site read_at;
+    uint64_t reads, consecutive_reads; // by warps
+    uint64_t downloaded;               // the longest copy from its start
+    Site download;
+} Shadow;
+
+struct Unread {
+    Reporter *reporter;
+    Writer *writers; // stb_ds array, by number
+    Shadow *shadows; // stb_ds array, by Object.id
+    const Launch *launch;
+    uint8_t launch_writer;
+    uint64_t accesses, words;
+    bool has_given_up, has_launched, has_copied;
+};
+
+static void give_up(Unread *unread) {
+    unread->has_given_up = true;
+    listen_to_accesses(unread->reporter, unread, NULL);
+}
+
+static uint8_t find_writer(Unread *unread, Writer writer) {
+    for (size_t i = FIRST_WRITER; i < arrlenu(unread->writers); i++)
+        if (unread->writers[i].site == writer.site && unread->writers[i].kernel == writer.kernel)
+            return (uint8_t)i;
+    if (arrlen(unread->writers) == MAX_WRITERS || !writer.site) give_up(unread);
+    if (unread->has_given_up) return NOBODY;
+    arrput(unread->writers, writer);
+    return (uint8_t)(arrlen(unread->writers) - 1);
+}
+
+// NULL if the object is not followed.
+static Shadow *shadow_of(Unread *unread, const Object *object) {
+    while (arrlenu(unread->shadows) <= object->id) arrput(unread->shadows, (Shadow){0});
+    Shadow *shadow = &unread->shadows[object->id];
+    if (shadow->words) return shadow;
+    shadow->count = (object->size + WORD - 1) / WORD;
+    if ((unread->words += shadow->count) > WORD_BUDGET) give_up(unread);
+    if (unread->has_given_up) return NULL;
+    shadow->words = allocate(shadow->count, 1);
+    // The host's own writes are not reported, but they have left their mark.
+    for (size_t i = 0; object->space == SPACE_MANAGED && !object->declaration && i < shadow->count;
+         i++)
+        if (object->definedness[i * WORD] == DEFINED) shadow->words[i] = MANAGED_BY_HOST;
+    return shadow;
+}
+
+// A launch that only reads what the same line wrote before is no use to anyone.
+static inline void note_read(Unread *unread, uint8_t *word, uint8_t reader, uint8_t mark) {
+    uint8_t writer = *word % WAS_READ;
+    if (writer != reader) unread->writers[writer].is_used = true;
+    *word |= mark;
+}
+
+static inline void note_write(Unread *unread, uint8_t *word, uint8_t writer, Site site) {
+    uint8_t earlier = *word % WAS_READ;
+    if (earlier != writer && !unread->writers[earlier].overwritten)
+        unread->writers[earlier].overwritten = site;
+    *word = writer | (unread->writers[writer].kernel ? *word & WAS_READ : 0);
+}
+
+static void note_writer(Writer *writer, const Object *object) {
+    if (!writer->has_written) writer->object = object->id;
+    writer->has_written = true;
+    // Whether the host looks at these is not reported.
+    writer->is_used |= object->space == SPACE_MANAGED || object->space == SPACE_PINNED;
+}
+
+static bool has_other_effects(const Kernel *kernel) {
+    for (const Instruction *each = kernel->code; each != END_OF(kernel->code); each++)
+        if (each->opcode == OP_PRINTF || each->opcode == OP_ASSERT_FAILED) return true;
+    return false;
+}
+
+static void on_block(void *context, const Block *block) {
+    Unread *unread = context;
+    const LaunchConfig *config = &block->launch->config;
+    if (unread->launch == block->launch || unread->has_given_up) return;
+    unread->launch = block->launch;
+    unread->has_launched = true;
+    Writer writer = {.site = config->operation ? config->operation->site : 0,
+                     .kernel = config->kernel,
+                     .arguments = stbds_hash_bytes((void *)config->arguments,
+                                                   config->kernel->argument_bytes, 0)};
+    unread->launch_writer = find_writer(unread, writer);
+}
+
+static void on_launch_end(void *context, const Launch *launch) {
+    (void)launch;
+    ((Unread *)context)->launch = NULL;
+}
+
+static void on_access(void *context, const Access *access) {
+    Unread *unread = context;
+    if (++unread->accesses > ACCESS_BUDGET) give_up(unread);
+    Shadow *shadow = access->object->bytes ? shadow_of(unread, access->object) : NULL;
+    if (!shadow) return;
+    uint8_t number = unread->launch_writer;
+    bool reads = access->kind != ACCESS_WRITE && access->kind != ACCESS_ATOMIC_WRITE;
+    bool writes = access_writes(access->kind);
+    if (reads) {
+        if (!shadow->reads++) shadow->read_at = access->actor.instruction->site;
+        shadow->consecutive_reads += access->contiguous && count_lanes(access->actor.lanes) > 1;
+    }
+    if (writes) note_writer(&unread->writers[number], access->object);
+    FOR_EACH_LANE (lane, access->actor.lanes) {
+        uint8_t *word = &shadow->words[access->offsets[lane] / WORD];
+        for (unsigned part = 0; part * WORD < access->size; part++) {
+            if (reads) note_read(unread, word + part, number, WAS_READ);
+            if (writes) note_write(unread, word + part, number, unread->writers[number].site);
+        }
+    }
+}
+
+static void on_range_access(void *context, const RangeAccess *access) {
+    Unread *unread = context;
+    Shadow *shadow = unread->has_given_up ? NULL : shadow_of(unread, access->object);
+    if (!shadow || access->operation->stream == HOST_STREAM) return;
+    if ((unread->accesses += 1 + access->size / 1024) > ACCESS_BUDGET) give_up(unread);
+    // Anything else, such as a library's routine, is taken to read as a kernel does.
+    bool is_copy = strstr(access->operation->name, "Memcpy") != NULL;
+    unread->has_copied |= is_copy;
+    uint8_t number = NOBODY;
+    if (is_copy && access_writes(access->kind))
+        number = find_writer(unread, (Writer){.site = access->site});
+    if (number != NOBODY) note_writer(&unread->writers[number], access->object);
+    if (is_copy && access->kind == ACCESS_READ && !access->offset &&
+        access->size > shadow->downloaded) {
+        shadow->downloaded = access->size;
+        shadow->download = access->site;
+    }
+    uint8_t *word = shadow->words + access->offset / WORD;
+    for (; word <= shadow->words + (access->offset + access->size - 1) / WORD; word++) {
+        if (access->kind != ACCESS_WRITE) note_read(unread, word, NOBODY, is_copy ? 0 : WAS_READ);
+        if (access_writes(access->kind)) note_write(unread, word, number, access->site);
+    }
+}
+
+static Array array_of(const Unread *unread, uint32_t id) {
+    return named_array(unread->reporter, NULL, unread->reporter->machine->memory.objects[id], 0);
+}
+
+// A first launch that only warms the GPU up is repeated later, in earnest.
+static bool is_repeated(const Unread *unread, const Writer *writer) {
+    for (const Writer *other = unread->writers; other != END_OF(unread->writers); other++)
+        if (other->is_used && other->kernel == writer->kernel &&
+            other->arguments == writer->arguments)
+            return true;
+    return false;
+}
+
+static void hint_at_result(const Unread *unread, const Writer *writer) {
+    Reporter *reporter = unread->reporter;
+    // A program that never copies anything is only there to be watched.
+    if (!unread->has_copied || is_repeated(unread, writer) || has_other_effects(writer->kernel))
+        return;
+    Finding *hint = add_hint(reporter, FINDING_UNREAD, writer->site);
+    if (!hint) return;
+    Label name = array_of(unread, writer->object).name;
+    hint->message = format_text("nobody reads what this launch of %s writes to %s",
+                                kernel_label(writer->kernel).text, name.text);
+    LOCATE(reporter, hint, writer->site, "its results are never used");
+    LOCATE(reporter, hint, writer->overwritten, "this overwrites them");
+    hint->help = format_text("fetch them with cudaMemcpy(host, device, bytes, "
+                             "cudaMemcpyDeviceToHost), or pass that buffer to the next kernel as "
+                             "its input");
+}
+
+static void hint_at_upload(const Unread *unread, const Writer *writer) {
+    if (writer->overwritten || !unread->has_launched) return;
+    Finding *hint = add_hint(unread->reporter, FINDING_UNREAD, writer->site);
+    if (!hint) return;
+    hint->message = format_text("no kernel reads what this copy puts in %s",
+                                array_of(unread, writer->object).name.text);
+    LOCATE(unread->reporter, hint, writer->site, "the data is never used");
+    hint->help = format_text("check which buffers the launch passes, and which the kernel reads");
+}
+
+static bool is_input(const Unread *unread, uint8_t word) {
+    uint8_t writer = word % WAS_READ;
+    return writer != NOBODY && !unread->writers[writer].kernel;
+}
+
+// Warps have swept through an input, and missed its start or its end; or they started late and
+// missed most of it. A table or a sparse array is read here and there instead.
+static void hint_at_missed_part(const Unread *unread, uint32_t id) {
+    const Shadow *shadow = &unread->shadows[id];
+    if (!shadow->reads || shadow->consecutive_reads * 2 <= shadow->reads) return;
+    size_t first = shadow->count, end = 0, read = 0;
+    for (size_t i = 0; i < shadow->count; i++) {
+        if (!(shadow->words[i] & WAS_READ)) {
+            if (!is_input(unread, shadow->words[i])) return;
+            continue;
+        }
+        first = SMALLER(first, i);
+        end = i + 1;
+        read++;
+    }
+    bool has_gaps = read < end - first;
+    if (!read ||
+        (has_gaps ? !first || read * 2 > shadow->count : (first > 0) == (end < shadow->count)))
+        return;
+    Array array = array_of(unread, id);
+    uint64_t from = first ? 0 : end * WORD, to = first ? first * WORD : shadow->count * WORD;
+    if (!array_contains(&array, id, from) || !array_contains(&array, id, to - 1)) return;
+    Finding *hint = add_hint(unread->reporter, FINDING_UNREAD, shadow->read_at);
+    if (!hint) return;
+    Label range =
+        array_range_name(&array, array_cell_at(&array, from), array_cell_at(&array, to - 1) + 1);
+    hint->message = format_text("no thread reads %s, though other elements are read", range.text);
+    LOCATE(unread->reporter, hint, shadow->read_at, "this misses the %s", first ? "start" : "end");
+    hint->help = format_text(
+        "%s", first ? "the first thread's index should be 0: blockIdx.x * blockDim.x + threadIdx.x"
+                    : "launch (n + threads - 1) / threads blocks, so that there is a thread for "
+                      "every element, and check the index and its guard");
+}
+
+static void hint_at_short_download(const Unread *unread, uint32_t id) {
+    const Shadow *shadow = &unread->shadows[id];
+    if (!shadow->downloaded) return;
+    const Object *object = unread->reporter->machine->memory.objects[id];
+    Array array = array_of(unread, id);
+    if (array.element->size < 2 || shadow->downloaded * array.element->size != object->size ||
+        shadow->downloaded == array.element->size)
+        return;
+    uint8_t last = shadow->words[shadow->count - 1];
+    if (last & WAS_READ && !unread->writers[last % WAS_READ].kernel) return;
+    Finding *hint = add_hint(unread->reporter, FINDING_UNREAD, shadow->download);
+    if (!hint) return;
+    hint->message = format_text("this copy fetches only %s of %s, which has as many elements",
+                                amount(shadow->downloaded, "byte").text, array.name.text);
+    LOCATE(unread->reporter, hint, shadow->download, "the other results stay on the device");
+    hint->help = format_text("the size is in bytes: n * sizeof(element)");
+}
+
+static void on_program_end(void *context, bool has_exited) {
+    const Unread *unread = context;
+    if (!has_exited || unread->has_given_up || unread->reporter->machine->has_unobserved_work)
+        return;
+    for (uint32_t id = 0; id < arrlenu(unread->shadows); id++) {
+        hint_at_missed_part(unread, id);
+        hint_at_short_download(unread, id);
+    }
+    for (const Writer *writer = unread->writers + FIRST_WRITER; writer < END_OF(unread->writers);
+         writer++) {
+        if (!writer->has_written || writer->is_used) continue;
+        if (writer->kernel)
+            hint_at_result(unread, writer);
+        else if (!arrlen(unread->reporter->findings->hints))
+            hint_at_upload(unread, writer);
+    }
+}
+
+Unread *watch_unread(Machine *machine, Reporter *reporter) {
+    Unread *unread = allocate(1, sizeof *unread);
+    unread->reporter = reporter;
+    while (arrlen(unread->writers) < FIRST_WRITER) arrput(unread->writers, (Writer){0});
+    machine_observe(machine, (Observer){.context = unread,
+                                        .block_begin = on_block,
+                                        .block_resume = on_block,
+                                        .launch_end = on_launch_end,
+                                        .access = on_access,
+                                        .range_access = on_range_access,
+                                        .program_end = on_program_end});
+    return unread;
+}
+
+void unread_free(Unread *unread) {
+    for (size_t i = 0; i < arrlenu(unread->shadows); i++) free(unread->shadows[i].words);
+    arrfree(unread->shadows);
+    arrfree(unread->writers);
+    free(unread);
+}
