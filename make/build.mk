@@ -17,7 +17,7 @@ endif
 LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lm -pthread
 
 LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
-    sim/vm/*.c sim/native/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
+    sim/vm/*.c sim/native/*.c sim/estimate/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
     gpu/recorder/*.c gpu/tool/*.c sim/inspect/*.c debugger/*.c tui/*.c tui/*/*.c web/*.c \
     lessons/course/*.c cli/*.c))
 LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/%.o)

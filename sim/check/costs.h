@@ -3,9 +3,8 @@
 #ifndef SIM_CHECK_COSTS_H
 #define SIM_CHECK_COSTS_H
 
+#include "sim/estimate/card.h"
 #include "sim/vm/launch.h"
-
-enum { BANKS = 32, BANK_BYTES = 4, SECTOR_BYTES = 32 };
 
 // A request is one memory instruction of one warp.
 #define COST_COUNTERS(X)                                                                           \
@@ -62,7 +61,16 @@ void costs_free(Costs *costs);
 
 // Shared memory: offsets are from the start of the block's shared memory.
 static inline unsigned bank_of(uint32_t offset) { return offset / BANK_BYTES % BANKS; }
+typedef struct {
+    unsigned total, conflicts; // those that a better layout would save
+} BankPasses;
+BankPasses count_bank_passes(const uint32_t *offsets, LaneMask lanes, unsigned size,
+                             AccessKind kind);
 unsigned count_bank_conflicts(const uint32_t *offsets, LaneMask lanes, unsigned size);
+LaneMask lanes_at_offset(const uint32_t *offsets, LaneMask lanes, uint32_t offset);
+
+// Floating-point operations of one thread.
+unsigned count_flops(const Instruction *instruction);
 
 // Global memory: offsets are from the start of an allocation.
 unsigned count_sectors(const uint32_t *offsets, LaneMask lanes, unsigned size);

@@ -1,6 +1,9 @@
 // How a GPU serves one request: from shared memory's banks, or from global memory's sectors.
 #include "sim/check/costs.h"
 
+#include "sim/vm/fragment.h"
+#include "sim/vm/library.h"
+
 // A lane's bytes are never in more than five words.
 enum { MAX_PIECES = 5 * MAX_LANES };
 
@@ -24,21 +27,64 @@ unsigned count_sectors(const uint32_t *offsets, LaneMask lanes, unsigned size) {
     return list_pieces(offsets, lanes, size, SECTOR_BYTES, sectors);
 }
 
-// In one pass each bank gives one word, to any number of lanes. Wide accesses are served in groups
-// of lanes that could fill the banks once: 16 lanes of doubles, 8 of float4s.
-unsigned count_bank_conflicts(const uint32_t *offsets, LaneMask lanes, unsigned size) {
-    unsigned group = BANKS * BANK_BYTES / LARGER(size, BANK_BYTES), conflicts = 0;
-    for (unsigned first = 0; first < MAX_LANES && lanes >> first; first += group) {
-        uint32_t words[MAX_PIECES];
-        unsigned count =
-            list_pieces(offsets, lanes & first_lanes(group) << first, size, BANK_BYTES, words);
-        uint8_t loads[BANKS] = {0};
-        unsigned passes = 1;
-        for (unsigned i = 0; i < count; i++) {
-            unsigned load = ++loads[words[i] % BANKS];
-            passes = LARGER(passes, load);
-        }
-        conflicts += passes - 1;
+LaneMask lanes_at_offset(const uint32_t *offsets, LaneMask lanes, uint32_t offset) {
+    LaneMask found = 0;
+    FOR_EACH_LANE (lane, lanes) found |= (LaneMask)(offsets[lane] == offset) << lane;
+    return found;
+}
+
+// In one pass each bank gives one word, to any number of lanes; but atomics on one word take turns.
+// Accesses are aligned, so two lanes whose first words do not clash have no other words that do.
+static unsigned count_group_passes(const uint32_t *offsets, LaneMask lanes, bool takes_turns) {
+    uint32_t words[BANKS][BANKS];
+    uint8_t loads[BANKS] = {0};
+    unsigned passes = 0;
+    FOR_EACH_LANE (lane, lanes) {
+        uint32_t word = offsets[lane] / BANK_BYTES, bank = word % BANKS;
+        unsigned seen = takes_turns ? 0 : loads[bank];
+        while (seen && words[bank][seen - 1] != word) seen--;
+        if (!seen) words[bank][loads[bank]++] = word;
+        passes = LARGER(passes, loads[bank]);
     }
-    return conflicts;
+    return passes;
+}
+
+// Whether every lane reads what the lane at this distance does, if that one reads at all.
+static bool read_in_pairs(const uint32_t *offsets, LaneMask lanes, unsigned distance) {
+    FOR_EACH_LANE (lane, lanes)
+        if (has_lane(lanes, lane ^ distance) && offsets[lane] != offsets[lane ^ distance])
+            return false;
+    return true;
+}
+
+// Wide accesses are served in groups of lanes that could fill the banks once: 16 lanes of doubles,
+// 8 of float4s. If neighbouring lanes read the same values, a group is twice that.
+BankPasses count_bank_passes(const uint32_t *offsets, LaneMask lanes, unsigned size,
+                             AccessKind kind) {
+    unsigned group = BANKS * BANK_BYTES / LARGER(size, BANK_BYTES);
+    if (kind == ACCESS_READ && size > BANK_BYTES &&
+        (read_in_pairs(offsets, lanes, 1) || read_in_pairs(offsets, lanes, 2)))
+        group *= 2;
+    BankPasses passes = {0};
+    for (unsigned first = 0; first < MAX_LANES && lanes >> first; first += group) {
+        unsigned count = count_group_passes(offsets, lanes & first_lanes(group) << first,
+                                            kind == ACCESS_ATOMIC_UPDATE);
+        passes.total += count;
+        passes.conflicts += count - (count > 0);
+    }
+    return passes;
+}
+
+unsigned count_bank_conflicts(const uint32_t *offsets, LaneMask lanes, unsigned size) {
+    return count_bank_passes(offsets, lanes, size, ACCESS_WRITE).conflicts;
+}
+
+unsigned count_flops(const Instruction *instruction) {
+    if (instruction->opcode < ARITHMETIC_OPCODE_COUNT)
+        return OPCODE_SHAPES[instruction->opcode].flops;
+    if (instruction->opcode == OP_MMA && matrices_of(instruction).types[WARPSTEP_D] != WARPSTEP_S32)
+        return mma_operations(instruction) / MATRIX_LANES;
+    if (instruction->opcode == OP_LIBRARY)
+        return library_function((int)instruction->immediate)->flops;
+    return instruction->opcode == OP_ATOMIC && instruction->variant == WARPSTEP_ATOMIC_ADD_FLOAT;
 }

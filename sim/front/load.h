@@ -35,6 +35,12 @@ typedef struct ModuleLoader ModuleLoader;
 Module *module_load(const LoadOptions *options, ModuleLoader **loader, char **error);
 void module_loader_free(ModuleLoader *loader);
 
+// From now on, kernels are optimised as a GPU's compiler would. That is for estimating their time,
+// and hides their mistakes.
+void module_optimise(ModuleLoader *loader);
+// Whether that parameter of the kernel is a `__restrict__` pointer.
+bool module_restricts(const ModuleLoader *loader, const Kernel *kernel, unsigned parameter);
+
 // Asked now and then during a long job. `must_stop` may be NULL.
 typedef struct {
     bool (*must_stop)(void *context);

@@ -3,8 +3,6 @@
 
 #include <inttypes.h>
 
-enum { SHARED_GRANULE = 128 };
-
 static uint32_t most_threads(const Kernel *kernel) {
     return kernel->max_threads ? SMALLER(kernel->max_threads, MAX_BLOCK_THREADS)
                                : MAX_BLOCK_THREADS;

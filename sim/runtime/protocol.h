@@ -19,10 +19,6 @@ enum { SHARED_FILE = 3, DOORBELL = 4 };
 enum {
     MAX_BLOCK_DEPTH = 64,
     MAX_GRID_HEIGHT = 65535, // and depth
-    DEFAULT_BLOCK_SHARED = 48 << 10,
-    MAX_BLOCK_SHARED = 227 << 10,
-    RESERVED_BLOCK_SHARED = 1 << 10,
-    MULTIPROCESSOR_SHARED = 228 << 10,
 };
 
 // Addresses in the executable's file, innermost call first; 0 ends the list.

@@ -2,8 +2,7 @@
 // so the queue is nearly always empty: only a kernel that waits for someone holds it up.
 #include "sim/runtime/runtime.h"
 
-// The clock that events read is a count, not a prediction: a move or 64 bytes are a nanosecond.
-enum { START_NANOSECONDS = 1000, BYTES_PER_NANOSECOND = 64, MOVES_BETWEEN_GLANCES = 1 << 16 };
+enum { MOVES_BETWEEN_GLANCES = 1 << 16 };
 
 #define CALL_HOOK(session, name, argument)                                                         \
     ((session)->options.hooks.name                                                                 \
@@ -48,7 +47,7 @@ static void discard_all(Session *session) {
 
 static LaunchState run_turn(Session *session, Launch *launch) {
     const SessionHooks *hooks = &session->options.hooks;
-    uint64_t moves = launch->moves, changes = launch->changes;
+    uint64_t changes = launch->changes;
     LaunchState state;
     CALL_HOOK(session, turn_begin, launch);
     do {
@@ -57,7 +56,6 @@ static LaunchState run_turn(Session *session, Launch *launch) {
         state = hooks->run ? hooks->run(hooks->context, launch, until) : launch_run(launch, until);
     } while (state == LAUNCH_RUNNING && !must_end(session));
     CALL_HOOK(session, turn_end, launch);
-    session->time += launch->moves - moves;
     session->has_moved |= state != LAUNCH_STALLED || launch->changes != changes;
     return state;
 }
@@ -87,7 +85,7 @@ static void run_callback(Session *session, const Work *work) {
 static bool run_work(Session *session, Work *work) {
     pull_mirrors(session);
     if (!work->launch) {
-        session->time += START_NANOSECONDS;
+        time_work(session, work);
         session->has_moved = true;
         NOTIFY(session->machine, operation_begin, work->operation);
     }
@@ -95,11 +93,7 @@ static bool run_work(Session *session, Work *work) {
     case WORK_LAUNCH: return run_launch(session, work);
     case WORK_CALLBACK: run_callback(session, work); break;
     case WORK_FREE: release_object(session, work->freed, work->operation->site); break;
-    case WORK_COPY:
-        run_copy(session, &work->copy, work->operation);
-        session->time +=
-            work->copy.width * work->copy.height * work->copy.depth / BYTES_PER_NANOSECOND;
-        break;
+    case WORK_COPY: run_copy(session, &work->copy, work->operation); break;
     }
     return true;
 }
@@ -121,7 +115,6 @@ static bool take_turns(Session *session) {
             i++;
             continue;
         }
-        session->finish_times[work->operation->sequence - 1] = session->time;
         discard(session, work);
         arrdel(session->pending, i);
     }
@@ -139,6 +132,7 @@ void submit(Session *session, uint32_t stream, Work work) {
         if (session->options.hooks.output) child_collect_output(session);
         CALL_HOOK(session, launch_issued, &work.config);
     }
+    work.issued_at = time_issue(session);
     arrput(session->pending, work);
     take_turns(session);
     host_follow(session, NULL);
@@ -170,7 +164,10 @@ cudaError_t await(Session *session, const uint32_t *clock) {
 cudaError_t wait_and_follow(Session *session, const uint32_t *clock) {
     cudaError_t error = await(session, clock);
     if (error == cudaErrorNotReady) return error;
-    if (!host_has_waited_for(session, clock)) host_follow(session, clock);
+    if (!host_has_waited_for(session, clock)) {
+        time_wait(session, clock);
+        host_follow(session, clock);
+    }
     if (error) print_device_output(session);
     return error;
 }

@@ -2,6 +2,7 @@
 #ifndef SIM_RUNTIME_RUNTIME_H
 #define SIM_RUNTIME_RUNTIME_H
 
+#include "sim/estimate/estimator.h"
 #include "sim/runtime/protocol.h"
 #include "sim/runtime/session.h"
 
@@ -46,7 +47,7 @@ typedef struct {
 
 typedef struct {
     Clock clock;
-    uint64_t recorded_at;
+    double recorded_at; // by the host's time
     uint32_t flags;
     bool is_recorded, was_queried, is_destroyed;
 } Event;
@@ -76,7 +77,10 @@ typedef struct {
     Copy copy;
     Object *freed;
     uint64_t callback;
+    double issued_at;
 } Work;
+
+typedef enum { ENGINE_KERNELS, ENGINE_TO_DEVICE, ENGINE_TO_HOST, ENGINE_COUNT } Engine;
 
 typedef struct {
     Object *object;
@@ -134,12 +138,15 @@ struct Session {
     bool has_moved, has_pulled;
 
     Operation **operations;    // by sequence - 1
-    uint64_t *finish_times;    // likewise
-    uint64_t time;             // in the nanoseconds that events measure
+    double *finish_times;      // likewise; see elapsed.c
     const Operation *accessor; // what the host's accesses are part of
     Stream *streams;           // by number, the host's first
     Event *events;
     Work *pending; // in order of issue
+
+    Estimator *estimator;
+    bool wants_estimates;
+    double host_time, engine_times[ENGINE_COUNT]; // in microseconds
 
     cudaError_t failure; // of a kernel. It ends all work
     bool failure_is_known;
@@ -226,6 +233,14 @@ cudaError_t synchronize(Session *session, const uint32_t *clock);
 // Once the host has ended: runs what can still run, or not, and drops the rest.
 void close_queue(Session *session, bool runs_on);
 Handler serve_poll;
+
+// elapsed.c. Times are in microseconds; the first two return the host's.
+double time_issue(Session *session);
+double time_record(Session *session, const Operation *record);
+void time_wait(Session *session, const uint32_t *clock);
+// Call it just before the work begins.
+void time_work(Session *session, const Work *work);
+double finish_time(const Session *session, const uint32_t *clock);
 
 // launches.c
 // Gives the kernel its code. If it uses what we lack, the session ends there.

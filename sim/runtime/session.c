@@ -130,6 +130,9 @@ Session *session_run(Machine *machine, const SessionOptions *options) {
     session->machine = machine;
     session->options = with_defaults(*options);
     if (options->max_seconds > 0) machine->deadline = monotonic_seconds() + options->max_seconds;
+    session->estimator = estimator_create(machine, &options->program->loaded);
+    session->outcome.estimator = session->estimator;
+    session->wants_estimates = options->wants_estimates;
     sh_new_arena(session->names);
     machine->find_host_place = find_host_place;
     machine->host_context = session;
@@ -161,6 +164,7 @@ void session_free(Session *session) {
     for (ptrdiff_t i = 0; i < arrlen(session->ranges); i++) free(session->ranges[i].agreed);
     arrfree(session->operations);
     arrfree(session->finish_times);
+    estimator_free(session->estimator);
     arrfree(session->streams);
     arrfree(session->events);
     arrfree(session->pending);

@@ -7,6 +7,7 @@
 #include "sim/vm/launch.h"
 
 typedef struct Session Session;
+typedef struct Estimator Estimator;
 
 // For a recorder. Any callback may be NULL.
 typedef struct {
@@ -46,6 +47,8 @@ typedef struct {
 
     // Report the host's use of managed and pinned memory even when it has waited for all work.
     bool report_all_accesses;
+    // Estimate the time of every launch, even if the program makes no event that could tell it.
+    bool wants_estimates;
     SessionHooks hooks;
 } SessionOptions;
 
@@ -63,13 +66,15 @@ typedef struct {
     SessionEnd end;
     int status, signal;
     Site site;
-    const char *refusal;     // see module_refusal
-    uint64_t launches;       // that the device accepted
-    uint64_t unfinished;     // of those, still waiting when the program ended
-    const char *output;      // if captured; ends in a NUL
-    size_t output_size;      // at most max_output
-    uint64_t output_dropped; // what went past that
-    uint64_t unprinted;      // bytes from kernels that no synchronising call came to fetch
+    const char *refusal;        // see module_refusal
+    uint64_t launches;          // that the device accepted
+    uint64_t unfinished;        // of those, still waiting when the program ended
+    const char *output;         // if captured; ends in a NUL
+    size_t output_size;         // at most max_output
+    uint64_t output_dropped;    // what went past that
+    uint64_t unprinted;         // bytes from kernels that no synchronising call came to fetch
+    const Estimator *estimator; // knows the launches that were estimated; may be NULL
+    bool gave_estimate;         // to the program, as the time between events
 } SessionOutcome;
 
 // Runs the program to its end and leaves no process behind. The session owns the operations, the

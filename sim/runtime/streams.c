@@ -1,10 +1,11 @@
 // The calls on streams and events.
 #include "sim/runtime/runtime.h"
 
+#include <math.h>
+
 // A handle is a number counted from one of these, so that a variable with no value is seldom one.
 #define FIRST_STREAM_HANDLE ((uint64_t)0x57e0 << 32)
 #define FIRST_EVENT_HANDLE ((uint64_t)0x57f0 << 32)
-enum { RECORD_NANOSECONDS = 1000 };
 
 cudaError_t find_stream(Session *session, uint32_t *stream) {
     uint64_t number = session->request.stream - FIRST_STREAM_HANDLE;
@@ -107,6 +108,7 @@ cudaError_t serve_add_callback(Session *session, Answer *answer) {
 }
 
 cudaError_t serve_create_event(Session *session, Answer *answer) {
+    session->wants_estimates |= !(session->request.number & cudaEventDisableTiming);
     answer->address = FIRST_EVENT_HANDLE + arrlenu(session->events);
     arrput(session->events, (Event){.flags = (uint32_t)session->request.number});
     return cudaSuccess;
@@ -127,11 +129,10 @@ cudaError_t serve_record_event(Session *session, Answer *answer) {
     Event *event = find_event(session);
     if (!event || find_stream(session, &stream)) return cudaErrorInvalidResourceHandle;
     arrfree(event->clock);
-    issue_operation(session, stream, session->call_name);
+    event->recorded_at = time_record(session, issue_operation(session, stream, session->call_name));
     clock_join(&event->clock, session->streams[stream].clock);
     event->is_recorded = true;
     event->was_queried = false;
-    event->recorded_at = session->time += RECORD_NANOSECONDS;
     // What the host does from here on is not before the event.
     host_follow(session, NULL);
     return cudaSuccess;
@@ -172,9 +173,7 @@ cudaError_t serve_time_event(Session *session, Answer *answer) {
         return fail_call(session, cudaErrorNotReady,
                          "recording an event only queues it, and the host has not waited for it");
     cudaError_t error = await(session, event->clock);
-    answer->value = event->recorded_at;
-    for (ptrdiff_t stream = DEFAULT_STREAM; stream < arrlen(event->clock); stream++)
-        if (event->clock[stream])
-            answer->value = LARGER(answer->value, session->finish_times[event->clock[stream] - 1]);
+    answer->value = (uint64_t)(1e3 * fmax(event->recorded_at, finish_time(session, event->clock)));
+    session->outcome.gave_estimate |= !error;
     return error;
 }

@@ -2,6 +2,7 @@
 #ifndef SIM_VM_MACHINE_H
 #define SIM_VM_MACHINE_H
 
+#include "sim/estimate/card.h"
 #include "sim/vm/memory.h"
 #include "sim/vm/observer.h"
 #include "sim/vm/undefined.h"
@@ -20,9 +21,8 @@ typedef enum {
 extern const char *const SCHEDULE_NAMES[SCHEDULE_COUNT];
 
 enum {
+    // Fewer than the card has, so that a grid that fills them all is quick to simulate.
     MULTIPROCESSORS = 8,
-    THREADS_PER_MULTIPROCESSOR = 2048,
-    BLOCKS_PER_MULTIPROCESSOR = 32,
     MAX_CALL_DEPTH = 1000,
     MAX_LOCAL_BYTES = 512 * 1024,
     MAX_PENDING_OUTPUT = 16 << 20,

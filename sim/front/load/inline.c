@@ -62,10 +62,10 @@ static uint64_t inlined_size(Inliner *inliner, LLVMValueRef function) {
     return size;
 }
 
-static void run_passes(Loader *loader, LLVMValueRef function) {
+void run_passes(Loader *loader, LLVMValueRef function, const char *passes) {
     LLVMSetLinkage(function, LLVMExternalLinkage);
     LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-    LLVMErrorRef error = LLVMRunPasses(loader->ir, PASSES, NULL, options);
+    LLVMErrorRef error = LLVMRunPasses(loader->ir, passes, NULL, options);
     LLVMDisposePassBuilderOptions(options);
     LLVMSetLinkage(function, LLVMInternalLinkage);
     if (!error) return;
@@ -79,7 +79,7 @@ static void inline_into(Inliner *inliner, LLVMValueRef function) {
     FOR_EACH_USE (use, function) copies++;
     bool stays = kernel_of(inliner->loader, function) || is_address_taken(function);
     if (stays || size > BATCH_SIZE || size * copies > MOST_GROWTH) {
-        if (stays || size > SMALL_FUNCTION) run_passes(inliner->loader, function);
+        if (stays || size > SMALL_FUNCTION) run_passes(inliner->loader, function, PASSES);
         size = inlined_size(inliner, function);
     }
     if (copies > 1 && size > SMALL_FUNCTION && size * copies > MOST_GROWTH)
@@ -106,6 +106,8 @@ bool inline_calls(Loader *loader, LLVMValueRef kernel, StopCheck stop) {
         if (function) inline_into(&inliner, function);
         is_stopped = stop.must_stop && stop.must_stop(stop.context);
     }
+    if (loader->optimises && !is_stopped && inlined_size(&inliner, kernel) < BATCH_SIZE)
+        optimise_kernel(loader, kernel);
     loader->has_inlined_pointed_functions |= !is_stopped;
     shfree(inliner.sizes);
     arrfree(inliner.order);

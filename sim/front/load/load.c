@@ -101,15 +101,18 @@ static void hide_functions(LLVMModuleRef ir) {
 
 // The older form keeps debug information in calls, which the C API can read. Left alone, LLVM would
 // convert the whole module to the newer form and back each time that it runs a pass.
-static void keep_debug_calls(void) {
+// The limits on unrolling, for optimise.c, are close to what nvcc does.
+static void choose_llvm_options(void) {
     static bool is_chosen;
-    const char *const arguments[] = {"warpstep", "--experimental-debuginfo-iterators=false"};
+    const char *const arguments[] = {"warpstep", "--experimental-debuginfo-iterators=false",
+                                     "--unroll-threshold=1200", "--unroll-partial-threshold=200",
+                                     "--unroll-max-count=16"};
     if (!is_chosen) LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
     is_chosen = true;
 }
 
 Module *module_load(const LoadOptions *options, ModuleLoader **result, char **error) {
-    keep_debug_calls();
+    choose_llvm_options();
     Module *module = allocate(1, sizeof *module);
     arrput(module->sites, (Place){0});
     arrsetcap(module->objects, MAX_STATIC_OBJECTS); // so that they never move

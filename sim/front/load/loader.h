@@ -48,6 +48,7 @@ typedef struct ModuleLoader {
         char *value; // why it is refused, or NULL
     } *kernels;      // in the order of module->kernels
     bool has_inlined_pointed_functions;
+    bool optimises;
     SourceVariable *variables;
     NumberMap *parameters; // the set of DILocalVariables that are parameters
     NumberMap *files;      // by DIFile: see describe_file
@@ -90,8 +91,13 @@ void describe_dynamic_shared(Loader *loader, LLVMValueRef global, StaticObject *
 
 // prepare.c: does nothing the second time.
 void prepare_function(Loader *loader, LLVMValueRef function);
+// optimise.c: for a loader that `optimises`.
+void prepare_to_optimise(LLVMValueRef function);
+void optimise_kernel(Loader *loader, LLVMValueRef kernel);
 // inline.c: false if it was stopped.
 bool inline_calls(Loader *loader, LLVMValueRef kernel, StopCheck stop);
+// On the function and all that it calls.
+void run_passes(Loader *loader, LLVMValueRef function, const char *passes);
 // parameters.c: fills in a kernel's parameters, and makes each function copy its struct arguments.
 void describe_parameters(Loader *loader, LLVMValueRef function, Kernel *kernel);
 void copy_struct_parameters(Loader *loader, LLVMValueRef function, Kernel *kernel);

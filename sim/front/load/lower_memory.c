@@ -363,6 +363,8 @@ static bool continues(const Instruction *first, const Instruction *next) {
 // makes one request of them; but it would fetch one field alone with no such demand.
 void mark_wide_accesses(Lowering *lowering) {
     enum { MOST_PARTS = 4 * WIDEST_REQUEST };
+    // The estimate merges accesses itself, by what the optimiser has proved of their alignment.
+    if (lowering->loader->optimises) return;
     size_t count = arrlenu(lowering->drafts);
     for (size_t i = 0; i < count; i++) {
         Instruction *first = &lowering->drafts[i].instruction;

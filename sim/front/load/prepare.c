@@ -142,6 +142,7 @@ void prepare_function(Loader *loader, LLVMValueRef function) {
     remove_attribute(function, "noinline");
     if (!kernel) add_attribute(function, "alwaysinline");
     ptx_expand(function);
-    prepare_body(loader, function);
+    if (!loader->optimises) prepare_body(loader, function);
     copy_struct_parameters(loader, function, kernel);
+    if (loader->optimises) prepare_to_optimise(function);
 }

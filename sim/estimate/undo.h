@@ -1,0 +1,21 @@
+// Keeps what a rehearsal overwrites, a page at a time, so that the real launch finds memory
+// untouched.
+#ifndef SIM_ESTIMATE_UNDO_H
+#define SIM_ESTIMATE_UNDO_H
+
+#include "sim/vm/launch.h"
+
+typedef struct SavedPage SavedPage;
+
+typedef struct {
+    const Memory *memory;
+    SavedPage *pages; // an stb_ds map
+    uint64_t last_page;
+} Undo;
+
+// Observers hear of a store before it is made, but of an atomic only afterwards.
+void undo_before_atomic(Undo *undo, const Actor *actor);
+void undo_note_access(Undo *undo, const Access *access);
+void undo_all(Undo *undo);
+
+#endif
