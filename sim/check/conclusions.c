@@ -10,7 +10,8 @@ static void put_causes_first(Finding *list) {
     for (size_t i = 0; i < arrlenu(list); i++) {
         if (!list[i].true_position) continue;
         Finding cause = list[i];
-        size_t position = SMALLER(cause.true_position - 1 + moved++, i);
+        size_t position = SMALLER(cause.true_position - 1 + moved, i);
+        moved++;
         memmove(&list[position + 1], &list[position], (i - position) * sizeof *list);
         list[position] = cause;
     }

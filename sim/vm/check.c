@@ -8,12 +8,18 @@ enum { SUM_SAMPLING_BITS = 6 };
 // The lanes in which (row & mask) is at least `least`. Nearly always there are none.
 INLINED LaneMask lanes_reaching(const Executor *executor, Row row, uint32_t mask, uint32_t least) {
     const uint32_t *values = warp_row(executor->warp, row);
-    uint32_t any = 0;
-    for (size_t first = 0; first < executor->warp->size; first += CHUNK)
-        for (size_t lane = first; lane < first + CHUNK; lane++)
-            any |= executor->selected[lane] & -(uint32_t)((values[lane] & mask) >= least);
+    uint32_t highest = 0;
+    for (size_t first = 0; first < executor->warp->size; first += CHUNK) {
+        const uint32_t *chunk = values + first, *selected = executor->selected + first;
+        LANES_ARE_INDEPENDENT
+        for (size_t lane = 0; lane < CHUNK; lane++) {
+            uint32_t value = chunk[lane] & selected[lane] & mask;
+            highest = LARGER(highest, value);
+        }
+    }
+    if (highest < least) return 0;
     LaneMask lanes = 0;
-    FOR_EACH_LANE (lane, any ? executor->lanes : 0)
+    FOR_EACH_LANE (lane, executor->lanes)
         lanes |= (LaneMask)((values[lane] & mask) >= least) << lane;
     return lanes;
 }

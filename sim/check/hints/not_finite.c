@@ -99,21 +99,25 @@ static bool holds_floats(const Reporter *reporter, const Access *access, unsigne
     return type->kind == TYPE_FLOAT && type->size == access->size;
 }
 
-// The first lane whose bits would be a NaN or an infinity, and that value; or -1.
-static int find_not_finite(const Access *access, double *value) {
+// The first lane whose bits would be a NaN or an infinity, or -1. The high word has the exponent.
+static int find_not_finite(const Access *access) {
+    const bool is_double = access->size == sizeof(double), writes = access_writes(access->kind);
+    const uint32_t exponent = is_double ? 0x7ff00000 : 0x7f800000;
+    const uint8_t *high_words = access->bytes + access->size - sizeof(uint32_t);
     FOR_EACH_LANE (lane, access->actor.lanes) {
-        uint64_t bits = 0;
-        if (access_writes(access->kind))
-            bits = access->written[0][lane] | (uint64_t)access->written[1][lane] << 32;
-        else if (access->size == sizeof(double))
-            memcpy(&bits, access->bytes + access->offsets[lane], sizeof(double));
-        else
-            memcpy(&bits, access->bytes + access->offsets[lane], sizeof(float));
-        *value =
-            access->size == sizeof(double) ? double_of_bits(bits) : float_of_bits((uint32_t)bits);
-        if (!isfinite(*value)) return (int)lane;
+        uint32_t high;
+        memcpy(&high,
+               writes ? (const void *)&access->written[is_double][lane]
+                      : high_words + access->offsets[lane],
+               sizeof high);
+        if ((high & exponent) == exponent) return (int)lane;
     }
     return -1;
+}
+
+static double written_value(const Access *access, int lane) {
+    uint64_t bits = access->written[0][lane] | (uint64_t)access->written[1][lane] << 32;
+    return access->size == sizeof(double) ? double_of_bits(bits) : float_of_bits((uint32_t)bits);
 }
 
 static void on_access(void *context, const Access *access) {
@@ -123,8 +127,7 @@ static void on_access(void *context, const Access *access) {
     bool writes = access_writes(access->kind);
     if (!access->object->bytes || access->size < sizeof(float) || (!writes && !is_in_budget))
         return;
-    double value;
-    int lane = find_not_finite(access, &value);
+    int lane = find_not_finite(access);
     if (lane < 0 || !holds_floats(watch->reporter, access, lane)) return;
     watch->is_deliberate |= !writes;
     if (!writes) return;
@@ -134,7 +137,7 @@ static void on_access(void *context, const Access *access) {
     Finding *hint = birth.site ? hint_at_birth(watch, &birth) : NULL;
     if (hint)
         LOCATE(watch->reporter, hint, access->actor.instruction->site, "%s is stored in %s",
-               name_of_value(value),
+               name_of_value(written_value(access, lane)),
                cell_name(watch->reporter, actor_launch(&access->actor), access->object,
                          access->offsets[lane], access->size)
                    .text);

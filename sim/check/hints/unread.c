@@ -65,18 +65,34 @@ static Shadow *shadow_of(Unread *unread, const Object *object) {
     return shadow;
 }
 
-// A launch that only reads what the same line wrote before is no use to anyone.
-static inline void note_read(Unread *unread, uint8_t *word, uint8_t reader, uint8_t mark) {
-    uint8_t writer = *word % WAS_READ;
-    if (writer != reader) unread->writers[writer].is_used = true;
-    *word |= mark;
+// What an access does to each word that it touches.
+typedef struct {
+    bool reads, writes;
+    bool is_copy; // which reads a result, but makes no use of an input
+    uint8_t actor;
+    Site site;
+} Use;
+
+static uint8_t use_word(Unread *unread, uint8_t word, const Use *use) {
+    uint8_t number = word % WAS_READ;
+    Writer *writer = &unread->writers[number];
+    // A launch that only reads what the same line wrote before is no use to anyone.
+    if (use->reads && number != use->actor) writer->is_used = true;
+    if (use->reads && !use->is_copy) word |= WAS_READ;
+    if (!use->writes) return word;
+    if (number != use->actor && !writer->overwritten) writer->overwritten = use->site;
+    return use->actor | (unread->writers[use->actor].kernel ? word & WAS_READ : 0);
 }
 
-static inline void note_write(Unread *unread, uint8_t *word, uint8_t writer, Site site) {
-    uint8_t earlier = *word % WAS_READ;
-    if (earlier != writer && !unread->writers[earlier].overwritten)
-        unread->writers[earlier].overwritten = site;
-    *word = writer | (unread->writers[writer].kernel ? *word & WAS_READ : 0);
+// Neighbouring words nearly always have the same history.
+static void use_bytes(Unread *unread, Shadow *shadow, uint64_t offset, uint64_t size,
+                      const Use *use) {
+    uint8_t *words = shadow->words + offset / WORD;
+    size_t count = (offset + size - 1) / WORD - offset / WORD + 1;
+    if (count > 1 && !memcmp(words, words + 1, count - 1))
+        memset(words, use_word(unread, *words, use), count);
+    else
+        for (size_t i = 0; i < count; i++) words[i] = use_word(unread, words[i], use);
 }
 
 static void note_writer(Writer *writer, const Object *object) {
@@ -115,21 +131,25 @@ static void on_access(void *context, const Access *access) {
     if (++unread->accesses > ACCESS_BUDGET) give_up(unread);
     Shadow *shadow = access->object->bytes ? shadow_of(unread, access->object) : NULL;
     if (!shadow) return;
-    uint8_t number = unread->launch_writer;
-    bool reads = access->kind != ACCESS_WRITE && access->kind != ACCESS_ATOMIC_WRITE;
-    bool writes = access_writes(access->kind);
-    if (reads) {
+    Writer *writer = &unread->writers[unread->launch_writer];
+    Use use = {.reads = access->kind != ACCESS_WRITE && access->kind != ACCESS_ATOMIC_WRITE,
+               .writes = access_writes(access->kind),
+               .actor = unread->launch_writer,
+               .site = writer->site};
+    LaneMask lanes = access->actor.lanes;
+    unsigned first = lowest_lane(lanes), count = count_lanes(lanes);
+    if (use.reads) {
         if (!shadow->reads++) shadow->read_at = access->actor.instruction->site;
-        shadow->consecutive_reads += access->contiguous && count_lanes(access->actor.lanes) > 1;
+        shadow->consecutive_reads += access->contiguous && count > 1;
     }
-    if (writes) note_writer(&unread->writers[number], access->object);
-    FOR_EACH_LANE (lane, access->actor.lanes) {
-        uint8_t *word = &shadow->words[access->offsets[lane] / WORD];
-        for (unsigned part = 0; part * WORD < access->size; part++) {
-            if (reads) note_read(unread, word + part, number, WAS_READ);
-            if (writes) note_write(unread, word + part, number, unread->writers[number].site);
-        }
-    }
+    if (use.writes) note_writer(writer, access->object);
+    // Its threads signal to each other, which may be all that it is for.
+    writer->is_used |= actor_launch(&access->actor)->config.kernel->polls;
+    if (access->contiguous && highest_lane(lanes) - first + 1 == count)
+        use_bytes(unread, shadow, access->offsets[first], (uint64_t)count * access->size, &use);
+    else
+        FOR_EACH_LANE (lane, lanes)
+            use_bytes(unread, shadow, access->offsets[lane], access->size, &use);
 }
 
 static void on_range_access(void *context, const RangeAccess *access) {
@@ -149,11 +169,9 @@ static void on_range_access(void *context, const RangeAccess *access) {
         shadow->downloaded = access->size;
         shadow->download = access->site;
     }
-    uint8_t *word = shadow->words + access->offset / WORD;
-    for (; word <= shadow->words + (access->offset + access->size - 1) / WORD; word++) {
-        if (access->kind != ACCESS_WRITE) note_read(unread, word, NOBODY, is_copy ? 0 : WAS_READ);
-        if (access_writes(access->kind)) note_write(unread, word, number, access->site);
-    }
+    Use use = {access->kind != ACCESS_WRITE, access_writes(access->kind), is_copy, number,
+               access->site};
+    if (access->size) use_bytes(unread, shadow, access->offset, access->size, &use);
 }
 
 static Array array_of(const Unread *unread, uint32_t id) {
@@ -222,7 +240,10 @@ static void hint_at_missed_part(const Unread *unread, uint32_t id) {
         return;
     Array array = array_of(unread, id);
     uint64_t from = first ? 0 : end * WORD, to = first ? first * WORD : shadow->count * WORD;
-    if (!array_contains(&array, id, from) || !array_contains(&array, id, to - 1)) return;
+    // A shift or a difference leaves out an element or two on purpose.
+    if (to - from <= 2 * array.element->size || !array_contains(&array, id, from) ||
+        !array_contains(&array, id, to - 1))
+        return;
     Finding *hint = add_hint(unread->reporter, FINDING_UNREAD, shadow->read_at);
     if (!hint) return;
     Label range =
@@ -231,8 +252,8 @@ static void hint_at_missed_part(const Unread *unread, uint32_t id) {
     LOCATE(unread->reporter, hint, shadow->read_at, "this misses the %s", first ? "start" : "end");
     hint->help = format_text(
         "%s", first ? "the first thread's index should be 0: blockIdx.x * blockDim.x + threadIdx.x"
-                    : "launch (n + threads - 1) / threads blocks, so that there is a thread for "
-                      "every element, and check the index and its guard");
+                    : "let the index count the blocks, as in blockIdx.x * blockDim.x + "
+                      "threadIdx.x, and launch (n + threads - 1) / threads of them");
 }
 
 static void hint_at_short_download(const Unread *unread, uint32_t id) {
@@ -247,7 +268,7 @@ static void hint_at_short_download(const Unread *unread, uint32_t id) {
     if (last & WAS_READ && !unread->writers[last % WAS_READ].kernel) return;
     Finding *hint = add_hint(unread->reporter, FINDING_UNREAD, shadow->download);
     if (!hint) return;
-    hint->message = format_text("this copy fetches only %s of %s, which has as many elements",
+    hint->message = format_text("this copy fetches only %s of %s, one for each element",
                                 amount(shadow->downloaded, "byte").text, array.name.text);
     LOCATE(unread->reporter, hint, shadow->download, "the other results stay on the device");
     hint->help = format_text("the size is in bytes: n * sizeof(element)");
