@@ -37,6 +37,33 @@ static void drop_symptoms(Finding **list) {
     }
 }
 
+// One missing guard sends a thread past the end of each array that it uses, and one array that is
+// too small is overrun on each line that uses it.
+static bool is_same_overrun(const Finding *first, const Finding *later) {
+    if (first->kind != FINDING_OUT_OF_BOUNDS || later->kind != first->kind || !first->has_cell ||
+        !later->has_cell || !later->locations || first->operation != later->operation ||
+        !first->help || !later->help || strcmp(first->help, later->help) != 0)
+        return false;
+    return first->object == later->object || (first->threads->block == later->threads->block &&
+                                              first->threads->thread == later->threads->thread);
+}
+
+static void merge_overruns(Finding **list) {
+    for (size_t first = 0; first < arrlenu(*list); first++)
+        for (size_t later = first + 1; later < arrlenu(*list);) {
+            const Finding *other = &(*list)[later];
+            if (!is_same_overrun(&(*list)[first], other)) {
+                later++;
+                continue;
+            }
+            const Location *place = other->locations;
+            finding_locate(&(*list)[first], (Place){place->file, place->line, place->column, NULL},
+                           "%s", place->label);
+            (*list)[first].count += other->count;
+            findings_drop(list, later);
+        }
+}
+
 // Beside an error, a hint is most likely one more of its symptoms.
 static void choose_hints(Findings *findings) {
     size_t wanted = findings_have_error(findings) ? 0 : MAX_HINTS;
@@ -83,6 +110,7 @@ static void on_program_end(void *context, bool has_exited) {
     (void)has_exited;
     put_causes_first(findings->list);
     drop_symptoms(&findings->list);
+    merge_overruns(&findings->list);
     choose_hints(findings);
     if (!reporter->machine->uses_hip) return;
     respell_advice(findings->list);

@@ -114,14 +114,16 @@ static cudaError_t check_direction(Session *session, const Copy *copy) {
     return error;
 }
 
-// CUDA cannot tell, and copies all the same. So do we.
-static void check_room(Session *session, const Copy *copy, const End *end, Room room) {
+// CUDA cannot tell, and copies all the same. We stop at the end of the destination, since a crash
+// some time later would only be a second report of the same mistake.
+static void check_room(Session *session, Copy *copy, const End *end, Room room) {
     uint64_t span = span_of(end->region, copy);
     if (end->object || !room.size || span <= room.size) return;
     report_host_fault(
         session, (HostFault){room.is_variable ? HOST_VARIABLE_OVERRUN : HOST_HEAP_OVERRUN,
                              session->site, .access = end == &copy->to ? ACCESS_WRITE : ACCESS_READ,
                              .size = span, .limit = room.size, .call = session->call_name});
+    if (end == &copy->to && span == copy->width) copy->width = room.size;
 }
 
 static bool is_packed(const End *end, const Copy *copy) {

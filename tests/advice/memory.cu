@@ -9,7 +9,9 @@ __global__ void branch(int *cells, int *out) {
 }
 
 __global__ void unguarded(int *out) {
-    if (!CURED || threadIdx.x < 5) out[threadIdx.x] = 1;
+    if (CURED && threadIdx.x >= 5) return;
+    int old = out[threadIdx.x];
+    out[threadIdx.x] = old + 1;
 }
 CASE(past_the_end, "guard the access") {
     int *out = zeros(5);

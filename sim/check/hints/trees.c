@@ -47,7 +47,7 @@ static void on_access(void *context, const Access *access) {
     if (access->actor.warp->block != trees->block || access->object->space != SPACE_SHARED) return;
     Tree *tree = find_tree(trees, access->object);
     tree->is_no_tree |= access->size < WORD || access->kind > ACCESS_WRITE;
-    size_t start = access->bytes - trees->block->shared;
+    size_t start = access->bytes - access->actor.warp->block->shared;
     FOR_EACH_LANE (lane, tree->is_no_tree ? 0 : access->actor.lanes) {
         size_t index = (start + access->offsets[lane]) / WORD;
         while (arrlenu(trees->words) <= index) arrput(trees->words, (TreeWord){0});

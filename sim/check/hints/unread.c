@@ -55,7 +55,8 @@ static Shadow *shadow_of(Unread *unread, const Object *object) {
     Shadow *shadow = &unread->shadows[object->id];
     if (shadow->words) return shadow;
     shadow->count = (object->size + WORD - 1) / WORD;
-    if ((unread->words += shadow->count) > WORD_BUDGET) give_up(unread);
+    unread->words += shadow->count;
+    if (unread->words > WORD_BUDGET) give_up(unread);
     if (unread->has_given_up) return NULL;
     shadow->words = allocate(shadow->count, 1);
     // The host's own writes are not reported, but they have left their mark.
@@ -156,7 +157,8 @@ static void on_range_access(void *context, const RangeAccess *access) {
     Unread *unread = context;
     Shadow *shadow = unread->has_given_up ? NULL : shadow_of(unread, access->object);
     if (!shadow || access->operation->stream == HOST_STREAM) return;
-    if ((unread->accesses += 1 + access->size / 1024) > ACCESS_BUDGET) give_up(unread);
+    unread->accesses += 1 + access->size / 1024;
+    if (unread->accesses > ACCESS_BUDGET) give_up(unread);
     // Anything else, such as a library's routine, is taken to read as a kernel does.
     bool is_copy = strstr(access->operation->name, "Memcpy") != NULL;
     unread->has_copied |= is_copy;
