@@ -85,6 +85,7 @@ typedef enum {
     AMONG_ACTIVE = 1 << 8,      // a COLLECTIVE without a mask
     CONTINUES_REQUEST = 1 << 9, // a later part of a float4's access, which costs nothing more
     FIXED_OPERAND = 1 << 10,    // row a is a constant or an argument, so the same in every lane
+    ANY_LINE = 1 << 11,         // a BARRIER that other warps may meet at another instruction
 } InstructionFlag;
 
 // What a LOAD or an ATOMIC is for, as far as the loader can tell from the code around it.
@@ -139,6 +140,7 @@ typedef struct {
     const char *name;
     const Type *type;
     uint32_t offset, size; // in the launch's argument bytes
+    bool is_struct;
     bool in_memory; // a struct with an array in it: each thread gets a copy in static `object`
     uint32_t object;
 } Parameter;
@@ -199,6 +201,7 @@ typedef struct {
     uint32_t shared_span; // where dynamic shared memory starts in a block's memory
     uint32_t local_bytes;
     uint32_t max_threads; // from __launch_bounds__, or 0
+    uint32_t cluster[3];  // from __cluster_dims__, or zeros
 
     Update *updates;
     uint32_t specials_read; // a bit for each WarpstepSpecial that the code uses
@@ -207,7 +210,10 @@ typedef struct {
     bool syncs_warps;   // it has __syncwarp
     bool orders_memory; // it has a fence, an atomic that is not plainly relaxed, or a polling load
     bool syncs_grid;
-    bool needs_lockstep; // it has a shuffle or vote without a mask, so no lane may run ahead
+    bool has_partial_barriers; // named ones, mbarriers, or its cluster's
+    bool copies_asynchronously;
+    bool allocates, launches; // it calls malloc; it launches kernels
+    bool needs_lockstep;      // it has a shuffle or vote without a mask, so no lane may run ahead
 } Kernel;
 
 typedef struct {

@@ -108,6 +108,12 @@
     X(ATOMIC,          atomic,          VALUE, 2,     INDEX, VALUE, VALUE, ADDRESS_IN_A|HAS_ORDER) \
     /* c bytes at pointer a = those at pointer b, which is aligned to `variant` */                 \
     X(COPY,            copy,            0,     2,     2,     1,     0,     ADDRESS_IN_A_AND_B)     \
+    /* the same, but asynchronously, and with zeros after the first d bytes */                     \
+    X(COPY_ASYNC,      copy,            0,     2,     2,     1,     1,     ADDRESS_IN_A_AND_B)     \
+    /* ends the thread's present group of asynchronous copies */                                   \
+    X(COMMIT_COPIES,   commit_copies,   0,     0,     0,     0,     0,     0)                      \
+    /* waits for all but its last a groups */                                                      \
+    X(AWAIT_COPIES,    await_copies,    0,     1,     0,     0,     0,     0)                      \
     /* c bytes at pointer a = b */                                                                 \
     X(FILL,            fill,            0,     2,     1,     1,     0,     ADDRESS_IN_A)           \
     /* result = this call's instance of static object `immediate` */                               \
@@ -128,6 +134,14 @@
     X(PRINTF,          printf,          1,     2,     2,     0,     0,     DEFINES)                \
     /* nothing; the checkers look at a, in the way that `variant` says (WarpstepCheck) */          \
     X(CHECK,           check,           0,     SIZE,  0,     0,     0,     BOOKKEEPING)            \
+    /* result = the WarpstepTextureUse `variant` of texture a, with the operands in b */           \
+    X(TEXTURE,         texture,         4,     2,     SCALE, 0,     0,     COMPUTES)               \
+    /* result = the WarpstepSpace of pointer a */                                                  \
+    X(SPACE_OF,        space_of,        1,     2,     0,     0,     0,     COMPUTES)               \
+    /* result = the WarpstepRuntimeCall `variant` of a */                                          \
+    X(RUNTIME_CALL,    runtime_call,    2,     2,     0,     0,     0,     COMPUTES)               \
+    /* launches kernel `immediate`, with the configuration and the arguments in a */               \
+    X(LAUNCH,          launch,          0,     SCALE, 0,     0,     0,     0)                      \
     /* orders the thread's memory accesses */                                                      \
     X(FENCE,           fence,           0,     0,     0,     0,     0,     HAS_ORDER)              \
     /* the lanes in mask a meet; result = `variant`(b, selector c, width d) */                     \
@@ -143,6 +157,13 @@
     X(BARRIER,         barrier,         SIZE,  SIZE,  0,     0,     0,     STEERS | HAS_TARGET)    \
     /* the grid meets, and goes to `target` */                                                     \
     X(GRID_BARRIER,    barrier,         0,     0,     0,     0,     0,     STEERS | HAS_TARGET)    \
+    /* the warp arrives at barrier a for b threads, and by `variant` waits; result = count of c */ \
+    X(NAMED_BARRIER,   named_barrier,   1,     1,     1,     1,     0,     STEERS | DEFINES)       \
+    /* by `variant`, the lanes arrive at their cluster's barrier, or wait for its round to end */  \
+    X(CLUSTER_BARRIER, cluster_barrier, 0,     0,     0,     0,     0,     STEERS)                 \
+    /* result = `variant`(the mbarrier at pointer a, c) */                                         \
+    X(MBARRIER,        mbarrier,        2,     2,     0,     2,     0,                             \
+      STEERS | DEFINES | ADDRESS_IN_A)                                                             \
     /* calls the function at pointer a with the arguments in b */                                  \
     X(CALL,            call,            SIZE,  2,     SCALE, 0,     0,     STEERS | ADDRESS_IN_A)  \
     /* gives a to the CALL's result */                                                             \

@@ -22,6 +22,7 @@ Checks *checks_attach(Machine *machine, Findings *findings, CheckLevel level) {
         machine_observe(machine, race_checker_observer(checks->races));
         machine_observe(machine, memory_observer(reporter));
         machine_observe(machine, undefined_observer(reporter));
+        machine_observe(machine, async_copy_observer(reporter));
         machine_observe(machine, convergence_observer(reporter));
         machine_observe(machine, api_observer(reporter));
         machine_observe(machine, subscript_observer(reporter));

@@ -149,7 +149,8 @@ static unsigned count_contended(const Access *access, LaneMask earlier) {
 static unsigned request_size(const Access *access) {
     const Instruction *instruction = access->actor.instruction;
     if (instruction->flags & CONTINUES_REQUEST) return 0;
-    bool copies = instruction->opcode == OP_COPY || instruction->opcode == OP_FILL;
+    bool copies = instruction->opcode == OP_COPY || instruction->opcode == OP_COPY_ASYNC ||
+                  instruction->opcode == OP_FILL;
     if (!copies && !(instruction[1].flags & CONTINUES_REQUEST)) return access->size;
     bool is_source = copies && access->kind == ACCESS_READ;
     unsigned alignment = is_source ? instruction->variant : instruction->alignment;

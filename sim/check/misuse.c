@@ -18,6 +18,20 @@ static const struct {
          "every bar.sync and bar.arrive of one round must count all the threads that take part"},
     [MISUSE_DOUBLE_FREE] = {FINDING_USE_AFTER_FREE, "frees memory that has been freed already",
                             "let exactly one thread free each allocation", "first freed here"},
+    [MISUSE_FAILED_LAUNCH] =
+        {FINDING_API_ERROR, "ends without having asked why a launch of its own failed",
+         "launch no grid without blocks, and keep a block within 1024 threads and 48 KB of shared "
+         "memory; cudaGetLastError() works in a kernel too",
+         "this fails with cudaErrorInvalidConfiguration"},
+    [MISUSE_PRIVATE_ARGUMENT] =
+        {FINDING_OUT_OF_BOUNDS,
+         "passes a pointer to local or shared memory to a kernel that it launches",
+         "another grid can reach only global memory: pass the value itself, or put it in memory "
+         "from cudaMalloc or malloc"},
+    [MISUSE_ENDLESS_LAUNCHES] =
+        {FINDING_STACK_OVERFLOW,
+         "launches a kernel, past the limit of # nested launches or launches from one grid",
+         "give the recursion a case that ends it, and let each child do more of the work"},
     [MISUSE_BARRIER_NUMBER] = {FINDING_BARRIER_DIVERGENCE, "uses barrier #, which does not exist",
                                "a block has the barriers 0 to 15, of which __syncthreads() uses 0"},
     [MISUSE_BARRIER_THREADS] = {FINDING_BARRIER_DIVERGENCE,

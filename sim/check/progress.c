@@ -72,7 +72,11 @@ static void report_deadlock(Reporter *reporter, const Fault *fault) {
                                    launch->config.kernel->name, actor_name(&fault->actor).text);
     locate_groups(reporter, finding, fault, "waiting for memory to change");
     uint64_t unstarted = extent_volume(launch->config.grid) - launch->blocks_started;
-    if (unstarted) {
+    if (launch->config.kernel->has_partial_barriers) {
+        finding->help = format_text(
+            "if that is a barrier, count its arrivals: each round needs as many as it "
+            "was told to expect, and a thread that has returned or waits elsewhere makes none");
+    } else if (unstarted) {
         finding->note = format_text("%s cannot start until one of the %zu resident blocks ends",
                                     amount(unstarted, "block").text, arrlenu(launch->resident));
         finding->help = format_text("wait only for blocks that have started: take tickets with "

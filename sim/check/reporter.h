@@ -93,6 +93,7 @@ Observer subscript_observer(Reporter *reporter);
 Observer pointer_observer(Reporter *reporter);
 Observer misuse_observer(Reporter *reporter);
 Observer undefined_observer(Reporter *reporter);
+Observer async_copy_observer(Reporter *reporter);
 Observer convergence_observer(Reporter *reporter);
 Observer progress_observer(Reporter *reporter);
 Observer api_observer(Reporter *reporter);

@@ -128,6 +128,7 @@ static void on_fault(void *context, const Fault *fault) {
     if (!verb) return;
     const Actor *actor = &fault->actor;
     const Origin *origin = &reporter->machine->origins.entries[fault->origin];
+    if (origin->kind == ORIGIN_COPY_IN_FLIGHT) return; // reported as a race, where it was read
     Site site = actor->instruction->site;
     Finding *finding = report_in_kernel(reporter, cause_of(reporter, origin, SEVERITY_ERROR, site),
                                         SEVERITY_ERROR, actor, count_lanes(actor->lanes));
@@ -151,6 +152,7 @@ static void on_host_fault(void *context, const HostFault *fault) {
     Reporter *reporter = context;
     if (fault->kind != HOST_UNDEFINED_LOAD) return;
     const Origin *origin = &reporter->machine->origins.entries[fault->origin];
+    if (origin->kind == ORIGIN_COPY_IN_FLIGHT) return; // reported as a race, where it was read
     Severity severity = origin->kind == ORIGIN_ABSENT_LANE ? SEVERITY_ERROR : SEVERITY_WARNING;
     Site use = fault->other_site ? fault->other_site : fault->site;
     Finding *finding = findings_add(reporter->findings, cause_of(reporter, origin, severity, use),

@@ -5,6 +5,7 @@
 #include "sim/native/plan.h"
 #include "sim/native/pool.h"
 #include "sim/native/sample.h"
+#include "sim/vm/cluster.h"
 
 // Parts of the budget.
 enum {
@@ -122,6 +123,7 @@ static void begin_launch(void *context, const Launch *launch) {
     sampler->coverage.launches++;
     if (sampler->options.budget == NO_SAMPLING) return;
     KernelRecord *kernel = record_of(sampler, launch->config.kernel);
+    if (cluster_size(&launch->config) > 1) return; // its blocks depend on one another
     if (!kernel->can_run_unchecked || launch->config.kernel->local_bytes > MAX_LOCAL_BYTES) return;
     Current *current = &sampler->current;
     *current = (Current){launch, kernel, .same = find_same_launch(kernel, &launch->config)};

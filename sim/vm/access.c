@@ -53,7 +53,8 @@ INLINED bool find_single_span(const Executor *executor, Span *span, size_t lanes
     unsigned first = lowest_lane(executor->lanes);
     uint64_t slot = warp->registers[(instruction->a + 1) * lanes + first];
     span->object = memory_object_at(&executor->launch->machine->memory, slot << 32);
-    if (!span->object) return false;
+    if (!span->object || span->object->role == ROLE_HEAP) return false;
+    span->owner = NULL;
     span->lanes = executor->lanes;
     span->depth = 0;
     span->storage = block_storage(warp->block, span->object, warp->first_thread + first, 0);

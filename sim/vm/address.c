@@ -1,5 +1,8 @@
 #include "sim/vm/address.h"
 
+#include "sim/vm/cluster.h"
+#include "sim/vm/heap.h"
+
 // A process's own memory lies between these slots, whether heap, stack or program.
 enum { FIRST_HOST_SLOT = 0x5500, END_HOST_SLOT = 0x8000 };
 
@@ -35,7 +38,17 @@ typedef struct {
     unsigned depth;
     int64_t offset;
     Storage storage;
+    unsigned rank; // as remote_rank gives it
+    Block *owner;  // the block of that rank; if it is not there, `absence` says why
+    Misuse absence;
 } Target;
+
+unsigned remote_rank(const Launch *launch, const Object *object, uint64_t address) {
+    if (object->space != SPACE_SHARED || cluster_size(&launch->config) == 1) return 0;
+    uint64_t rank =
+        (address - object->address + (1 << WARPSTEP_RANK_SHIFT) / 2) >> WARPSTEP_RANK_SHIFT;
+    return rank <= 2 * MAX_CLUSTER_BLOCKS ? (unsigned)rank : 0;
+}
 
 static Target find_target(const Executor *executor, unsigned lane, uint64_t address) {
     const Memory *memory = &executor->launch->machine->memory;
@@ -48,8 +61,15 @@ static Target find_target(const Executor *executor, unsigned lane, uint64_t addr
         if (depth <= arrlenu(executor->warp->frames[lane])) target.depth = (unsigned)depth;
         target.offset -= (int64_t)target.depth << CALL_DEPTH_SHIFT;
     }
-    target.storage = block_storage(executor->warp->block, target.object,
-                                   executor->warp->first_thread + lane, target.depth);
+    target.rank = remote_rank(executor->launch, target.object, address);
+    if (target.rank) {
+        target.offset -= (int64_t)target.rank << WARPSTEP_RANK_SHIFT;
+        target.owner = find_cluster_block(executor->warp->block, target.rank - 1, &target.absence);
+        if (!target.owner) return target;
+    }
+    target.storage =
+        block_storage(target.owner ? target.owner : executor->warp->block, target.object,
+                      executor->warp->first_thread + lane, target.depth);
     return target;
 }
 
@@ -63,6 +83,16 @@ Storage peek_memory(const Executor *executor, unsigned lane, uint64_t address) {
 
 enum { NO_FAULT = -1 };
 
+// The heap is one object, but an access must stay within one of its allocations.
+static int judge_in_heap(const Request *request, uint64_t address, const Target *target) {
+    Object allocation = heap_allocation_at(target->object, target->offset);
+    if (allocation.is_freed && address - allocation.address < allocation.size)
+        return FAULT_USE_AFTER_FREE;
+    bool is_inside = address >= allocation.address &&
+                     address - allocation.address + request->size <= allocation.size;
+    return is_inside ? NO_FAULT : FAULT_OUT_OF_BOUNDS;
+}
+
 static int judge(const Request *request, uint64_t address, const Target *target) {
     if (!target->object) {
         bool is_host = address >> 32 >= FIRST_HOST_SLOT && address >> 32 < END_HOST_SLOT;
@@ -70,6 +100,8 @@ static int judge(const Request *request, uint64_t address, const Target *target)
     }
     if (target->object->is_freed) return FAULT_USE_AFTER_FREE;
     if (request->alignment && address % request->alignment) return FAULT_MISALIGNED;
+    if (target->rank && !target->owner) return FAULT_FATAL_MISUSE;
+    if (target->object->role == ROLE_HEAP) return judge_in_heap(request, address, target);
     if (target->offset < 0 || (uint64_t)target->offset + request->size > target->storage.size)
         return FAULT_OUT_OF_BOUNDS;
     bool writes = request->kind != ACCESS_READ && request->kind != ACCESS_ATOMIC_READ;
@@ -101,14 +133,17 @@ static int gather_alike(const Executor *executor, const Request *request, Span *
     *first = find_target(executor, lowest, request->addresses[lowest]);
     int verdict = judge(request, request->addresses[lowest], first);
     *span = (Span){.object = first->object,
+                   .owner = first->owner,
                    .depth = first->depth,
                    .storage = first->storage,
                    .contiguous = true};
-    if (verdict == NO_FAULT && !first->depth && take_all_lanes(request, first, span))
+    if (verdict == NO_FAULT && !first->depth && first->object->role != ROLE_HEAP &&
+        take_all_lanes(request, first, span))
         return verdict;
     FOR_EACH_LANE (lane, request->lanes) {
         Target target = find_target(executor, lane, request->addresses[lane]);
         if (target.object != first->object || target.depth != first->depth ||
+            target.rank != first->rank ||
             judge(request, request->addresses[lane], &target) != verdict)
             continue;
         span->lanes |= LANE_BIT(lane);
@@ -125,6 +160,12 @@ bool next_span(const Executor *executor, Request *request, Span *span) {
         int verdict = gather_alike(executor, request, span, &first);
         request->lanes &= ~span->lanes;
         if (verdict == NO_FAULT) return true;
+        Object allocation;
+        if (first.object && first.object->role == ROLE_HEAP) {
+            allocation = heap_allocation_at(first.object, first.offset);
+            first.offset -= (int64_t)(allocation.address - first.object->address);
+            first.object = &allocation;
+        }
         raise_fault(executor->launch,
                     (Fault){.kind = verdict,
                             .actor = actor_of(executor, span->lanes),
@@ -133,6 +174,8 @@ bool next_span(const Executor *executor, Request *request, Span *span) {
                             .address = request->addresses[lowest_lane(span->lanes)],
                             .offset = first.offset,
                             .size = request->size,
+                            .misuse = first.absence,
+                            .number = first.rank - 1,
                             .alignment = request->alignment});
     }
     return false;

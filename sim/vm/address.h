@@ -11,6 +11,7 @@ enum { CALL_DEPTH_SHIFT = 20 };
 typedef struct {
     _Alignas(64) uint32_t offsets[MAX_LANES];
     Object *object;
+    Block *owner; // of shared memory, if that is another block of the cluster; else NULL
     LaneMask lanes;
     unsigned depth;
     bool contiguous;
@@ -49,8 +50,11 @@ static inline Storage span_cell(const Executor *executor, const Span *span, unsi
 // From an address to the end of its object, with no fault and no event. Empty if it is not valid.
 Storage peek_memory(const Executor *executor, unsigned lane, uint64_t address);
 
-// Tells the observers. The caller has filled in what the span does not say.
-INLINED void announce_access(const Executor *executor, const Span *span, Access *access) {
+// For a pointer into another block's shared memory, that block's rank plus 1. Otherwise 0.
+unsigned remote_rank(const Launch *launch, const Object *object, uint64_t address);
+
+// Fills in what the span says about an access.
+INLINED void describe_access(const Executor *executor, const Span *span, Access *access) {
     if (access->kind != ACCESS_READ && access->kind != ACCESS_ATOMIC_READ) span->object->version++;
     executor->launch->accesses++;
     access->actor = actor_of(executor, span->lanes);
@@ -59,6 +63,12 @@ INLINED void announce_access(const Executor *executor, const Span *span, Access 
     access->contiguous = span->contiguous;
     access->bytes = span->storage.bytes;
     access->definedness = span->storage.definedness;
+    access->owner = span->owner;
+}
+
+// Tells the observers. The caller has filled in what the span does not say.
+INLINED void announce_access(const Executor *executor, const Span *span, Access *access) {
+    describe_access(executor, span, access);
     const Observer *observers = executor->launch->machine->observers;
     bool is_local = span->object->space == SPACE_LOCAL;
     for (ptrdiff_t i = 0, count = arrlen(observers); i < count; i++)

@@ -20,12 +20,15 @@ static void report_absent_threads(Block *block) {
         if (warp->live != warp->present) count_other(&exited, warp, warp->present & ~warp->live);
         for (LaneMask rest = warp->live, lanes; rest; rest &= ~lanes) {
             lanes = warp_parked_with(warp, rest);
-            if (parked_instruction(warp, lowest_lane(lanes)) != actor.instruction)
+            const Instruction *barrier = parked_instruction(warp, lowest_lane(lanes));
+            if (barrier != actor.instruction &&
+                !((barrier->flags | actor.instruction->flags) & ANY_LINE))
                 count_other(&elsewhere, warp, lanes);
         }
     }
     if (elsewhere.other_count) raise_fault(block->launch, elsewhere);
-    if (exited.other_count) raise_fault(block->launch, exited);
+    if (exited.other_count && !(actor.instruction->flags & ANY_LINE))
+        raise_fault(block->launch, exited);
 }
 
 // For __syncthreads_count, _and and _or.

@@ -56,6 +56,8 @@ static void fill_lasting_rows(Warp *warp, const LaunchConfig *config) {
     }
     fill_extent(warp, WARPSTEP_BLOCK_SIZE_X, config->block);
     fill_extent(warp, WARPSTEP_GRID_SIZE_X, config->grid);
+    fill_extent(warp, WARPSTEP_CLUSTER_SIZE_X,
+                config->cluster.x ? config->cluster : (Extent){1, 1, 1});
     fill_row(warp, WARPSTEP_WARP, warp->index);
     fill_row(warp, WARPSTEP_LANE_COUNT, warp->size);
     fill_row(warp, WARPSTEP_DYNAMIC_SHARED_BYTES, config->dynamic_shared_bytes);
@@ -100,6 +102,8 @@ static void start_warp(Warp *warp, const Kernel *kernel) {
     if (warp->has_undefined) memset(warp->undefined, 0, kernel->row_count * sizeof(LaneMask));
     warp->has_undefined = false;
     warp->live = warp->present;
+    warp->in_cluster_round = 0;
+    arrfree(warp->copies);
     warp->idle_since = warp->idle_polls = warp->polls = 0;
     warp->path_count = 1;
     warp->paths[0] = (Path){kernel->entry, warp->present};
@@ -132,6 +136,9 @@ void block_start(Block *block, uint64_t index) {
     const Launch *launch = block->launch;
     block->index = index;
     block->barriers_passed = block->turn = block->turn_lane = 0;
+    block->cluster_rounds = 0;
+    if (launch->config.kernel->has_partial_barriers)
+        memset(block->named_barriers, 0, sizeof block->named_barriers);
     for (unsigned i = 0; i < block->warp_count; i++)
         start_warp(&block->warps[i], launch->config.kernel);
     block_fill_position(block);
@@ -149,6 +156,12 @@ static Frame *clone_frames(const Frame *frames) {
     return copies;
 }
 
+static PendingCopy *clone_copies(const PendingCopy *copies) {
+    PendingCopy *clones = NULL;
+    for (ptrdiff_t i = 0; i < arrlen(copies); i++) arrput(clones, copies[i]);
+    return clones;
+}
+
 Block *block_clone(const Block *block, Launch *launch) {
     Block *copy = duplicate(block, sizeof *block);
     copy->launch = launch;
@@ -156,6 +169,8 @@ Block *block_clone(const Block *block, Launch *launch) {
     if (!copy->storage) abort();
     memcpy(copy->storage, block->storage, block->storage_size);
     lay_out(copy);
+    for (unsigned i = 0; i < copy->warp_count; i++)
+        copy->warps[i].copies = clone_copies(block->warps[i].copies);
     for (unsigned i = 0; i < copy->warp_count; i++)
         for (unsigned lane = 0; lane < MAX_LANES; lane++)
             copy->warps[i].frames[lane] = clone_frames(block->warps[i].frames[lane]);
@@ -170,6 +185,7 @@ void block_free(Block *block) {
             for (ptrdiff_t depth = 0; depth < arrlen(frames); depth++) free(frames[depth].storage);
             arrfree(frames);
         }
+    for (unsigned i = 0; i < block->warp_count; i++) arrfree(block->warps[i].copies);
     free(block->storage);
     free(block);
 }
@@ -215,7 +231,7 @@ const Instruction *block_full_barrier(const Block *block) {
     const Instruction *barrier = NULL, *code = block->launch->config.kernel->code;
     for (unsigned i = 0; i < block->warp_count; i++) {
         const Warp *warp = &block->warps[i];
-        if (warp->at_barrier != warp->live) return NULL;
+        if (warp->at_barrier != warp->live || warp->at_partial_barrier) return NULL;
         if (warp->live && !barrier) barrier = &code[warp->parked_at[lowest_lane(warp->live)]];
     }
     return barrier;

@@ -4,6 +4,15 @@
 
 #include "sim/vm/warp.h"
 
+// A program has 16, and there is one more for each tile that is wider than a warp.
+enum { NAMED_BARRIERS = 16 + 32 };
+
+typedef struct {
+    uint32_t arrived, expected; // threads
+    uint32_t waiting_warps;     // a bit for each
+    uint32_t votes;
+} NamedBarrier;
+
 struct Block {
     Launch *launch;
     uint64_t index; // in the grid, x fastest
@@ -17,6 +26,8 @@ struct Block {
     unsigned turn;      // the warp that the schedule looks at first
     unsigned turn_lane; // and the lane, if it runs single threads
     bool at_grid_barrier;
+    NamedBarrier named_barriers[NAMED_BARRIERS];
+    uint32_t cluster_rounds; // of the cluster's barrier that are over
 
     void *storage; // one allocation holds the warps, their registers and the memory
     size_t storage_size;

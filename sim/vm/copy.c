@@ -1,6 +1,6 @@
 // Copies and fills of many bytes: struct assignment, memcpy, memset. They go a word at a time, as
 // on a GPU, and carry definedness byte by byte, so that a struct's padding stays harmless.
-#include "sim/vm/address.h"
+#include "sim/vm/async_copy.h"
 
 enum { WORD = 4 };
 
@@ -9,6 +9,7 @@ typedef struct {
     uint32_t bytes[MAX_LANES];
     uint8_t definedness[MAX_LANES][WORD];
     unsigned size;
+    bool is_from_shared;
 } Pieces;
 
 // Where each lane's piece is, counted from its pointer.
@@ -31,15 +32,30 @@ static void request_pieces(const Executor *executor, Row pointer, const Progress
             warp_read_64(executor->warp, pointer, lane) + progress->positions[lane];
 }
 
+static bool is_asynchronous(const Executor *executor) {
+    return executor->instruction->opcode == OP_COPY_ASYNC;
+}
+
+// The lanes of an asynchronous copy whose piece is past its source's end, and is to be zeros.
+static LaneMask padding_lanes(const Executor *executor, const Progress *progress) {
+    LaneMask lanes = 0;
+    FOR_EACH_LANE (lane, is_asynchronous(executor) ? progress->lanes : 0)
+        if (progress->positions[lane] >= warp_row(executor->warp, executor->instruction->d)[lane])
+            lanes |= LANE_BIT(lane);
+    return lanes;
+}
+
 // Returns the lanes that could read.
 static LaneMask read_pieces(const Executor *executor, const Progress *progress, Pieces *pieces) {
     Request request = {.kind = ACCESS_READ, .size = pieces->size};
     request_pieces(executor, executor->instruction->b, progress, &request);
     memset(pieces->bytes, 0, sizeof pieces->bytes);
     memset(pieces->definedness, DEFINED, sizeof pieces->definedness);
-    LaneMask served = 0;
+    LaneMask served = padding_lanes(executor, progress);
+    request.lanes &= ~served;
     for (Span span; next_span(executor, &request, &span); served |= span.lanes) {
         announce_access(executor, &span, &(Access){.kind = ACCESS_READ, .size = pieces->size});
+        pieces->is_from_shared = span.object->space == SPACE_SHARED;
         FOR_EACH_LANE (lane, span.lanes) {
             Storage cell = span_cell(executor, &span, lane);
             memcpy(&pieces->bytes[lane], cell.bytes, pieces->size);
@@ -52,6 +68,19 @@ static LaneMask read_pieces(const Executor *executor, const Progress *progress, 
     return served;
 }
 
+// At least one end of an asynchronous copy must be shared memory.
+static void put_off_writes(const Executor *executor, const Span *span, const Request *request,
+                           const Pieces *pieces) {
+    if (span->object->space != SPACE_SHARED && !pieces->is_from_shared)
+        raise_misuse(executor, span->lanes, MISUSE_COPY_SPACES, 0);
+    FOR_EACH_LANE (lane, span->lanes) {
+        PendingCopy piece = {request->addresses[lane], .bytes = pieces->bytes[lane],
+                             .size = (uint8_t)pieces->size};
+        memcpy(piece.definedness, pieces->definedness[lane], WORD);
+        start_copy_piece(executor, span, lane, piece);
+    }
+}
+
 // Returns the lanes that could write.
 static LaneMask write_pieces(const Executor *executor, const Progress *progress,
                              const Pieces *pieces) {
@@ -62,6 +91,10 @@ static LaneMask write_pieces(const Executor *executor, const Progress *progress,
         Access access = {.kind = ACCESS_WRITE, .size = pieces->size};
         access.written[0] = access.written[1] = pieces->bytes;
         announce_access(executor, &span, &access);
+        if (is_asynchronous(executor)) {
+            put_off_writes(executor, &span, &request, pieces);
+            continue;
+        }
         FOR_EACH_LANE (lane, span.lanes) {
             Storage cell = span_cell(executor, &span, lane);
             write_cell(executor, cell, pieces->bytes[lane], pieces->size);
@@ -77,8 +110,9 @@ static unsigned piece_size(const Executor *executor) {
     FOR_EACH_LANE (lane, executor->lanes) {
         low_bits |= warp_row(executor->warp, instruction->a)[lane];
         low_bits |= warp_row(executor->warp, instruction->c)[lane];
-        if (instruction->opcode == OP_COPY)
+        if (instruction->opcode != OP_FILL)
             low_bits |= warp_row(executor->warp, instruction->b)[lane];
+        if (is_asynchronous(executor)) low_bits |= warp_row(executor->warp, instruction->d)[lane];
     }
     return low_bits % WORD ? 1 : WORD;
 }

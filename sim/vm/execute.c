@@ -2,6 +2,7 @@
 // go where. What the lanes compute is in compute.h.
 #include "sim/vm/execute.h"
 
+#include "sim/vm/async_copy.h"
 #include "sim/vm/compute.h"
 #include "sim/vm/library.h"
 
@@ -56,9 +57,15 @@ static void execute_barrier(Executor *executor) {
 
 static void execute_exit(Executor *executor) {
     Warp *warp = executor->warp;
+    const Kernel *kernel = executor->launch->config.kernel;
+    if (warp->copies) land_all_copies(warp, executor->lanes);
+    if (kernel->launches) report_failed_launches(executor);
     warp_park(warp, pc_of(executor), executor->lanes);
     warp->live &= ~executor->lanes;
     if (warp->at_collective) complete_collectives(warp); // nobody waits for a lane that is gone
+    if (!kernel->has_partial_barriers) return;
+    recount_named_barriers(warp);
+    recount_cluster_barrier(warp->block);
 }
 
 static void execute_trap(Executor *executor) {

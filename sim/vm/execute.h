@@ -47,11 +47,28 @@ void execute_local_address(Executor *executor);
 void execute_printf(Executor *executor);
 void execute_check(Executor *executor);
 void execute_assert_failed(Executor *executor);
+void execute_commit_copies(Executor *executor);
+void execute_await_copies(Executor *executor);
+void execute_texture(Executor *executor);
+void execute_space_of(Executor *executor);
+void execute_runtime_call(Executor *executor);
+void execute_launch(Executor *executor);
+// device_runtime.c: for lanes that exit without having asked why a launch of theirs failed.
+void report_failed_launches(const Executor *executor);
 
 // These decide where the lanes go next, and put them there.
 void execute_call(Executor *executor);
 void execute_return(Executor *executor);
 void execute_collective(Executor *executor);
+void execute_named_barrier(Executor *executor);
+void execute_cluster_barrier(Executor *executor);
+void execute_mbarrier(Executor *executor);
+
+// Nobody waits for lanes that have exited, so these barriers may now be full.
+void recount_named_barriers(Warp *warp);
+void recount_cluster_barrier(Block *block);
+// mbarrier.c: lets the lanes that wait at one go on with a failed test. False if there are none.
+bool time_out_mbarriers(Block *block);
 
 // collective.c: carries out the collectives whose lanes have all arrived.
 void complete_collectives(Warp *warp);

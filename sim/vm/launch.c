@@ -32,6 +32,9 @@ void launch_free(Launch *launch) {
     arrfree(launch->resident);
     block_free(launch->spare);
     free((void *)launch->config.arguments);
+    for (ptrdiff_t i = 0; i < arrlen(launch->children); i++)
+        free((void *)launch->children[i].config.arguments);
+    arrfree(launch->children);
     free(launch);
 }
 
@@ -42,6 +45,7 @@ Launch *launch_clone(const Launch *launch, Machine *machine) {
         duplicate(launch->config.arguments, launch->config.kernel->argument_bytes);
     copy->resident = NULL;
     copy->spare = NULL;
+    copy->children = NULL;
     for (ptrdiff_t i = 0; i < arrlen(launch->resident); i++) {
         Block *block = block_clone(launch->resident[i], copy);
         arrput(copy->resident, block);

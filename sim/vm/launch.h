@@ -29,7 +29,18 @@ typedef struct {
     bool cooperative;
     const uint8_t *arguments;   // the kernel's argument_bytes; the launch keeps a copy
     const Operation *operation; // for observers; may be NULL
+    Extent cluster;             // in blocks; zeros if the launch has no clusters
+    uint64_t heap;              // its address, if the kernel allocates
+    uint32_t depth;             // 0 if the host launched it, 1 if such a kernel did, and so on
 } LaunchConfig;
+
+// A launch that a kernel has asked for.
+typedef struct {
+    LaunchConfig config; // owns its arguments
+    uint64_t stream;     // tells apart the streams of one parent; see WARPSTEP_TAIL_STREAM
+    Site site;
+    uint32_t number; // in the order that they were made
+} ChildLaunch;
 
 typedef enum {
     LAUNCH_RUNNING,  // it stopped where it was asked to, or was interrupted
@@ -64,6 +75,11 @@ struct Launch {
     bool is_traced;          // an observer listens to every instruction
     uint64_t random_state;
     LoopWatch watch;
+
+    ChildLaunch *children; // stb_ds array, for the runtime to take. A clone starts with none
+    uint32_t child_count;
+    uint64_t streams; // that its threads have created
+    bool orders_all_children;
 
     // For telling waiting from working; kept only if the kernel polls.
     uint64_t changes;      // writes that changed memory, and blocks that ended

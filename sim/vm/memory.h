@@ -16,10 +16,14 @@ enum { MAX_STATIC_OBJECTS = 15 * FIRST_STATIC_SLOT / SLOT_SPACING };
 // Numbers between these two are origins: see sim/vm/undefined.h.
 enum { NEVER_WRITTEN = 0, DEFINED = 0xff };
 
+// What the runtime made an object for, unless it was for the program to use through pointers.
+typedef enum { ROLE_BUFFER, ROLE_ARRAY, ROLE_TEXTURE, ROLE_HEAP } Role;
+
 typedef struct {
     uint32_t id;     // index in Memory.objects
     uint32_t number; // of one that the host allocated: how many it had allocated before
     Space space;
+    Role role;
     uint64_t address, size;
     const StaticObject *declaration; // NULL if the host allocated it
     Site allocated, freed;

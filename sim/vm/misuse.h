@@ -5,9 +5,11 @@
 // Beside each stands the number that goes with it.
 typedef enum {
     // The kernel goes on.
-    MISUSE_PARTIAL_WARP,   // a matrix instruction, by this many lanes
-    MISUSE_BARRIER_COUNTS, // a named barrier that others gave this other count of threads
-    MISUSE_DOUBLE_FREE,    // the site of the first free
+    MISUSE_PARTIAL_WARP,     // a matrix instruction, by this many lanes
+    MISUSE_BARRIER_COUNTS,   // a named barrier that others gave this other count of threads
+    MISUSE_DOUBLE_FREE,      // the site of the first free
+    MISUSE_FAILED_LAUNCH,    // from a thread that never asked why; its site
+    MISUSE_PRIVATE_ARGUMENT, // a launch that passes a pointer to local or shared memory
     // These end the launch.
     MISUSE_BARRIER_NUMBER,    // which is 16 or more
     MISUSE_BARRIER_THREADS,   // a count that is no multiple of 32
@@ -19,6 +21,7 @@ typedef enum {
     MISUSE_BLOCK_NOT_STARTED, // a use of the shared memory of the block of this rank
     MISUSE_BLOCK_ENDED,       // likewise
     MISUSE_BAD_FREE,          // of a pointer that malloc did not return
+    MISUSE_ENDLESS_LAUNCHES,  // the limit that they passed
     MISUSE_NO_TEXTURE,        // a handle that is no texture or surface
     MISUSE_TEXTURE_DESTROYED, // the site of that call
     MISUSE_SURFACE_RANGE,     // a place outside the surface

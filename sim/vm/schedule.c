@@ -1,11 +1,13 @@
 // Who moves next. A GPU promises no order among warps, nor among the lanes of a warp that has
 // diverged; a correct kernel gives one answer under all of these schedules.
+#include "sim/vm/cluster.h"
 #include "sim/vm/execute.h"
 
 // Whether the warp has a path to run, once lanes that have no more reason to wait are let go.
 static inline bool can_move(const Launch *launch, Warp *warp) {
     if (!warp->resting) {
-        if (!warp->path_count && warp->at_collective) abandon_collective(warp);
+        if (!warp->path_count && warp->at_collective && !warp->at_partial_barrier)
+            abandon_collective(warp);
         return warp->path_count;
     }
     if (warp->path_count && !launch->config.kernel->needs_lockstep) return true;
@@ -56,6 +58,8 @@ bool schedule_choose(Launch *launch) {
     uint64_t random_state = launch->random_state;
     if (schedule == SCHEDULE_RANDOM) block->turn = next_random(&random_state) % block->warp_count;
     Warp *warp = find_warp(launch, block);
+    if (!warp && launch->config.kernel->has_partial_barriers && time_out_mbarriers(block))
+        warp = find_warp(launch, block);
     if (!warp) return false;
     launch->random_state = random_state;
     Path path = warp->paths[warp->path_count - 1];
@@ -72,6 +76,8 @@ bool schedule_choose(Launch *launch) {
 // that much. The random schedule changes the order only within a wave.
 uint64_t schedule_next_block(const Launch *launch) {
     const MachineOptions *options = &launch->machine->options;
+    if (cluster_size(&launch->config) > 1)
+        return clustered_block_index(&launch->config, launch->blocks_started);
     if (options->schedule != SCHEDULE_RANDOM) return launch->blocks_started;
     uint64_t wave = resident_block_limit((unsigned)extent_volume(launch->config.block));
     uint64_t first = launch->blocks_started / wave * wave, state = options->seed + first;

@@ -6,11 +6,12 @@
 #include "sim/vm/memory.h"
 
 typedef enum {
-    ORIGIN_UNKNOWN,     // the table was full
-    ORIGIN_VARIABLE,    // declared at `source` with no value
-    ORIGIN_MEMORY,      // read at `source` from a part of `object` that nobody had written
-    ORIGIN_ABSENT_LANE, // shuffled at `source` from a lane that did not take part
-    ORIGIN_HOST,        // copied at `source` from host memory that nobody had written
+    ORIGIN_UNKNOWN,        // the table was full
+    ORIGIN_VARIABLE,       // declared at `source` with no value
+    ORIGIN_MEMORY,         // read at `source` from a part of `object` that nobody had written
+    ORIGIN_ABSENT_LANE,    // shuffled at `source` from a lane that did not take part
+    ORIGIN_HOST,           // copied at `source` from host memory that nobody had written
+    ORIGIN_COPY_IN_FLIGHT, // the asynchronous copy at `source` has yet to bring it
 } OriginKind;
 
 typedef struct {

@@ -1,5 +1,7 @@
 #include "sim/vm/warp.h"
 
+#include "sim/vm/execute.h"
+
 uint32_t warp_lane_pc(const Warp *warp, unsigned lane) {
     for (unsigned i = 0; i < warp->path_count; i++)
         if (has_lane(warp->paths[i].lanes, lane)) return warp->paths[i].pc;
@@ -53,5 +55,25 @@ void warp_wake(Warp *warp) {
         LaneMask lanes = warp_parked_with(warp, warp->resting);
         warp_add_path(warp, warp->parked_at[lowest_lane(lanes)], lanes);
         warp->resting &= ~lanes;
+    }
+}
+
+void warp_wait_at_partial_barrier(Warp *warp, uint32_t pc, LaneMask lanes) {
+    warp_park(warp, pc, lanes);
+    warp->at_barrier |= lanes;
+    warp->at_partial_barrier |= lanes;
+}
+
+void warp_resume(Warp *warp, uint32_t pc, LaneMask lanes) {
+    warp->at_barrier &= ~lanes;
+    warp->at_partial_barrier &= ~lanes;
+    warp_add_path(warp, pc, lanes);
+}
+
+void warp_retry(Warp *warp, Opcode opcode) {
+    for (LaneMask rest = warp->at_partial_barrier, lanes; rest; rest &= ~lanes) {
+        lanes = warp_parked_with(warp, rest);
+        if (parked_instruction(warp, lowest_lane(lanes))->opcode == opcode)
+            warp_resume(warp, warp->parked_at[lowest_lane(lanes)], lanes);
     }
 }

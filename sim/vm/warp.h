@@ -21,6 +21,17 @@ typedef struct {
     size_t storage_size;
 } Frame;
 
+// Up to a word of an asynchronous copy that is in flight. With a size of 0, it instead ties the
+// lane's earlier copies to the mbarrier `address`, in its phase `group`.
+typedef struct {
+    uint64_t address;
+    uint32_t pc, group;
+    uint32_t bytes;
+    uint8_t definedness[4];
+    uint8_t size, lane;
+    bool is_due;
+} PendingCopy;
+
 // Each lane is in exactly one of: a path, at_barrier, at_collective, resting, or not live.
 struct Warp {
     Block *block;
@@ -36,7 +47,9 @@ struct Warp {
     LaneMask present; // the lanes that are threads
     LaneMask live;    // and have not exited
     LaneMask at_barrier, at_collective;
-    LaneMask resting;    // they poll memory that is not changing, so others go first
+    LaneMask at_partial_barrier; // those of `at_barrier` whose barrier is not the whole block's
+    LaneMask in_cluster_round;   // they have arrived at the cluster's barrier, and others have not
+    LaneMask resting;            // they poll memory that is not changing, so others go first
     uint64_t idle_since; // the launch's `changes` when this warp last went round a polling loop
     unsigned idle_polls, polls;
 
@@ -45,6 +58,10 @@ struct Warp {
     uint32_t parked_at[MAX_LANES]; // the pc of a lane in no path; of an exited lane, its last line
     LaneMask parked_together;      // the lanes that were parked last, which have one pc
     Frame *frames[MAX_LANES];      // stb_ds arrays
+
+    PendingCopy *copies;             // stb_ds array, oldest first
+    uint32_t copy_groups[MAX_LANES]; // how many each lane has committed
+    Site failed_launches[MAX_LANES]; // the last, until the lane asks for its last error; or 0
 };
 
 static inline uint32_t *warp_row(const Warp *warp, Row row) {
@@ -66,5 +83,11 @@ void warp_park(Warp *warp, uint32_t pc, LaneMask lanes);
 // Those of these parked lanes that are at the same instruction as the lowest.
 LaneMask warp_parked_with(const Warp *warp, LaneMask lanes);
 void warp_wake(Warp *warp);
+
+void warp_wait_at_partial_barrier(Warp *warp, uint32_t pc, LaneMask lanes);
+// Lanes that wait at one go on from `pc`.
+void warp_resume(Warp *warp, uint32_t pc, LaneMask lanes);
+// Those that wait at an instruction with this opcode carry it out again.
+void warp_retry(Warp *warp, Opcode opcode);
 
 #endif

@@ -19,7 +19,7 @@ TEST(each_is_named) {
         {"atomicCAS((__int128 *)p, n, n);", "an atomic of 16 bytes is not supported"},
         {"asm(\"wgmma.fence.sync.aligned;\");", "PTX 'wgmma.fence.sync.aligned' is not supported"},
         {"asm(\"prmt.b32.f4e %0, %0, 1, 2;\" : \"+r\"(n));", "PTX 'prmt.b32.f4e' is not supported"},
-        {"asm(\"bar.sync 1, 64;\");", "PTX 'bar.sync'"},
+        {"asm(\"wgmma.commit_group.sync.aligned;\");", "PTX 'wgmma.commit_group.sync.aligned'"},
         {"asm(\"addc.u32 %0, %0, 1;\" : \"+r\"(n));", "PTX 'addc.u32'"},
         {"asm(\"mov.u32 %0, %%envreg3;\" : \"=r\"(n));", "with the register '%envreg3'"},
         {"asm(\"add.u32 %0 %0;\" : \"+r\"(n));", "PTX 'add.u32' written in this way"},

@@ -67,7 +67,8 @@ static bool is_listed(const LLVMValueRef *functions, LLVMValueRef function) {
 static void add_callees(Loader *loader, LLVMValueRef call, LLVMValueRef **functions) {
     LLVMValueRef callee = LLVMGetCalledValue(call);
     if (LLVMIsAFunction(callee)) {
-        if (!LLVMIsDeclaration(callee) && !is_listed(*functions, callee))
+        if (!LLVMIsDeclaration(callee) && !kernel_of(loader, callee) &&
+            !is_listed(*functions, callee))
             arrput(*functions, callee);
         return;
     }

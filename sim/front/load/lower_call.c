@@ -11,8 +11,7 @@ unsigned constant_argument(Lowering *lowering, LLVMValueRef call, unsigned index
     return 0;
 }
 
-// Emits the instruction with rows for the call's result.
-static void emit_for(Lowering *lowering, LLVMValueRef call, Instruction instruction) {
+void emit_for(Lowering *lowering, LLVMValueRef call, Instruction instruction) {
     instruction.size = (uint16_t)rows_of_type(lowering, LLVMTypeOf(call));
     if (instruction.size) instruction.result = new_rows(lowering, UNIT_TEMPORARY, instruction.size);
     emit(lowering, instruction);
@@ -67,7 +66,10 @@ static void lower_collective(Lowering *lowering, LLVMValueRef call) {
 static void lower_barrier(Lowering *lowering, LLVMValueRef call) {
     Row predicate = LLVMGetNumArgOperands(call) ? operand_rows(lowering, call, 0) : 0;
     emit_for(lowering, call,
-             (Instruction){.opcode = OP_BARRIER, .a = predicate, .target = NEXT_DRAFT});
+             (Instruction){.opcode = OP_BARRIER,
+                           .flags = strstr(called_name(call), "any_line") ? ANY_LINE : 0,
+                           .a = predicate,
+                           .target = NEXT_DRAFT});
 }
 
 static void lower_grid_barrier(Lowering *lowering, LLVMValueRef call) {
@@ -120,6 +122,7 @@ static bool lower_builtin(Lowering *lowering, LLVMValueRef call, const char *nam
         {"__warpstep_clock", lower_clock},
         {"llvm.nvvm.barrier0", lower_barrier},
         {"__warpstep_barrier_count", lower_barrier},
+        {"__warpstep_barrier_on_any_line", lower_barrier},
         {"__warpstep_grid_barrier", lower_grid_barrier},
         {"__warpstep_collective", lower_collective},
         {"__warpstep_collective_active", lower_collective},
@@ -168,10 +171,12 @@ static bool is_hint(const char *name) {
 
 void lower_call(Lowering *lowering, LLVMValueRef call) {
     const char *name = called_name(call);
+    if (lower_launch(lowering, call)) return;
     if (!*name || !LLVMIsDeclaration(LLVMGetCalledValue(call)))
         lower_function_call(lowering, call);
     else if (!lower_variable_call(lowering, call, name) && !is_hint(name) &&
              !lower_position(lowering, call, name) && !lower_builtin(lowering, call, name) &&
+             !lower_rare_builtin(lowering, call, name) &&
              !lower_memory_call(lowering, call, name) &&
              !lower_arithmetic_intrinsic(lowering, call, name))
         bind_result(lowering, call,

@@ -79,6 +79,7 @@ typedef struct {
     NumberMap *locals;        // static object, by alloca
     DraftRow *rows;
     Draft *drafts;
+    LLVMValueRef configuration; // the call that <<< >>> makes, for the launch that follows it
     struct {
         uint64_t key;
         Row value;
@@ -139,9 +140,15 @@ void mark_wide_accesses(Lowering *lowering);
 
 // lower_call.c
 void lower_call(Lowering *lowering, LLVMValueRef call);
+// Emits the instruction with rows for the call's result.
+void emit_for(Lowering *lowering, LLVMValueRef call, Instruction instruction);
 unsigned constant_argument(Lowering *lowering, LLVMValueRef call, unsigned index);
 // Applies a function of sim/vm/library.h to an instruction's first operands.
 Row call_library(Lowering *lowering, LLVMValueRef instruction, const char *name, unsigned count);
+
+// lower_rare.c. False if the call is not of this kind.
+bool lower_rare_builtin(Lowering *lowering, LLVMValueRef call, const char *name);
+bool lower_launch(Lowering *lowering, LLVMValueRef call);
 
 // lower_matrix.c
 void lower_mma(Lowering *lowering, LLVMValueRef call);

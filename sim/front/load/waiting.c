@@ -92,7 +92,8 @@ static void follow_call(Walk *walk, LLVMValueRef call) {
     bool is_opaque = !*name || !LLVMIsDeclaration(callee);
     if (starts_with(name, MARK_GET)) follow_writes(walk, call);
     if (starts_with(name, MARK_GET) && walk->seeks_exit && walk->polls) mark_first_look(walk, call);
-    if (!strcmp(name, "__warpstep_atomic") && walk->seeks_exit) mark_polling(walk, call);
+    bool reads_memory = !strcmp(name, "__warpstep_atomic") || !strcmp(name, "__warpstep_mbarrier");
+    if (reads_memory && walk->seeks_exit) mark_polling(walk, call);
     if (!strcmp(name, "__warpstep_clock")) walk->clock = call;
     walk->polls |= is_opaque;
     if (!strcmp(name, "__warpstep_clock") || is_opaque) walk->carries_state = true;

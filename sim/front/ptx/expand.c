@@ -80,14 +80,16 @@ static const PtxInstruction CONTROL[] = {
     {0},
 };
 
-static const PtxInstruction *find_instruction(const char *name, PtxType type) {
-    const PtxInstruction *tables[] = {CONTROL, PTX_ARITHMETIC, PTX_BITS, PTX_MEMORY, PTX_THREADS};
+static const PtxInstruction *find_instruction(const Ptx *ptx, const char *name) {
+    const PtxInstruction *tables[] = {PTX_SMALL_FLOATS, CONTROL,    PTX_ARITHMETIC,
+                                      PTX_BITS,         PTX_MEMORY, PTX_THREADS,
+                                      PTX_MATRICES,     PTX_ASYNC,  PTX_CLUSTERS};
     // 'h' stands for the half, which only a few instructions accept.
-    char kind = type.kind == 'f' && type.width == 16 ? 'h' : type.kind;
-    for (size_t i = 0; i < COUNT_OF(tables); i++)
+    char kind = ptx->type.kind == 'f' && ptx->type.width == 16 ? 'h' : ptx->type.kind;
+    for (size_t i = !ptx_has_small_floats(ptx->statement.opcode); i < COUNT_OF(tables); i++)
         for (const PtxInstruction *row = tables[i]; row->name; row++)
             if (strcmp(row->name, name) == 0 &&
-                (kind ? strchr(row->kinds, kind) != NULL : !*row->kinds))
+                (*row->kinds == '*' || (kind ? strchr(row->kinds, kind) != NULL : !*row->kinds)))
                 return row;
     return NULL;
 }
@@ -95,7 +97,7 @@ static const PtxInstruction *find_instruction(const char *name, PtxType type) {
 static void translate_instruction(Ptx *ptx) {
     int length = (int)split_opcode(ptx);
     const PtxInstruction *row =
-        find_instruction(PTX_NAME("%.*s", length, ptx->statement.opcode), ptx->type);
+        find_instruction(ptx, PTX_NAME("%.*s", length, ptx->statement.opcode));
     ptx_require(ptx, row && (row->operands == 0 || row->operands == ptx->statement.operand_count));
     if (!row || ptx->failed) return;
     ptx->variant = row->variant;

@@ -5,39 +5,63 @@
 #include "sim/include/warpstep/operations.h"
 
 // Programs keep an address in the shared space in 32 bits. So it is not a pointer (a slot, then a
-// 32-bit offset) but the number of a static object, then an offset of this many bits.
-enum { SHARED_OFFSET_BITS = 18 };
+// 32-bit offset) but the number of a static object, then an offset of OFFSET_BITS. In another block
+// of the cluster, the top bit is set, and that block's rank takes the next four from the object.
+enum { OFFSET_BITS = 18, RANK_BIT = 27, REMOTE_OBJECTS = 1 << (RANK_BIT - OFFSET_BITS) };
+#define REMOTE 0x80000000U
 
-static LLVMValueRef pack_shared(Ptx *ptx, LLVMValueRef pointer) {
+static LLVMValueRef field(Ptx *ptx, LLVMValueRef value, unsigned first, uint64_t mask) {
+    return ptx_apply_number(ptx, LLVMAnd, ptx_apply_number(ptx, LLVMLShr, value, first), mask);
+}
+
+static LLVMValueRef add_field(Ptx *ptx, LLVMValueRef value, LLVMValueRef added, unsigned first) {
+    return ptx_apply(ptx, LLVMAdd, value, ptx_apply_number(ptx, LLVMShl, added, first));
+}
+
+LLVMValueRef ptx_pack_shared(Ptx *ptx, LLVMValueRef pointer) {
     LLVMValueRef slot = ptx_apply_number(ptx, LLVMLShr, pointer, 32);
     LLVMValueRef object = ptx_apply_number(
         ptx, LLVMUDiv, ptx_apply_number(ptx, LLVMSub, slot, FIRST_STATIC_SLOT), SLOT_SPACING);
-    LLVMValueRef packed = ptx_apply(
-        ptx, LLVMAdd, ptx_apply_number(ptx, LLVMShl, object, SHARED_OFFSET_BITS), pointer);
-    return ptx_apply_number(ptx, LLVMAnd, packed, UINT32_MAX);
+    LLVMValueRef rank =
+        ptx_apply_number(ptx, LLVMSub, field(ptx, pointer, WARPSTEP_RANK_SHIFT, 0xfff), 1);
+    LLVMValueRef remote =
+        add_field(ptx, field(ptx, pointer, 0, (1 << OFFSET_BITS) - 1), rank, RANK_BIT);
+    // An object whose number does not fit gets an address that is out of every array's bounds.
+    remote = ptx_select(
+        ptx, ptx_compare_number(ptx, LLVMIntULT, object, REMOTE_OBJECTS),
+        ptx_apply_number(ptx, LLVMOr, add_field(ptx, remote, object, OFFSET_BITS), REMOTE),
+        ptx_number(ptx, 64, UINT32_MAX));
+    return ptx_select(ptx, ptx_compare_number(ptx, LLVMIntULT, rank, 16), remote,
+                      field(ptx, add_field(ptx, pointer, object, OFFSET_BITS), 0, UINT32_MAX));
 }
 
 // A whole pointer, which a GPU also accepts here, is left as it is.
-static LLVMValueRef unpack_shared(Ptx *ptx, LLVMValueRef packed) {
-    LLVMValueRef object = ptx_apply_number(ptx, LLVMLShr, packed, SHARED_OFFSET_BITS);
+LLVMValueRef ptx_unpack_shared(Ptx *ptx, LLVMValueRef packed) {
+    LLVMValueRef object = ptx_apply_number(ptx, LLVMLShr, packed, OFFSET_BITS);
+    LLVMValueRef offset = field(ptx, packed, 0, (1 << OFFSET_BITS) - 1);
+    if (strstr(ptx->statement.opcode, "::cluster")) {
+        LLVMValueRef is_remote = ptx_compare_number(ptx, LLVMIntUGE, packed, REMOTE);
+        LLVMValueRef rank = ptx_apply_number(ptx, LLVMAdd, field(ptx, packed, RANK_BIT, 15), 1);
+        object = ptx_select(ptx, is_remote, field(ptx, object, 0, REMOTE_OBJECTS - 1), object);
+        offset =
+            ptx_select(ptx, is_remote, add_field(ptx, offset, rank, WARPSTEP_RANK_SHIFT), offset);
+    }
     LLVMValueRef slot = ptx_apply_number(
         ptx, LLVMAdd, ptx_apply_number(ptx, LLVMMul, object, SLOT_SPACING), FIRST_STATIC_SLOT);
-    LLVMValueRef offset = ptx_apply_number(ptx, LLVMAnd, packed, (1 << SHARED_OFFSET_BITS) - 1);
-    LLVMValueRef pointer = ptx_apply(ptx, LLVMOr, ptx_apply_number(ptx, LLVMShl, slot, 32), offset);
     return ptx_select(ptx, ptx_compare_number(ptx, LLVMIntUGT, packed, UINT32_MAX), packed,
-                      pointer);
+                      add_field(ptx, offset, slot, 32));
 }
 
 bool ptx_take_space(Ptx *ptx) {
-    int space = ptx_take_one_of(ptx, "shared shared::cta global const local");
-    return space == 0 || space == 1;
+    int space = ptx_take_one_of(ptx, "global const local shared shared::cta shared::cluster");
+    return space >= 3;
 }
 
 static void convert_address(Ptx *ptx) {
     bool from_pointer = ptx_take(ptx, "to");
     LLVMValueRef address = ptx_read(ptx, 1, PTX_U64);
     if (ptx_take_space(ptx))
-        address = from_pointer ? pack_shared(ptx, address) : unpack_shared(ptx, address);
+        address = from_pointer ? ptx_pack_shared(ptx, address) : ptx_unpack_shared(ptx, address);
     ptx_write(ptx, ptx->type, address);
 }
 
@@ -45,7 +69,7 @@ LLVMValueRef ptx_read_address(Ptx *ptx, unsigned index, bool is_shared, unsigned
     const PtxOperand *operand = &ptx->statement.operands[index];
     ptx_require(ptx, operand->is_address);
     LLVMValueRef address = ptx_read_term(ptx, &operand->terms[0], PTX_U64);
-    if (is_shared) address = unpack_shared(ptx, address);
+    if (is_shared) address = ptx_unpack_shared(ptx, address);
     LLVMValueRef step = ptx_number(ptx, 64, offset);
     if (operand->term_count > 1)
         step = ptx_apply(ptx, LLVMAdd, step, ptx_read_term(ptx, &operand->terms[1], PTX_U64));
@@ -56,10 +80,10 @@ LLVMValueRef ptx_read_address(Ptx *ptx, unsigned index, bool is_shared, unsigned
 static int take_ordering(Ptx *ptx, WarpstepOrder otherwise) {
     static const WarpstepScope scopes[] = {WARPSTEP_SCOPE_DEVICE, WARPSTEP_SCOPE_BLOCK,
                                            WARPSTEP_SCOPE_DEVICE, WARPSTEP_SCOPE_DEVICE,
-                                           WARPSTEP_SCOPE_SYSTEM};
+                                           WARPSTEP_SCOPE_DEVICE, WARPSTEP_SCOPE_SYSTEM};
     // Listed as WarpstepOrder has them, where PTX has no "consume".
     int order = ptx_take_one_of(ptx, "relaxed - acquire release acq_rel sc");
-    WarpstepScope scope = scopes[1 + ptx_take_one_of(ptx, "cta gl gpu sys")];
+    WarpstepScope scope = scopes[1 + ptx_take_one_of(ptx, "cta cluster gl gpu sys")];
     return WARPSTEP_ORDERING(order < 0 ? (int)otherwise : order, scope);
 }
 
@@ -83,9 +107,16 @@ static void take_cache_hints(Ptx *ptx) {
 // The loader takes a pointer that has been through the constant address space as one for __ldg.
 static LLVMValueRef mark_read_only(Ptx *ptx, LLVMValueRef pointer) {
     enum { CONSTANT_SPACE = 4 };
-    LLVMValueRef constant = LLVMBuildAddrSpaceCast(
-        ptx->builder, pointer, LLVMPointerTypeInContext(ptx->context, CONSTANT_SPACE), "");
-    return LLVMBuildAddrSpaceCast(ptx->builder, constant, LLVMTypeOf(pointer), "");
+    LLVMTypeRef types[] = {LLVMPointerTypeInContext(ptx->context, CONSTANT_SPACE),
+                           LLVMTypeOf(pointer)};
+    // A byte there and a byte back keep LLVM from folding the two casts away.
+    for (unsigned i = 0; i < 2; i++) {
+        LLVMValueRef step = ptx_number(ptx, 64, i ? UINT64_MAX : 1);
+        pointer = LLVMBuildAddrSpaceCast(ptx->builder, pointer, types[i], "");
+        pointer =
+            LLVMBuildGEP2(ptx->builder, LLVMInt8TypeInContext(ptx->context), pointer, &step, 1, "");
+    }
+    return pointer;
 }
 
 static void load_or_store(Ptx *ptx) {
@@ -161,6 +192,13 @@ static void atomic(Ptx *ptx) {
 
 static void fence(Ptx *ptx) {
     int order = ptx->variant;
+    // The machine has one view of memory, so there is nothing to order between its proxies.
+    if (ptx_take(ptx, "proxy")) {
+        ptx_choose(ptx, "async alias");
+        ptx_take_space(ptx);
+        return;
+    }
+    ptx_take(ptx, "mbarrier_init");
     PTX_CALL_VOID(ptx, "__warpstep_fence", ptx_number(ptx, 32, take_ordering(ptx, order)));
 }
 
@@ -169,21 +207,18 @@ static void prefetch(Ptx *ptx) {
     ptx_choose(ptx, "L1 L2 L2::evict_last L2::evict_normal");
 }
 
-// cp.async is done at once, so there is never anything to wait for.
-static void copy_async(Ptx *ptx) {
-    ptx_choose(ptx, "async");
-    if (ptx_take_one_of(ptx, "commit_group wait_group wait_all") >= 0) return;
-    if (ptx_take(ptx, "bulk")) {
-        ptx_choose(ptx, "prefetch");
-        prefetch(ptx);
-        return;
-    }
-    take_cache_hints(ptx);
-    ptx_require(ptx, ptx_take_space(ptx) && ptx_take(ptx, "global") &&
-                         ptx->statement.operand_count == 3);
-    LLVMValueRef size = ptx_read(ptx, 2, PTX_U64);
-    LLVMBuildMemCpy(ptx->builder, ptx_read_address(ptx, 0, true, 0), 4,
-                    ptx_read_address(ptx, 1, false, 0), 4, size);
+static void test_space(Ptx *ptx) {
+    static const WarpstepSpace SPACES[] = {WARPSTEP_GLOBAL, WARPSTEP_CONSTANT, WARPSTEP_LOCAL,
+                                           WARPSTEP_SHARED, WARPSTEP_SHARED,   WARPSTEP_REMOTE};
+    WarpstepSpace wanted =
+        SPACES[ptx_choose(ptx, "global const local shared shared::cta shared::cluster")];
+    LLVMValueRef pointer =
+        ptx_from_bits(ptx, ptx_read(ptx, 1, PTX_U64), LLVMPointerTypeInContext(ptx->context, 0));
+    LLVMValueRef space = PTX_CALL(ptx, ptx_llvm_type(ptx, PTX_U32), "__warpstep_space_of", pointer);
+    ptx_write(ptx, PTX_PREDICATE,
+              wanted == WARPSTEP_REMOTE
+                  ? ptx_compare_number(ptx, LLVMIntUGE, space, WARPSTEP_SHARED)
+                  : ptx_compare_number(ptx, LLVMIntEQ, space, wanted));
 }
 
 const PtxInstruction PTX_MEMORY[] = {
@@ -197,6 +232,6 @@ const PtxInstruction PTX_MEMORY[] = {
     {"fence", "", 0, fence, WARPSTEP_ACQUIRE_RELEASE},
     {"prefetch", "", 1, prefetch, 0},
     {"prefetchu", "", 1, prefetch, 0},
-    {"cp", "", 0, copy_async, 0},
+    {"isspacep", "", 2, test_space, 0},
     {0},
 };

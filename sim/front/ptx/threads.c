@@ -39,7 +39,7 @@ LLVMValueRef ptx_special_register(Ptx *ptx, const char *name) {
     for (size_t i = 0; i < COUNT_OF(clocks); i++)
         if (strcmp(name, clocks[i]) == 0)
             return PTX_CALL(ptx, ptx_llvm_type(ptx, PTX_U64), "__warpstep_clock", NULL);
-    return NULL;
+    return ptx_cluster_register(ptx, name);
 }
 
 static LLVMValueRef start_of_half(Ptx *ptx) {
@@ -124,16 +124,38 @@ static void active_mask(Ptx *ptx) {
     ptx_write(ptx, PTX_U32, own_half(ptx, lanes));
 }
 
-// Only barriers for the whole block: one that counts threads has a further operand, and is refused.
+static bool is_zero(LLVMValueRef value) { return LLVMIsAConstantInt(value) && LLVMIsNull(value); }
+
+// The barrier's number is operand `first`, and a count of threads may follow it.
+static LLVMValueRef named_barrier(Ptx *ptx, WarpstepBarrier kind, unsigned first, bool has_count,
+                                  LLVMValueRef predicate) {
+    return PTX_CALL(ptx, ptx_llvm_type(ptx, PTX_U32), "__warpstep_named_barrier",
+                    ptx_number(ptx, 32, kind), word(ptx, first),
+                    has_count ? word(ptx, first + 1) : ptx_number(ptx, 32, 0), predicate);
+}
+
+// Unlike __syncthreads(), PTX's barriers let warps meet from different lines.
 static void barrier(Ptx *ptx) {
+    unsigned operands = ptx->statement.operand_count;
     if (ptx_take(ptx, "warp")) {
-        meet(ptx, WARPSTEP_SYNC_WARP, ptx_number(ptx, 64, 0), NULL);
+        ptx_require(ptx, operands == 1);
+        if (operands) meet(ptx, WARPSTEP_SYNC_WARP, ptx_number(ptx, 64, 0), NULL);
+        return;
+    }
+    ptx_take(ptx, "aligned");
+    if (ptx_take(ptx, "cluster")) {
+        ptx_take_one_of(ptx, "release acquire relaxed");
+        PTX_CALL_VOID(ptx, "__warpstep_cluster_barrier",
+                      ptx_number(ptx, 32, ptx_choose(ptx, "arrive wait")));
         return;
     }
     ptx_take(ptx, "cta");
-    ptx_take(ptx, "aligned");
-    ptx_choose(ptx, "sync");
-    PTX_CALL_VOID(ptx, "llvm.nvvm.barrier0", NULL);
+    WarpstepBarrier kind = ptx_choose(ptx, "arrive sync");
+    ptx_require(ptx, operands == 2 || (operands == 1 && kind == WARPSTEP_BARRIER_WAIT));
+    if (operands == 1 && is_zero(word(ptx, 0)))
+        PTX_CALL_VOID(ptx, "__warpstep_barrier_on_any_line", NULL);
+    else
+        named_barrier(ptx, kind, 0, operands == 2, ptx_number(ptx, 32, 0));
 }
 
 static void counting_barrier(Ptx *ptx) {
@@ -141,14 +163,31 @@ static void counting_barrier(Ptx *ptx) {
     ptx_take(ptx, "aligned");
     ptx_choose(ptx, "red");
     enum { COUNT, ANY, ALL } mode = ptx_choose(ptx, "popc or and");
-    LLVMValueRef predicate = ptx_read(ptx, 2, PTX_PREDICATE);
+    bool has_count = ptx->statement.operand_count == 4;
+    LLVMValueRef predicate = ptx_read(ptx, 2 + has_count, PTX_PREDICATE);
     if (mode == ALL) predicate = LLVMBuildNot(ptx->builder, predicate, "");
-    LLVMValueRef count = PTX_CALL(ptx, ptx_llvm_type(ptx, PTX_U32), "__warpstep_barrier_count",
-                                  ptx_to_bits(ptx, predicate, 32, false));
+    predicate = ptx_to_bits(ptx, predicate, 32, false);
+    LLVMValueRef count =
+        !has_count && is_zero(word(ptx, 1))
+            ? PTX_CALL(ptx, ptx_llvm_type(ptx, PTX_U32), "__warpstep_barrier_count", predicate)
+            : named_barrier(ptx, WARPSTEP_BARRIER_WAIT, 1, has_count, predicate);
     if (mode != COUNT)
         count = ptx_compare_number(ptx, mode == ALL ? LLVMIntEQ : LLVMIntNE, count, 0);
     ptx_write(ptx, ptx->type, count);
 }
+
+// The lowest lane of the mask is the one elected.
+static void elect(Ptx *ptx) {
+    LLVMValueRef lanes = own_half(ptx, meet(ptx, WARPSTEP_BALLOT, ptx_number(ptx, 32, 1), NULL));
+    LLVMValueRef leader =
+        ptx_apply_number(ptx, LLVMSub, PTX_CALL(ptx, LLVMTypeOf(lanes), "__ffs", lanes), 1);
+    ptx_write_pair(ptx, PTX_U32, leader,
+                   LLVMBuildICmp(ptx->builder, LLVMIntEQ, leader, lane_in_half(ptx), ""));
+}
+
+// Both are about overlapping a kernel with the one before it in its stream, which never happens
+// here.
+static void control_dependence(Ptx *ptx) { ptx_choose(ptx, "wait launch_dependents"); }
 
 static void trap(Ptx *ptx) {
     PTX_CALL_VOID(ptx, "__warpstep_trap", NULL);
@@ -166,10 +205,12 @@ const PtxInstruction PTX_THREADS[] = {
     {"match", "b", 3, match, 0},
     {"redux", "bus", 3, reduce, 0},
     {"activemask", "b", 1, active_mask, 0},
-    {"bar", "", 1, barrier, 0},
-    {"barrier", "", 1, barrier, 0},
-    {"bar", "up", 3, counting_barrier, 0},
-    {"barrier", "up", 3, counting_barrier, 0},
+    {"bar", "", 0, barrier, 0},
+    {"barrier", "", 0, barrier, 0},
+    {"bar", "up", 0, counting_barrier, 0},
+    {"barrier", "up", 0, counting_barrier, 0},
+    {"elect", "", 2, elect, 0},
+    {"griddepcontrol", "", 0, control_dependence, 0},
     {"trap", "", 0, trap, 0},
     {"brkpt", "", 0, trap, 0},
     {"nanosleep", "u", 1, sleep_briefly, 0},

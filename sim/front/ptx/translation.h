@@ -52,7 +52,7 @@ typedef struct { // NOLINT(clang-analyzer-optin.performance.Padding): rows read 
 
 // Each table ends with a row that has no name.
 extern const PtxInstruction PTX_ARITHMETIC[], PTX_BITS[], PTX_MEMORY[], PTX_THREADS[],
-    PTX_MATRICES[];
+    PTX_MATRICES[], PTX_ASYNC[], PTX_CLUSTERS[];
 // This one is tried first, if the statement's types are of its kind.
 extern const PtxInstruction PTX_SMALL_FLOATS[];
 bool ptx_has_small_floats(const char *opcode);
@@ -77,6 +77,7 @@ LLVMValueRef ptx_declare(Ptx *ptx, const char *name, unsigned width);
 LLVMValueRef ptx_find_register(const Ptx *ptx, const char *name);
 // %laneid and its like; NULL if the name is not one of them.
 LLVMValueRef ptx_special_register(Ptx *ptx, const char *name);
+LLVMValueRef ptx_cluster_register(Ptx *ptx, const char *name);
 
 LLVMValueRef ptx_read_term(Ptx *ptx, const PtxTerm *term, PtxType type);
 void ptx_write_term(Ptx *ptx, const PtxTerm *term, PtxType type, LLVMValueRef value);
@@ -88,6 +89,10 @@ void ptx_write_pair(Ptx *ptx, PtxType type, LLVMValueRef value, LLVMValueRef pre
 
 // Whether the statement's space is the shared one. An address in any other is a plain pointer.
 bool ptx_take_space(Ptx *ptx);
+// From a pointer to the 32 bits of an address in the shared space, and back. Both are 64-bit
+// integers.
+LLVMValueRef ptx_pack_shared(Ptx *ptx, LLVMValueRef pointer);
+LLVMValueRef ptx_unpack_shared(Ptx *ptx, LLVMValueRef packed);
 // The pointer in an operand such as [%1 + 16], plus `offset`.
 LLVMValueRef ptx_read_address(Ptx *ptx, unsigned index, bool is_shared, unsigned offset);
 

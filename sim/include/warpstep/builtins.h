@@ -17,6 +17,23 @@ WARPSTEP_BUILTIN int __warpstep_barrier_count(int predicate);
 // A barrier for every thread of a cooperative launch.
 WARPSTEP_BUILTIN void __warpstep_grid_barrier();
 
+// For `threads` of the block, or with 0 for all. Returns how many gave a predicate that is not 0.
+WARPSTEP_BUILTIN unsigned __warpstep_named_barrier(int constant_barrier, unsigned number,
+                                                   unsigned threads, unsigned predicate);
+WARPSTEP_BUILTIN void __warpstep_cluster_barrier(int constant_barrier);
+WARPSTEP_BUILTIN unsigned long long __warpstep_mbarrier(int constant_mbarrier, void *barrier,
+                                                        unsigned long long value);
+
+// Starts a copy of `size` bytes, of which only `source_size` are read and the rest are zeros.
+WARPSTEP_BUILTIN void __warpstep_copy_async(int constant_alignment, void *to, const void *from,
+                                            unsigned size, unsigned source_size);
+WARPSTEP_BUILTIN void __warpstep_commit_copies();
+WARPSTEP_BUILTIN void __warpstep_await_copies(unsigned spared_groups);
+
+WARPSTEP_BUILTIN int __warpstep_space_of(const void *pointer);
+WARPSTEP_BUILTIN unsigned long long __warpstep_runtime_call(int constant_call,
+                                                            unsigned long long argument);
+
 // Waits for the lanes in `mask`. `selector` and `width` matter to shuffles only. A shuffle moves
 // `value`; if its source is out of range the caller keeps its own.
 WARPSTEP_BUILTIN unsigned long long __warpstep_collective(int constant_collective,

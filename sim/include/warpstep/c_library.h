@@ -63,6 +63,17 @@ template <class T> WARPSTEP_DEVICE T __ldg(const T *address) {
     return *(const T *)(ReadOnly)address;
 }
 
+#define WARPSTEP_SPACE_TEST(name, holds)                                                           \
+    WARPSTEP_DEVICE unsigned name(const void *pointer) {                                           \
+        return __warpstep_space_of(pointer) holds;                                                 \
+    }
+WARPSTEP_SPACE_TEST(__isGlobal, == WARPSTEP_GLOBAL)
+WARPSTEP_SPACE_TEST(__isConstant, == WARPSTEP_CONSTANT)
+WARPSTEP_SPACE_TEST(__isLocal, == WARPSTEP_LOCAL)
+WARPSTEP_SPACE_TEST(__isShared, == WARPSTEP_SHARED)
+WARPSTEP_SPACE_TEST(__isCtaShared, == WARPSTEP_SHARED)
+WARPSTEP_SPACE_TEST(__isClusterShared, >= WARPSTEP_SHARED)
+
 // Programs keep a shared address in 32 bits, so the machine packs the pointer for them.
 #define WARPSTEP_ADDRESS_SPACE(space)                                                              \
     WARPSTEP_DEVICE size_t __cvta_generic_to_##space(const void *pointer) {                        \

@@ -72,6 +72,50 @@ enum { WARPSTEP_READ_ONLY_SPACE = 4 };
 #define WARPSTEP_ORDER_OF(ordering) ((WarpstepOrder)((ordering) % 8))
 #define WARPSTEP_SCOPE_OF(ordering) ((WarpstepScope)((ordering) / 8 % 4))
 
+// Of a named barrier, and the first two of a cluster's.
+typedef enum {
+    WARPSTEP_BARRIER_ARRIVE,
+    WARPSTEP_BARRIER_WAIT, // at a named barrier, this arrives first
+    WARPSTEP_BARRIER_TILE, // the same, at one of those that are kept for wide tiles
+} WarpstepBarrier;
+
+// What can be done to an mbarrier, with one value. All but the tests give its state before.
+typedef enum {
+    WARPSTEP_MBARRIER_INIT,
+    WARPSTEP_MBARRIER_INVALIDATE,
+    WARPSTEP_MBARRIER_ARRIVE,
+    WARPSTEP_MBARRIER_DROP, // arrives, and is not expected in later phases
+    WARPSTEP_MBARRIER_EXPECT_BYTES,
+    WARPSTEP_MBARRIER_TIE,         // the phase will not end before the thread's copies so far have
+    WARPSTEP_MBARRIER_TIE_ARRIVAL, // and they count as an arrival
+    WARPSTEP_MBARRIER_TIE_BYTES,   // or as this many of the expected bytes
+    WARPSTEP_MBARRIER_TEST,        // whether the phase of this state is over
+    WARPSTEP_MBARRIER_TEST_PARITY, // or that of this parity
+} WarpstepMbarrier;
+
+typedef enum {
+    WARPSTEP_GLOBAL,
+    WARPSTEP_CONSTANT,
+    WARPSTEP_LOCAL,
+    WARPSTEP_SHARED,
+    WARPSTEP_REMOTE, // the shared memory of another block of the cluster
+} WarpstepSpace;
+
+// A pointer into another block's shared memory has that block's rank, plus 1, from this bit up.
+enum { WARPSTEP_RANK_SHIFT = 20 };
+
+typedef enum {
+    WARPSTEP_MALLOC,
+    WARPSTEP_FREE,
+    WARPSTEP_NEW_STREAM,
+    WARPSTEP_WAIT_FOR_EVENT,
+    WARPSTEP_TAKE_ERROR,
+    WARPSTEP_PEEK_AT_ERROR,
+} WarpstepRuntimeCall;
+
+// The streams in which a kernel can launch another, besides its block's default one.
+enum { WARPSTEP_TAIL_STREAM = 3, WARPSTEP_FORGETFUL_STREAM, WARPSTEP_FIRST_DEVICE_STREAM };
+
 // Values that a thread can read but not write.
 typedef enum {
     WARPSTEP_THREAD_X,
@@ -92,6 +136,9 @@ typedef enum {
     WARPSTEP_MULTIPROCESSOR,
     WARPSTEP_DYNAMIC_SHARED_BYTES,
     WARPSTEP_IS_COOPERATIVE,
+    WARPSTEP_CLUSTER_SIZE_X,
+    WARPSTEP_CLUSTER_SIZE_Y,
+    WARPSTEP_CLUSTER_SIZE_Z,
     WARPSTEP_SPECIAL_COUNT,
 } WarpstepSpecial;
 
