@@ -4,13 +4,13 @@
 
 #include "sim/check/reporter.h"
 
-typedef struct AliasedWord AliasedWord;
+typedef struct AliasedByte AliasedByte;
 
 // Starts as {reporter}.
 typedef struct {
     Reporter *reporter;
     const Block *block; // that is watched; may be NULL
-    AliasedWord *words; // stb_ds array: its dynamic shared memory
+    AliasedByte *bytes; // stb_ds array: its dynamic shared memory
 } Aliases;
 
 Observer alias_observer(Aliases *aliases);

@@ -234,8 +234,8 @@ static void mark_unfilled(Session *session, Object *target, uint64_t offset, uin
     memset(target->definedness + offset, origins_intern(&session->machine->origins, origin), size);
 }
 
-// What the host never wrote has no value on the device either. A word or two of the pattern prove
-// nothing, since a char and the padding after it can look the same.
+// What the host never wrote has no value on the device either. A char and the padding after it can
+// look like the pattern, so a word or two count only at the ends, where loops stop short.
 static void find_unfilled(Session *session, const Copy *copy, uint64_t offset, Site site) {
     enum { SHORTEST_RUN = 16 };
     const Room *room = &copy->source_room;
@@ -246,7 +246,7 @@ static void find_unfilled(Session *session, const Copy *copy, uint64_t offset, S
         uint64_t start = at;
         while (at + sizeof word <= copy->width && !memcmp(bytes + at, &word, sizeof word))
             at += sizeof word;
-        if (at - start >= SMALLER(SHORTEST_RUN, copy->width))
+        if (at - start >= SHORTEST_RUN || (at > start && (!start || at == copy->width)))
             mark_unfilled(session, target, offset + start, at - start, site);
     }
     uint64_t tail = SMALLER(room->untouched_tail, copy->width);

@@ -56,6 +56,13 @@ CASE(fetched_in_elements, "the size is in bytes") {
     return host[15] == 2;
 }
 
+CASE(fetched_size_of_pointer, "the size is in bytes") {
+    int *a = upload(16, 1), *host = new int[16]();
+    add<<<1, 16>>>(a, a, a, 16);
+    cudaMemcpy(host, a, CURED ? 16 * sizeof *host : sizeof(int *), cudaMemcpyDeviceToHost);
+    return host[15] == 2;
+}
+
 __global__ void tree(int *sum, int width, int n) {
     __shared__ int cells[16];
     int t = threadIdx.x;

@@ -28,6 +28,13 @@ static const char *name_of_value(double value) {
     return isnan(value) ? "NaN" : value < 0 ? "-infinity" : "infinity";
 }
 
+static Label full_name(const Actor *actor, unsigned lane) {
+    const Launch *launch = actor_launch(actor);
+    return label_format("%s of block %s",
+                        thread_name(launch, actor->warp->first_thread + lane).text,
+                        position_label(launch->config.grid, actor->warp->block->index).text);
+}
+
 static const char *cure_for_function(const char *name) {
     if (strstr(name, "exp")) return "subtract the largest argument first, as a stable softmax does";
     if (strstr(name, "log")) return "keep the argument above 0, as in fmaxf(x, 1e-30f)";
@@ -54,7 +61,7 @@ static Birth describe_birth(const Actor *actor, unsigned lane) {
         made->site,
         label_format("%s gives %s", text.text,
                      name_of_value(float_in(actor->warp, check->a, check->size > 1, lane))),
-        thread_name(actor_launch(actor), actor->warp->first_thread + lane),
+        full_name(actor, lane),
         divides ? "test the divisor for 0 first, or add a small number to it"
                 : cure_for_function(name)};
 }
@@ -71,7 +78,7 @@ static Birth guess_birth(const Actor *actor, unsigned lane) {
         }
         if (!OPCODE_SHAPES[made->opcode].flops && made->opcode != OP_F64_TO_F32) break;
         return (Birth){made->site, label_format("this, or arithmetic before it, overflows"),
-                       thread_name(actor_launch(actor), actor->warp->first_thread + lane),
+                       full_name(actor, lane),
                        "a float ends near 3.4e38: scale the numbers down, add their logarithms, or "
                        "use double; if they grow at each step, the method is unstable"};
     }

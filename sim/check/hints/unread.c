@@ -263,15 +263,19 @@ static void hint_at_short_download(const Unread *unread, uint32_t id) {
     if (!shadow->downloaded) return;
     const Object *object = unread->reporter->machine->memory.objects[id];
     Array array = array_of(unread, id);
-    if (array.element->size < 2 || shadow->downloaded * array.element->size != object->size ||
-        shadow->downloaded == array.element->size)
-        return;
+    uint64_t size = array.element->size, bytes = shadow->downloaded;
+    const char *slip = bytes * size == object->size ? "one for each element"
+                       : bytes == sizeof(void *)    ? "the size of a pointer"
+                       : size == sizeof(double) && bytes * 2 == object->size
+                           ? "as if its elements had four"
+                           : NULL;
+    if (!slip || bytes <= size || bytes >= object->size || !type_is_scalar(array.element)) return;
     uint8_t last = shadow->words[shadow->count - 1];
-    if (last & WAS_READ && !unread->writers[last % WAS_READ].kernel) return;
+    if (!unread->writers[last % WAS_READ].kernel) return;
     Finding *hint = add_hint(unread->reporter, FINDING_UNREAD, shadow->download);
     if (!hint) return;
-    hint->message = format_text("this copy fetches only %s of %s, one for each element",
-                                amount(shadow->downloaded, "byte").text, array.name.text);
+    hint->message = format_text("this copy fetches only %s of %s, %s", amount(bytes, "byte").text,
+                                array.name.text, slip);
     LOCATE(unread->reporter, hint, shadow->download, "the other results stay on the device");
     hint->help = format_text("the size is in bytes: n * sizeof(element)");
 }

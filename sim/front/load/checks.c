@@ -154,7 +154,7 @@ static bool can_lose_step(Lowering *lowering, int number) {
 
 void plan_round_counters(Lowering *lowering) {
     for (int i = 0; i < arrlen(lowering->loops); i++)
-        if (can_lose_step(lowering, i))
+        if (!lowering->loader->optimises && can_lose_step(lowering, i))
             lowering->loops[i].round = new_rows(lowering, UNIT_JOINED, 1);
 }
 
@@ -313,7 +313,7 @@ void lower_check(Lowering *lowering, LLVMValueRef call) {
 }
 
 void add_checks(Lowering *lowering, LLVMValueRef instruction, size_t first) {
-    if (lowering->loader->error) return;
+    if (lowering->loader->error || lowering->loader->optimises) return;
     int loop = lowering->blocks[label_of(lowering, LLVMGetInstructionParent(instruction))].loop;
     check_access(lowering, instruction, first);
     check_number(lowering, instruction, first, loop);

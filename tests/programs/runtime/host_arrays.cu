@@ -27,6 +27,7 @@ int main(int count, char **) {
     cudaMemcpy(device, half, 4 * COUNT, cudaMemcpyHostToDevice); // error: uninitialized host memory
     test_filled<<<1, 1>>>(device + COUNT / 2 - 1);
     test_heap<<<1, 1>>>(device + COUNT / 2);
+    for (int i = 1; i < COUNT; i++) on_stack[i] = i;
     cudaMemcpy(device, on_stack, sizeof on_stack, cudaMemcpyHostToDevice);
     test_stack<<<1, 1>>>(device);
     cudaMemcpy(device, large, 4 * LARGE, cudaMemcpyHostToDevice);
@@ -35,10 +36,10 @@ int main(int count, char **) {
     cudaMemcpy(device, calloc(LARGE, 4), 4 * LARGE, cudaMemcpyHostToDevice);
     test_filled<<<1, 1>>>(device + LARGE - 1);
 
-    Tagged *item = (Tagged *)malloc(sizeof *item);
-    item->tag = 0xed, item->value = 0;
-    cudaMemcpy(device, item, sizeof *item, cudaMemcpyHostToDevice);
-    test_tag<<<1, 1>>>((Tagged *)device);
+    Tagged *items = (Tagged *)malloc(2 * sizeof *items);
+    for (int i = 0; i < 2; i++) items[i].tag = 0xec + i, items[i].value = 0;
+    cudaMemcpy(device, items, 2 * sizeof *items, cudaMemcpyHostToDevice);
+    test_tag<<<1, 1>>>((Tagged *)device + 1);
 
     std::vector<int> vector(COUNT);
     int grid[2][COUNT / 2] = {}, sized[COUNT * count];
