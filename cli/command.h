@@ -31,6 +31,8 @@ typedef struct {
     Setting *settings;
     const char **operands;
     const char **program_arguments; // what follows "--", if the command passes arguments on
+    const char **compiler_flags;    // nvcc's, if the command simulates a program
+    const char *program_name;       // its argv[0], if it was started alone; otherwise NULL
 } Invocation;
 
 #define ANY_NUMBER SIZE_MAX
@@ -40,9 +42,10 @@ struct Command {
     const char *operands; // "FILE... [-- ARGS]"
     size_t fewest_operands, most_operands;
     bool passes_arguments;
-    const char *summary; // one short line, in lower case
-    const char *details; // whole lines of at most 80 columns for --help, or NULL
-    const char *example; // "warpstep run scan.cu"
+    bool operands_are_command; // so what follows the first is not read for options
+    const char *summary;       // one short line, in lower case
+    const char *details;       // whole lines of at most 80 columns for --help, or NULL
+    const char *example;       // "warpstep run scan.cu"
     // Each list ends in {0}. For instance {STEP_OPTIONS, SOURCE_OPTIONS, SIMULATION_OPTIONS}.
     const Option *options[4];
     int (*main)(const Invocation *invocation); // returns the exit status

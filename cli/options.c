@@ -1,6 +1,8 @@
 #include "cli/options.h"
 
+#include "cli/simulation.h"
 #include "sim/files.h"
+#include "sim/front/compile/flags.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -73,11 +75,44 @@ static bool is_dashed_file(const char *argument) {
     return *argument == '-' && *path_extension(argument) && !access(argument, F_OK);
 }
 
+static bool is_own_option(const Option **options, const char *argument) {
+    bool is_long = starts_with(argument, "--");
+    for (size_t i = 0; i < arrlenu(options); i++)
+        if (is_long ? !strncmp(options[i]->name, argument + 2, strcspn(argument + 2, "="))
+                    : options[i]->letter == argument[1])
+            return true;
+    return false;
+}
+
+static bool takes_compiler_flags(const Command *command) {
+    for (size_t i = 0; i < COUNT_OF(command->options); i++)
+        if (command->options[i] == SIMULATION_OPTIONS) return true;
+    return false;
+}
+
+// Takes one of nvcc's flags, with its value.
+static bool take_compiler_flag(Invocation *invocation, int count, char **arguments) {
+    Flags flags = {.driver = DRIVER_WARPSTEP};
+    const char *flag = arguments[optind];
+    size_t end = optind;
+    char *refusal = flags_read_one(&flags, (const char *const *)arguments, count, &end);
+    bool makes_files = flags.stage != STAGE_LINK || flags.output || flags.is_shared;
+    while (optind < (int)end) arrput(invocation->compiler_flags, arguments[optind++]);
+    if (refusal) complain("%s", refusal);
+    if (!refusal && makes_files)
+        complain("%s has no option %s; to keep what is built, use `warpstep with nvcc`",
+                 invocation->command->name, flag);
+    bool good = !refusal && !makes_files;
+    free(refusal);
+    flags_free(&flags);
+    return good;
+}
+
 static bool read_options(Invocation *invocation, int count, char **arguments) {
     const Option **options = command_options(invocation->command);
     struct option *table = allocate(arrlenu(options) + 1, sizeof *table);
     char *letters = NULL;
-    append_text(&letters, "-:");
+    append_text(&letters, "%c:", invocation->command->operands_are_command ? '+' : '-');
     for (size_t i = 0; i < arrlenu(options); i++) {
         const Option *option = options[i];
         table[i] = (struct option){option->name, option->value != NULL, NULL, FIRST_LONG + (int)i};
@@ -88,6 +123,11 @@ static bool read_options(Invocation *invocation, int count, char **arguments) {
         const char *argument = arguments[optind];
         if (is_dashed_file(argument)) {
             arrput(invocation->operands, arguments[optind++]);
+            continue;
+        }
+        if (takes_compiler_flags(invocation->command) && is_compiler_flag(argument) &&
+            !is_own_option(options, argument)) {
+            good = take_compiler_flag(invocation, count, arguments);
             continue;
         }
         int code = getopt_long(count, arguments, letters, table, NULL);
@@ -131,6 +171,7 @@ void invocation_free(Invocation *invocation) {
     arrfree(invocation->settings);
     arrfree(invocation->operands);
     arrfree(invocation->program_arguments);
+    arrfree(invocation->compiler_flags);
 }
 
 const char **option_texts(const Invocation *invocation, const char *name) {

@@ -30,10 +30,6 @@ const Option SIMULATION_OPTIONS[] = {
     {0},
 };
 
-static unsigned warp_size(const Invocation *invocation) {
-    return option_number(invocation, "warp-size", 32);
-}
-
 CompileOptions compile_options(const Invocation *invocation) {
     const char **defines = option_texts(invocation, "define");
     const char **folders = option_texts(invocation, "include");
@@ -43,7 +39,9 @@ CompileOptions compile_options(const Invocation *invocation) {
                             .define_count = arrlenu(defines),
                             .include_folders = folders,
                             .include_folder_count = arrlenu(folders),
-                            .warp_size = warp_size(invocation),
+                            .flags = invocation->compiler_flags,
+                            .flag_count = arrlenu(invocation->compiler_flags),
+                            .warp_size = option_number(invocation, "warp-size", 0),
                             .interrupt = catch_interrupts()};
 }
 
@@ -67,7 +65,7 @@ Program *compile_invocation(const Invocation *invocation, bool keep_all_variable
 
 MachineOptions machine_options(const Invocation *invocation) {
     MachineOptions options = {
-        .warp_size = warp_size(invocation),
+        .warp_size = option_number(invocation, "warp-size", 32),
         .seed = option_number(invocation, "seed", 1),
         .max_steps = option_number(invocation, "max-steps", DEFAULT_MAX_STEPS),
         .spares_long_loops = !option_given(invocation, "max-steps"),
@@ -95,7 +93,8 @@ CheckLevel check_level(const Invocation *invocation) {
 
 const char **program_arguments(const Invocation *invocation) {
     const char **arguments = NULL;
-    arrput(arguments, invocation->operands[0]);
+    arrput(arguments,
+           invocation->program_name ? invocation->program_name : invocation->operands[0]);
     for (size_t i = 0; i < arrlenu(invocation->program_arguments); i++)
         arrput(arguments, invocation->program_arguments[i]);
     arrput(arguments, NULL);
@@ -125,8 +124,10 @@ void simulation_attach_reporters(Simulation *simulation, Machine *machine) {
     if (option_given(invocation, "costs")) simulation->costs = costs_attach(machine);
     if (!option_given(invocation, "trace")) return;
     simulation->trace = trace_start(machine->options.warp_size, TRACE_DEFAULT_LIMITS);
-    for (size_t i = 0; i < arrlenu(invocation->operands); i++)
-        trace_add_source(&simulation->trace, invocation->operands[i]);
+    const Program *program = simulation->program;
+    const char *const *sources =
+        program ? (const char *const *)program->sources : invocation->operands;
+    for (size_t i = 0; i < arrlenu(sources); i++) trace_add_source(&simulation->trace, sources[i]);
     simulation->tracer = tracer_attach(machine, &simulation->trace);
 }
 
@@ -136,7 +137,9 @@ bool simulation_open(Simulation *simulation, const Invocation *invocation,
     simulation->program = compile_invocation(invocation, keep_all_variables);
     if (!simulation->program) return false;
     simulation->options.program = simulation->program;
-    Machine *machine = machine_create(simulation->program->module, machine_options(invocation));
+    MachineOptions options = machine_options(invocation);
+    options.warp_size = simulation->program->warp_size;
+    Machine *machine = machine_create(simulation->program->module, options);
     if (!machine) return !complain("the program's __device__ variables do not fit in memory");
     simulation->machine = machine;
     machine->interrupt = catch_interrupts();
@@ -214,7 +217,10 @@ int simulation_report_run(Simulation *simulation, const Machine *machine,
     if (costs) print_costs(stderr, costs);
     print_findings(stderr, findings, stream_wants_colour(stderr));
     if (simulation->sampler) print_coverage(sampler_coverage(simulation->sampler));
-    char *ending = describe_ending(machine, outcome);
+    // A program that was started alone may only have been asked for its usage.
+    bool is_idle = simulation->invocation->program_name && outcome->end == SESSION_EXITED &&
+                   !outcome->launches;
+    char *ending = is_idle ? NULL : describe_ending(machine, outcome);
     // A refusal has the form of a compile error, so that an editor can jump to it.
     if (outcome->end == SESSION_REFUSED)
         (void)fprintf(stderr, "%s\n", ending);

@@ -30,9 +30,10 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 # What the program reads when it runs; see sim/resources.h.
 RESOURCES := $(BUILD)/lib/warpstep
 RESOURCE_LINKS := $(addprefix $(RESOURCES)/,sim lessons gpu docs)
-# Linked into each simulated program, so it is never built with our sanitizers.
+# Loaded by each simulated program, so it is never built with our sanitizers.
 HOST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard sim/runtime/host/*.c))
-RESOURCE_FILES := $(RESOURCE_LINKS) $(RESOURCES)/libhost.a $(RESOURCES)/formulas.bc
+RESOURCE_FILES := $(RESOURCE_LINKS) $(RESOURCES)/libhost.so $(RESOURCES)/formulas.bc \
+    $(RESOURCES)/toolkit
 
 .PHONY: all clean toolchain
 all: $(BUILD)/warpstep
@@ -48,12 +49,12 @@ $(BUILD)/%.o: %.c | toolchain
 $(BUILD)/sim/front/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
 $(BUILD)/tests/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
 $(HOST_OBJECTS): PROJECT_FLAGS += -D_GNU_SOURCE
-$(HOST_OBJECTS): override CFLAGS := -O2 -fPIC -fno-omit-frame-pointer $(filter -W%,$(CFLAGS))
+$(HOST_OBJECTS): override CFLAGS := -O2 -fPIC -fno-omit-frame-pointer -fno-semantic-interposition \
+    -ftls-model=initial-exec $(filter -W%,$(CFLAGS))
 
 $(BUILD)/libwarpstep.a: $(LIBRARY_OBJECTS)
 $(BUILD)/libsupport.a: $(TEST_SUPPORT)
-$(RESOURCES)/libhost.a: $(HOST_OBJECTS)
-$(BUILD)/libwarpstep.a $(BUILD)/libsupport.a $(RESOURCES)/libhost.a:
+$(BUILD)/libwarpstep.a $(BUILD)/libsupport.a:
 	@mkdir -p $(@D)
 	@$(RM) $@
 	@$(AR) rcs $@ $^
@@ -62,6 +63,14 @@ $(BUILD)/libwarpstep.a $(BUILD)/libsupport.a $(RESOURCES)/libhost.a:
 $(RESOURCES)/formulas.bc: sim/native/formulas/formulas.c | toolchain
 	@mkdir -p $(@D)
 	clang-19 $(PROJECT_FLAGS) -O2 -fPIC -Wno-psabi -MMD -MP -MF $(BUILD)/formulas.d -emit-llvm -c $< -o $@
+
+# It has no soname, so that a program records its whole path: see packaging/toolkit.sh.
+$(RESOURCES)/libhost.so: $(HOST_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) -shared -pthread $^ -ldl -lm -o $@
+
+$(RESOURCES)/toolkit: packaging/toolkit.sh
+	@sh $< $(RESOURCES) $(BUILD)/warpstep
 
 $(RESOURCE_LINKS):
 	@mkdir -p $(@D)

@@ -46,9 +46,10 @@ for each in lessons/*; do
     [ "$each" = lessons/course ] || cp -R "$each" "$resources/lessons"
 done
 chmod -R u+w,go-w,a+rX "$resources"
-put 644 "$build/lib/warpstep/libhost.a" "$resources/libhost.a"
+put 644 "$build/lib/warpstep/libhost.so" "$resources/libhost.so"
 put 644 "$build/lib/warpstep/formulas.bc" "$resources/formulas.bc"
 put 755 "$build/warpstep" "$program"
+sh packaging/toolkit.sh "$resources" "$program"
 put 644 LICENSE "$licence"
 put 644 packaging/completions/warpstep.bash "$bash_completion"
 put 644 packaging/completions/_warpstep "$zsh_completion"

@@ -5,13 +5,13 @@ set -eu
 
 packages_for() {
     case $1 in
-    simulate) echo clang-19 llvm-19 gcc ;;
+    simulate) echo clang-19 llvm-19 gcc libomp-19-dev ;;
     build)
         packages_for simulate
         echo make libc6-dev llvm-19-dev zlib1g-dev libzstd-dev libncurses-dev libjansson-dev \
             libmd4c-dev libstb-dev
         ;;
-    test) echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ procps libtrilinos-kokkos-dev ;;
+    test) echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ cmake procps libtrilinos-kokkos-dev ;;
     lint) echo libcmocka-dev opencl-c-headers clang-format-19 clang-tidy-19 shellcheck ;;
     grade) echo bubblewrap ;;
     vendor) echo hipcc libamdhip64-dev ;;

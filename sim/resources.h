@@ -7,9 +7,12 @@
 #include <stdbool.h>
 
 #define WARPSTEP_VERSION "1.0.0"
+// The library of sim/runtime/host, which every simulated program loads.
+#define HOST_RUNTIME "libhost.so"
 
 // Names are those of the source tree ("sim/include", "lessons", "gpu/compat", "docs"), and
-// "libhost.a". Returns an absolute path without links, which the caller frees; NULL if missing.
+// HOST_RUNTIME and "toolkit". Returns an absolute path without links, which the caller frees; NULL
+// if missing.
 char *resource_path(const char *name);
 
 // Copies a resource, with all that is in it, to FOLDER/NAME. False, with errno set, on failure.

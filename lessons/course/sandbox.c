@@ -53,7 +53,8 @@ static char *fill_folder(const Sandbox *sandbox, Exercise *exercise, const char 
     if (!error) error = copy_in(sandbox, reference, "exercise/" COMPILED_REFERENCE, 0644);
     if (!error && exercise->driver) error = copy_in(sandbox, driver, "exercise/driver.cu", 0644);
     if (!error && !(copy_resource("sim/include", sandbox->folder, "lib/warpstep/sim/include") &&
-                    copy_resource("libhost.a", sandbox->folder, "lib/warpstep/libhost.a")))
+                    copy_resource("toolkit/lib64", sandbox->folder, "lib/warpstep/toolkit/lib64") &&
+                    copy_resource(HOST_RUNTIME, sandbox->folder, "lib/warpstep/" HOST_RUNTIME)))
         error = format_text("cannot copy warpstep to %s: %s", sandbox->folder, strerror(errno));
     return error;
 }

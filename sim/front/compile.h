@@ -1,19 +1,23 @@
-// Source files become a host executable and a module of kernels. clang does the parsing.
+// A program that is ready to run: a host executable, and the module of its kernels. It comes from
+// source files, which clang compiles, or from a program that our nvcc has built.
 #ifndef SIM_FRONT_COMPILE_H
 #define SIM_FRONT_COMPILE_H
 
-#include "sim/front/load.h"
+#include "sim/front/compile/package.h"
 
 #include <signal.h>
 
 typedef struct {
-    const char *const *sources; // .cu, .hip and .cpp files, and .c files of host code
+    // .cu, .hip and .cpp files, .c files of host code, objects and libraries; or one built program.
+    const char *const *sources;
     size_t source_count;
     const char *const *defines; // "NAME" or "NAME=VALUE"
     size_t define_count;
     const char *const *include_folders;
     size_t include_folder_count;
-    unsigned warp_size;      // 32 or 64; 0 means 32
+    const char *const *flags; // any more of nvcc's
+    size_t flag_count;
+    unsigned warp_size;      // 32 or 64; 0 leaves it to the flags or the built program, or else 32
     bool keep_all_variables; // see LoadOptions
     bool device_only;        // no executable, so no main() is needed; every kernel is lowered
 
@@ -25,16 +29,25 @@ typedef struct {
 
 typedef struct Cache Cache;
 
-// It can be run any number of times. Its files stay until it is freed.
+// It can be run any number of times. Its files stay until it is freed. Every pointer to several
+// things here is an stb_ds array.
 typedef struct {
     Module *module;
-    ModuleLoader *loader;   // lowers the module's kernels
-    LoadOptions loaded;     // what the module was loaded from
-    char **library_folders; // see is_library_file
-    char *executable;       // with line tables
-    char *warnings;         // the compiler's, about the user's files; "" if there are none
+    ModuleLoader *loader; // lowers the module's kernels
+    LoadOptions loaded;   // what the module was loaded from
+    unsigned warp_size;   // that it was compiled for
+    char *warnings;       // the compiler's, about the user's files; "" if there are none
 
-    char **host_objects; // stb_ds array; each also holds its LLVM IR
+    char *executable; // with line tables
+    char **images;    // the executable, and each of its shared libraries that we compiled
+    bool is_built;    // beforehand, by our nvcc
+    // Another compiler made some of its host code, which so has no hooks and no frame pointers.
+    bool has_plain_code;
+
+    Package *packages;      // one for each source file
+    char **sources;         // their names, for messages
+    char **library_folders; // see is_library_file
+    char **sections;        // own the packages' bytes
     Cache *cache;
 } Program;
 
@@ -42,6 +55,11 @@ typedef struct {
 // them in the form "FILE[:LINE:COLUMN]: error: WHAT".
 Program *program_compile(const CompileOptions *options, char **error);
 void program_free(Program *program);
+
+// Parts of that. Each returns NULL, or an error as above.
+char *program_add_packages(Program *program, const char *image);
+char *program_open(Program *program, const char *executable, bool has_libraries);
+char *program_load(Program *program, bool keep_all_variables);
 
 // Lowers every kernel, launched or not. Returns the first refusal, or NULL.
 const char *program_lower_all(const Program *program);

@@ -2,8 +2,7 @@
 
 #include <unistd.h>
 
-// What follows the folder in the path; NULL if the path does not lie in it.
-static const char *path_within(const char *folder, const char *path) {
+const char *path_within(const char *folder, const char *path) {
     size_t length = strlen(folder);
     return !strncmp(path, folder, length) && path[length] == '/' ? path + length + 1 : NULL;
 }

@@ -9,6 +9,9 @@
 // of -isystem. Paths are compared as the compiler spells them.
 bool is_library_file(char **folders, const char *path);
 
+// What follows the folder in the path; NULL if the path does not lie in it.
+const char *path_within(const char *folder, const char *path);
+
 // A path as a message should give it: without the current folder in front. The caller frees it.
 char *display_path(const char *path);
 

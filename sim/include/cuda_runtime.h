@@ -1,17 +1,35 @@
 // What nvcc makes visible in every file, and printf and assert. warpstep puts this in front of each
-// source.
+// source. A file of plain C or C++ that includes it gets the types and the host's calls alone.
 #pragma once
-#pragma clang system_header
+#pragma GCC system_header
 
-#define __CUDACC__ 1
-#ifndef __HIPCC__
-#define __NVCC__ 1
-#endif
+// Other headers test the toolkit's include guards to learn what has been declared.
 #define __CUDA_RUNTIME_H__
-#define __CUDACC_VER_MAJOR__ 13
-#define __CUDACC_VER_MINOR__ 0
+#define __CUDA_RUNTIME_API_H__
+#define __DRIVER_TYPES_H__
+#define __VECTOR_TYPES_H__
+#define __VECTOR_FUNCTIONS_H__
+#define __DEVICE_TYPES_H__
+#define __HOST_DEFINES_H__
 
+#include <limits.h>
 #include <stddef.h>
+#include <stdint.h>
+
+#ifndef __CUDA__
+#include "warpstep/vector_types.h"
+
+#include <stdlib.h>
+
+#ifdef __cplusplus
+extern "C++" { // programs include C headers within extern "C"
+#include "warpstep/bits.h"
+#include "warpstep/runtime_api.h"
+}
+#else
+#include "warpstep/runtime_api.h"
+#endif
+#else
 
 // A device function must be declared before the C library declares its namesake in std.
 #include "warpstep/c_library.h"
@@ -19,7 +37,6 @@
 
 #include <assert.h>
 #include <cstring>
-#include <limits.h>
 #include <math.h>
 #include <new>
 #include <stdio.h>
@@ -34,3 +51,4 @@
 #include "warpstep/runtime_api.h"
 #include "warpstep/threads.h"
 #include "warpstep/warp.h"
+#endif

@@ -52,7 +52,7 @@ static void describe_job(Job *job, const char *text, char *formulas) {
     job_add(job, "%s", formulas);
     add_processor(job);
     arrput(job->inputs, formulas);
-    job->input_text = text;
+    job_give_input(job, NULL, text, strlen(text));
     job_depends_on(job, text);
 }
 

@@ -21,7 +21,9 @@ static bool share_with_host(Session *session, Object *object) {
     SharedObject shared = {object, storage, 2 * span};
     memory_rehouse(object, storage, storage + span);
     // Pinned memory is the host's own, which is never doubted: any library may have filled it.
-    if (object->space == SPACE_PINNED) memset(object->definedness, DEFINED, object->size);
+    // So may code without hooks have filled managed memory, and zeros would leave no trace.
+    if (object->space == SPACE_PINNED || session->options.program->has_plain_code)
+        memset(object->definedness, DEFINED, object->size);
     if (!child_run_errand(session, (Errand){ERRAND_MAP, object->address, object->size, start})) {
         free_storage(&shared);
         return false;

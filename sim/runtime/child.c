@@ -2,6 +2,8 @@
 #define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for memfd_create
 #include "sim/runtime/runtime.h"
 
+#include "sim/runtime/start.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -20,6 +22,15 @@ static void close_file(int *file) {
 
 static void set_limit(int resource, rlim_t soft, rlim_t hard) {
     setrlimit(resource, &(struct rlimit){soft, hard});
+}
+
+static void set_start_variable(const Program *program) {
+    char *text = NULL;
+    append_text(&text, "%zu\n%d", sizeof(Mailbox), program->has_plain_code);
+    for (size_t i = 0; i < arrlenu(program->images); i++)
+        append_text(&text, "\n%s", program->images[i]);
+    setenv(START_VARIABLE, text, true);
+    arrfree(text);
 }
 
 static _Noreturn void become_program(const Session *session, int doorbell, int output) {
@@ -48,6 +59,7 @@ static _Noreturn void become_program(const Session *session, int doorbell, int o
     if (options->max_host_memory)
         set_limit(RLIMIT_AS, options->max_host_memory, options->max_host_memory);
 
+    set_start_variable(options->program);
     const char *const name_only[] = {options->program->executable, NULL};
     execv(options->program->executable,
           (char *const *)(options->arguments ? options->arguments : name_only));

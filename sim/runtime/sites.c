@@ -3,6 +3,7 @@
 #include "sim/front/library_code.h"
 #include "sim/process.h"
 #include "sim/runtime/runtime.h"
+#include "sim/runtime/start.h"
 
 enum { ADDRESSES_PER_COMMAND = 2000 };
 
@@ -45,14 +46,20 @@ static void read_places(Session *session, char *text, const uint32_t *addresses,
     }
 }
 
+// All of the addresses lie in one image.
 static void look_up(Session *session, const uint32_t *addresses, size_t count) {
-    const char *const start[] = {
-        "llvm-symbolizer-19", "--no-debuginfod", "--relativenames",
-        "--functions=short",  "--obj",           session->options.program->executable};
+    const Program *program = session->options.program;
+    // Sources keep the names that the user gave them. A built program may be run from anywhere.
+    const char *const start[] = {"llvm-symbolizer-19",
+                                 "--no-debuginfod",
+                                 "--functions=short",
+                                 program->is_built ? "--inlines" : "--relativenames",
+                                 "--obj",
+                                 program->images[addresses[0] >> IMAGE_SHIFT]};
     char **command = allocate(COUNT_OF(start) + count + 1, sizeof *command), *output = NULL;
     memcpy(command, start, sizeof start);
     for (size_t i = 0; i < count; i++)
-        command[COUNT_OF(start) + i] = format_text("%#x", addresses[i]);
+        command[COUNT_OF(start) + i] = format_text("%#x", addresses[i] % (1U << IMAGE_SHIFT));
     if (process_capture((const char *const *)command, &output) == 0)
         read_places(session, output, addresses, count);
     for (size_t i = 0; i < count; i++) free(command[COUNT_OF(start) + i]);
@@ -60,13 +67,15 @@ static void look_up(Session *session, const uint32_t *addresses, size_t count) {
     free(output);
 }
 
-static void look_up_new_sites(Session *session) {
+static void look_up_in_image(Session *session, size_t image) {
     HostSites *sites = &session->sites;
     uint32_t *addresses = NULL;
     for (ptrdiff_t i = arrlen(sites->places); i < hmlen(sites->known); i++)
         for (int depth = 0; depth < MAX_CALLERS; depth++) {
             uint32_t address = sites->known[i].key.addresses[depth];
-            if (!address || hmgeti(sites->by_address, address) >= 0) continue;
+            if (!address || address >> IMAGE_SHIFT != image ||
+                hmgeti(sites->by_address, address) >= 0)
+                continue;
             hmput(sites->by_address, address, (Place){0});
             arrput(addresses, address);
         }
@@ -74,7 +83,12 @@ static void look_up_new_sites(Session *session) {
         look_up(session, addresses + done,
                 SMALLER(arrlenu(addresses) - done, ADDRESSES_PER_COMMAND));
     arrfree(addresses);
+}
 
+static void look_up_new_sites(Session *session) {
+    HostSites *sites = &session->sites;
+    for (size_t i = 0; i < arrlenu(session->options.program->images); i++)
+        look_up_in_image(session, i);
     // Code in a library's header, or in ours, counts as the line that called it.
     for (ptrdiff_t i = arrlen(sites->places); i < hmlen(sites->known); i++) {
         Place place = {0};

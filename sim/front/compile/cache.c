@@ -1,6 +1,7 @@
 #include "sim/front/compile/cache.h"
 
 #include "sim/files.h"
+#include "sim/front/compile/lookups.h"
 
 #include <fcntl.h>
 #include <llvm-c/blake3.h>
@@ -50,6 +51,18 @@ Cache *cache_open(const char *folder) {
 
 bool cache_is_lasting(const Cache *cache) { return cache->writable; }
 
+bool cache_give_up_if_full(Cache *cache) {
+    enum { ROOM_FOR_A_COMPILE = 64 << 20 };
+    if (!cache->writable) return false;
+    char *path = format_text("%s/warpstep-XXXXXX", cache->folder);
+    int probe = mkstemp(path);
+    if (probe >= 0) unlink(path);
+    cache->writable = probe >= 0 && !posix_fallocate(probe, 0, ROOM_FOR_A_COMPILE);
+    if (probe >= 0) close(probe);
+    free(path);
+    return !cache->writable;
+}
+
 static bool digest_file(Cache *cache, const char *path, Digest *digest) {
     if (shgeti(cache->digests, path) >= 0) {
         *digest = shget(cache->digests, path);
@@ -85,7 +98,7 @@ static llvm_blake3_hasher hash_recipe(const Recipe *recipe) {
     return hasher;
 }
 
-// The file that lists a recipe's inputs, each followed by a NUL.
+// The file that lists a recipe's inputs, an empty name, and its lookups, each followed by a NUL.
 static char *list_path(const Cache *cache, const Recipe *recipe) {
     llvm_blake3_hasher hasher = hash_recipe(recipe);
     return path_named_by(cache, &hasher, ".inputs");
@@ -95,16 +108,14 @@ static char *list_path(const Cache *cache, const Recipe *recipe) {
 static char *entry_path(Cache *cache, const Recipe *recipe, const char *list, size_t size) {
     llvm_blake3_hasher hasher = hash_recipe(recipe);
     llvm_blake3_hasher_update(&hasher, list, size);
-    for (const char *input = list; input < list + size; input += strlen(input) + 1) {
+    const char *path = list;
+    for (; path < list + size && *path; path += strlen(path) + 1) {
         Digest digest;
-        if (!digest_file(cache, input, &digest)) return NULL;
+        if (!digest_file(cache, path, &digest)) return NULL;
         llvm_blake3_hasher_update(&hasher, &digest, sizeof digest);
-        for (size_t i = 0; i < arrlenu(recipe->search_folders); i++) {
-            char *rival = format_text("%s/%s", recipe->search_folders[i], path_name(input));
-            llvm_blake3_hasher_update(&hasher, access(rival, F_OK) ? "-" : "+", 1);
-            free(rival);
-        }
     }
+    for (path++; path < list + size; path += strlen(path) + 1)
+        llvm_blake3_hasher_update(&hasher, access(path, F_OK) ? "-" : "+", 1);
     return path_named_by(cache, &hasher, "");
 }
 
@@ -120,6 +131,44 @@ static bool hold(Cache *cache, const char *path) {
     return true;
 }
 
+// The name, size and time of each of an entry's files. A file in the entry keeps this text.
+static const char MANIFEST[] = "manifest";
+
+static char *describe_entry(const char *entry) {
+    char **names = list_folder(entry), *text = NULL;
+    append_bytes(&text, "", 0);
+    for (size_t i = 0; i < arrlenu(names); i++) {
+        char *path = format_text("%s/%s", entry, names[i]);
+        struct stat status;
+        if (strcmp(names[i], MANIFEST) != 0 && !stat(path, &status))
+            append_text(&text, "%s %lld %lld.%ld\n", names[i], (long long)status.st_size,
+                        (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+        free(path);
+    }
+    free_texts(names);
+    return text;
+}
+
+static bool write_manifest(const char *entry) {
+    char *path = format_text("%s/%s", entry, MANIFEST), *text = describe_entry(entry);
+    bool written = write_file(path, text, arrlenu(text));
+    arrfree(text);
+    free(path);
+    return written;
+}
+
+static bool is_whole(const char *entry) {
+    char *path = format_text("%s/%s", entry, MANIFEST), *kept = read_file(path, NULL);
+    char *found = describe_entry(entry);
+    bool whole = kept && *kept && !strcmp(kept, found);
+    arrfree(found);
+    free(kept);
+    free(path);
+    return whole;
+}
+
+static void evict(const Cache *cache, const char *path);
+
 const char *cache_find(Cache *cache, const Recipe *recipe) {
     if (!cache->folder) return NULL;
     size_t size;
@@ -129,7 +178,9 @@ const char *cache_find(Cache *cache, const Recipe *recipe) {
     free(list);
     free(path);
     arrput(cache->entries, entry);
-    return entry && hold(cache, entry) ? entry : NULL;
+    if (entry && is_whole(entry)) return hold(cache, entry) ? entry : NULL;
+    if (entry) evict(cache, entry);
+    return NULL;
 }
 
 const char *cache_draft(Cache *cache) {
@@ -169,14 +220,19 @@ static uint64_t disk_usage(const char *path) {
 }
 
 const char *cache_keep(Cache *cache, const char *draft, const Recipe *recipe, char **inputs) {
-    if (!cache->writable) return draft;
-    char *list = NULL;
+    if (!cache->writable || !inputs) return draft;
+    char *list = NULL, **lookups = list_lookups(recipe, inputs);
     for (size_t i = 0; i < arrlenu(inputs); i++)
         append_bytes(&list, inputs[i], strlen(inputs[i]) + 1);
-    char *entry = list ? entry_path(cache, recipe, list, arrlenu(list)) : NULL;
+    append_bytes(&list, "", 1);
+    for (size_t i = 0; i < arrlenu(lookups); i++)
+        append_bytes(&list, lookups[i], strlen(lookups[i]) + 1);
+    free_texts(lookups);
+    char *entry = entry_path(cache, recipe, list, arrlenu(list));
     arrput(cache->entries, entry);
     for (size_t i = 0; entry && i < arrlenu(inputs); i++)
         if (changed_since(inputs[i], cache->opened)) entry = NULL;
+    if (entry && !write_manifest(draft)) entry = NULL;
 
     if (entry) {
         char *path = list_path(cache, recipe);

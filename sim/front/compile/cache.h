@@ -3,7 +3,8 @@
 // A *recipe* is text that says how to make something. Following it reads files, its *inputs*. The
 // cache remembers each recipe's inputs, and keeps the result in a folder, an *entry*, that is named
 // after the recipe and the contents of those inputs. An entry appears whole, by a rename, and never
-// changes. Whoever uses one holds a lock that stops others from removing it.
+// changes; one that has, as on a failing disk, is thrown away. Whoever uses one holds a lock that
+// stops others from removing it.
 #ifndef SIM_FRONT_COMPILE_CACHE_H
 #define SIM_FRONT_COMPILE_CACHE_H
 
@@ -13,8 +14,10 @@ typedef struct Cache Cache;
 
 typedef struct {
     char *text;
-    // stb_ds array of folders where a new file could hide an input of the same name.
-    char **search_folders;
+    bool reads_headers; // it is a compile
+    // stb_ds arrays: where a new file could hide an input, and see is_library_file. The recipe owns
+    // only the first.
+    char **search_folders, **library_folders;
 } Recipe;
 
 // NULL for the user's own folder. It need not be writable, or even exist.
@@ -26,6 +29,9 @@ void cache_close(Cache *cache);
 char *cache_default_folder(void);
 // Whether what is added will be there next time.
 bool cache_is_lasting(const Cache *cache);
+
+// After a failure: if the cache's disk has no room, says so, and adds nothing more to the cache.
+bool cache_give_up_if_full(Cache *cache);
 
 // The entry's folder, or NULL.
 const char *cache_find(Cache *cache, const Recipe *recipe);

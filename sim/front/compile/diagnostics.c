@@ -1,6 +1,7 @@
 #include "sim/front/compile/diagnostics.h"
 
 #include "sim/files.h"
+#include "sim/front/library_code.h"
 
 #include <regex.h>
 
@@ -75,14 +76,9 @@ static char *matched(const char *line, regmatch_t match) {
     return strndup(line + match.rm_so, match.rm_eo - match.rm_so);
 }
 
-static bool is_users(const char *place, const char *header_folder) {
-    return !starts_with(place, header_folder) && !starts_with(place, "/usr/include/") &&
-           !starts_with(place, "/usr/lib/") && !starts_with(place, "/usr/bin/") && *place != '<';
-}
-
 // clang lists the chain of #include lines, from the outside in, before a message in a header.
-static void follow_include(Message *next, const char *place, const char *header_folder) {
-    if (is_users(place, header_folder)) {
+static void follow_include(Message *next, const char *place, char **library_folders) {
+    if (!is_library_file(library_folders, place)) {
         free(next->included_at);
         next->included_at = strndup(place, strlen(place) - 1);
     } else if (next->included_at && !next->included) {
@@ -92,7 +88,7 @@ static void follow_include(Message *next, const char *place, const char *header_
     }
 }
 
-static Message *parse_messages(const char *text, const char *header_folder) {
+static Message *parse_messages(const char *text, char **library_folders) {
     regex_t heading, snippet;
     regcomp(&heading, "^(.*:[0-9]+:[0-9]+|[^ :]+): (fatal )?(error|warning|note): (.*)$",
             REG_EXTENDED);
@@ -105,13 +101,13 @@ static Message *parse_messages(const char *text, const char *header_folder) {
         if (!regexec(&snippet, line, 0, NULL, 0)) {
             if (messages) append_text(&arrlast(messages).snippet, "%s\n", line);
         } else if (starts_with(line, INCLUDED)) {
-            follow_include(&next, line + strlen(INCLUDED), header_folder);
+            follow_include(&next, line + strlen(INCLUDED), library_folders);
         } else if (!regexec(&heading, line, COUNT_OF(parts), parts, 0)) {
             next.place = matched(line, parts[1]);
             next.severity = matched(line, parts[3]);
             next.text = matched(line, parts[4]);
-            next.is_users = is_users(line, header_folder);
-            if (!next.is_users) follow_include(&next, line, header_folder);
+            next.is_users = !is_library_file(library_folders, line);
+            if (!next.is_users) follow_include(&next, line, library_folders);
             arrput(messages, next);
             next = (Message){0};
         }
@@ -164,9 +160,9 @@ static char *finish_text(char *text) {
     return copy;
 }
 
-char *tidy_compiler_messages(const char *text, const char *header_folder) {
+char *tidy_compiler_messages(const char *text, char **library_folders) {
     if (!*text) return finish_text(NULL);
-    Message *messages = parse_messages(text, header_folder);
+    Message *messages = parse_messages(text, library_folders);
     size_t count = arrlenu(messages);
     char *errors = NULL, *warnings = NULL;
     for (size_t start = 0, end; start < count; start = end) {

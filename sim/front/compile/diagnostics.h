@@ -3,7 +3,7 @@
 #define SIM_FRONT_COMPILE_DIAGNOSTICS_H
 
 // Both return whole lines, or "", which the caller frees.
-char *tidy_compiler_messages(const char *messages, const char *header_folder);
+char *tidy_compiler_messages(const char *messages, char **library_folders);
 char *tidy_linker_messages(const char *messages);
 
 #endif

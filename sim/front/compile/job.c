@@ -29,6 +29,11 @@ void job_add_unrecorded(Job *job, const char *format, ...) {
     va_end(values);
 }
 
+void job_give_input(Job *job, const char *option, const void *bytes, size_t size) {
+    append_bytes(&job->given, bytes, size);
+    job->given_option = option;
+}
+
 static char *job_file(const Job *job, const char *name) {
     return format_text("%s/%s", job->folder, name);
 }
@@ -44,6 +49,15 @@ static char *job_read(const Job *job, const char *name) {
 char *job_messages(const Job *job) {
     char *text = job->folder ? job_read(job, "messages") : NULL;
     return text ? text : allocate(1, 1);
+}
+
+char *job_explain_failure(const Job *job, const char *tidied) {
+    if (job->failure) return format_text("warpstep: error: %s\n", job->failure);
+    if (strstr(tidied, "error: ")) return format_text("%s", tidied);
+    char *messages = job_messages(job);
+    char *error = format_text("warpstep: error: %s failed\n%.2000s", job->arguments[0], messages);
+    free(messages);
+    return error;
 }
 
 bool job_find(Job *job, Cache *cache) {
@@ -70,21 +84,21 @@ void job_start(Job *job, Cache *cache) {
         job->failure = format_text("cannot make a temporary folder: %s", strerror(errno));
         return;
     }
+    char *messages = job_file(job, "messages"), *input = job_file(job, "given");
+    if (job->given) write_file(input, job->given, arrlenu(job->given));
+    if (job->given_option) job_add_unrecorded(job, "%s%s", job->given_option, input);
     add_mended_files(job);
-    job_add_unrecorded(job, "-o");
+    if (!job->output_is_operand) job_add_unrecorded(job, "-o");
     arrput(job->arguments, job_output(job));
-    if (job->lists_inputs) {
+    if (job->recipe.reads_headers) {
         job_add_unrecorded(job, "-MD");
         job_add_unrecorded(job, "-MTx");
         job_add_unrecorded(job, "-MF%s/inputs", job->folder);
     }
     arrput(job->arguments, NULL);
 
-    char *messages = job_file(job, "messages"), *input = job_file(job, "text");
-    if (job->input_text) write_file(input, job->input_text, strlen(job->input_text));
-    job->process =
-        process_start((const char *const *)job->arguments,
-                      (Streams){job->input_text ? input : "/dev/null", messages, messages});
+    job->process = process_start((const char *const *)job->arguments,
+                                 (Streams){job->given ? input : "/dev/null", messages, messages});
     if (job->process < 0)
         job->failure = format_text("cannot run %s: %s", job->arguments[0], strerror(errno));
     free(input);
@@ -92,9 +106,9 @@ void job_start(Job *job, Cache *cache) {
 }
 
 // Reads the make rule that clang wrote: "x: a.cu a\ b.h", with long lines continued.
-static void add_listed_inputs(Job *job, const char *rule) {
-    char *name = NULL;
-    for (const char *at = rule + strlen("x:"); *at; at++) {
+char **job_listed_inputs(const Job *job) {
+    char *rule = job_read(job, "inputs"), *name = NULL, **inputs = NULL;
+    for (const char *at = rule && starts_with(rule, "x:") ? rule + 2 : ""; *at; at++) {
         bool escaped = (at[0] == '\\' && (at[1] == ' ' || at[1] == '#')) || !strncmp(at, "$$", 2);
         if (escaped || !strncmp(at, "\\\n", 2)) at++;
         if (escaped || (*at != ' ' && *at != '\n')) {
@@ -102,11 +116,13 @@ static void add_listed_inputs(Job *job, const char *rule) {
         } else if (arrlen(name)) {
             // A precompiled header may go before we do. The files behind it are listed too.
             bool precompiled = *name == '/' && !strcmp(path_name(name), "program");
-            if (!precompiled) arrput(job->inputs, format_text("%s", name));
+            if (!precompiled) arrput(inputs, format_text("%s", name));
             arrfree(name);
         }
     }
     arrfree(name);
+    free(rule);
+    return inputs;
 }
 
 void job_finish(Job *job, Cache *cache, const volatile sig_atomic_t *interrupt) {
@@ -116,9 +132,12 @@ void job_finish(Job *job, Cache *cache, const volatile sig_atomic_t *interrupt) 
         job->failure =
             format_text("%s was stopped: %s", job->arguments[0], strsignal(status - 128));
     if (status) return;
-    char *rule = job->lists_inputs ? job_read(job, "inputs") : NULL;
-    if (rule && *rule) add_listed_inputs(job, rule);
-    free(rule);
+    char **listed = job->recipe.reads_headers ? job_listed_inputs(job) : NULL;
+    for (size_t i = 0; i < arrlenu(listed); i++) arrput(job->inputs, listed[i]);
+    arrfree(listed);
+    char *given = job_file(job, "given");
+    unlink(given);
+    free(given);
     job->folder = cache_keep(cache, job->folder, &job->recipe, job->inputs);
     job->done = true;
 }
@@ -136,6 +155,7 @@ void job_free(Job *job) {
     free_texts(job->inputs);
     free_mended_files(job->mended);
     free_texts(job->recipe.search_folders);
+    arrfree(job->given);
     arrfree(job->recipe.text);
     free(job->failure);
 }

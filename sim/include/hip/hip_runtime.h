@@ -1,24 +1,28 @@
 // HIP is CUDA under other names, with a few additions.
 #pragma once
-#pragma clang system_header
+#pragma GCC system_header
 
-#define __HIPCC__ 1
+#ifndef __HIP_PLATFORM_AMD__
 #define __HIP_PLATFORM_AMD__ 1
-#define HIP_VERSION_MAJOR 6
-#define HIP_VERSION_MINOR 2
+#endif
+#define HIP_VERSION_MAJOR 7
+#define HIP_VERSION_MINOR 0
 #define HIP_VERSION_PATCH 0
 #define HIP_VERSION (HIP_VERSION_MAJOR * 10000000 + HIP_VERSION_MINOR * 100000)
-#define __AMDGCN_WAVEFRONT_SIZE WARPSTEP_WARP_SIZE
-#define __AMDGCN_WAVEFRONT_SIZE__ WARPSTEP_WARP_SIZE
-#ifdef __CUDA_ARCH__
-#define __HIP_DEVICE_COMPILE__ 1
-#endif
 
 #include "../cuda_runtime.h"
 #include "hip_runtime_api.h"
+
+#ifdef __CUDA__
 #include "hip_vector_types.h"
 
-#include <stdint.h>
+#define __AMDGCN_WAVEFRONT_SIZE WARPSTEP_WARP_SIZE
+#define __AMDGCN_WAVEFRONT_SIZE__ WARPSTEP_WARP_SIZE
+// A .cu file may include this header too.
+#define __HIPCC__ 1
+#ifdef __CUDA_ARCH__
+#define __HIP_DEVICE_COMPILE__ 1
+#endif
 
 #define hipThreadIdx_x threadIdx.x
 #define hipThreadIdx_y threadIdx.y
@@ -133,3 +137,4 @@ WARPSTEP_VENDOR_ATOMICS(__warpstep_hip, WARPSTEP_HIP_SCOPE)
     __warpstep::fence(order, (scope)[0] == 'w'   ? WARPSTEP_SCOPE_BLOCK                            \
                              : (scope)[0] == 'a' ? WARPSTEP_SCOPE_DEVICE                           \
                                                  : WARPSTEP_SCOPE_SYSTEM)
+#endif

@@ -3,7 +3,7 @@
 #include <cuda_runtime.h>
 
 // Tells the runtime to use HIP's names in findings, and HIP's code for a bad launch.
-extern "C" __attribute__((weak)) const int __warpstep_hip = 1;
+WARPSTEP_SWITCH(__warpstep_hip);
 
 typedef cudaError_t hipError_t;
 typedef cudaStream_t hipStream_t;

@@ -32,6 +32,7 @@ template <class T> WARPSTEP_BOTH T from_bits(unsigned long long bits) {
     return __builtin_bit_cast(T, (typename unsigned_of<sizeof(T)>::type)bits);
 }
 
+#ifdef __CUDA__
 // `condition ? a : b` without a branch, so that an undefined condition flows on as `?`.
 template <class T> WARPSTEP_BOTH T select(bool condition, T a, T b) {
     if constexpr (__is_scalar(T)) {
@@ -42,5 +43,6 @@ template <class T> WARPSTEP_BOTH T select(bool condition, T a, T b) {
         return condition ? a : b;
     }
 }
+#endif
 
 } // namespace __warpstep

@@ -2,10 +2,10 @@
 #pragma once
 
 // Inlined and without lines of their own, so that the call belongs to the user's line.
-#define WARPSTEP_OVERLOAD static inline __attribute__((always_inline, nodebug))
+#define WARPSTEP_OVERLOAD static WARPSTEP_INLINE
 
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-extern "C" __attribute__((weak)) const int __warpstep_stream_per_thread = 1;
+WARPSTEP_SWITCH(__warpstep_stream_per_thread);
 #endif
 
 template <class T> WARPSTEP_OVERLOAD cudaError_t cudaMalloc(T **pointer, size_t size) {

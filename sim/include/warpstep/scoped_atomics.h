@@ -5,7 +5,7 @@
 
 namespace __warpstep {
 
-#ifdef __CUDA_ARCH__
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define WARPSTEP_BY_SIDE(device, host) device
 #else
 #define WARPSTEP_BY_SIDE(device, host) host

@@ -82,10 +82,9 @@ static size_t untouched_tail(uintptr_t address, size_t size) {
 }
 
 static Room find_room(uintptr_t address, size_t known_size, size_t bytes_read, Caller caller) {
-    extern const char __executable_start[], end[];
     if (!address || is_device_address(address)) return (Room){0};
     Room room = {.size = known_size == SIZE_MAX ? 0 : known_size, .is_variable = true};
-    if (address >= (uintptr_t)__executable_start && address < (uintptr_t)end) return room;
+    if (warpstep_is_in_program(address)) return room;
     void *const *frame = warpstep_frame_holding(address, caller);
     HeapBlock block;
     if (frame) {

@@ -32,6 +32,7 @@ typedef struct {
 
 extern Link warpstep_link;
 
+bool warpstep_connect(void);
 void warpstep_lock(void);
 void warpstep_unlock(void);
 // One request and its answer, with any errands between.
@@ -40,7 +41,10 @@ void warpstep_put_text(const char *text);
 bool warpstep_has_other_threads(void);
 
 // process.c
-void warpstep_watch_process(void);
+// `images` has a path on each line. See START_VARIABLE.
+void warpstep_watch_process(const char *images, bool has_plain_code);
+// Whether it is the address of a function or a global variable of the program's.
+bool warpstep_is_in_program(uintptr_t address);
 Callers warpstep_callers(Caller caller);
 // The frame of the function that called this frame's, or NULL if that is not in the program.
 void *const *warpstep_outer_frame(void *const *frame);

@@ -2,11 +2,20 @@
 #include "sim/runtime/host/host.h"
 
 #include <limits.h>
+#include <stdio.h>
+
+// What clang registers for each source file. Where a GPU's code would be, it has been given a line
+// of text: the architecture that the file was compiled for, and the suffix of its symbols.
+typedef struct {
+    int magic, version;
+    const char *text;
+} FatBinary;
 
 typedef struct HostKernel HostKernel;
 struct HostKernel {
     const void *stub; // the host function by which the program names it
     const char *symbol;
+    const FatBinary *binary;
     KernelFacts *facts; // fetched when it is first used
     int shared_limit, carveout;
     HostKernel *next;
@@ -36,24 +45,37 @@ void __cudaRegisterFunction(void **binary, const void *stub, const char *symbol)
 void __cudaRegisterVar(void **binary, const void *variable, const char *symbol);
 unsigned __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, cudaStream_t *stream);
 
-// The device code is not in the executable: the simulator has it.
-void **__cudaRegisterFatBinary(void *binary) { return binary; }
+// The simulator has read the device code from the program's file already.
+void **__cudaRegisterFatBinary(void *binary) {
+    char first = *((const FatBinary *)binary)->text;
+    if (first >= '1' && first <= '9') return binary;
+    (void)fputs(
+        "warpstep: NVIDIA's nvcc compiled a part of this program; build all of it again, as "
+        "with: warpstep with make -B\n",
+        stderr);
+    _Exit(2);
+}
+
 void __cudaRegisterFatBinaryEnd(void **binary) { (void)binary; }
 void __cudaUnregisterFatBinary(void **binary) { (void)binary; }
 
+static void put_symbol(const char *symbol, const FatBinary *binary) {
+    (void)snprintf((char *)warpstep_link.mailbox->window, WINDOW_BYTES, "%s%s", symbol,
+                   binary->text + strspn(binary->text, "0123456789"));
+}
+
 // The compiler passes more arguments to these two, which say nothing new.
 void __cudaRegisterFunction(void **binary, const void *stub, const char *symbol) {
-    (void)binary;
     HostKernel *kernel = malloc(sizeof *kernel);
     if (!kernel) abort();
-    *kernel = (HostKernel){stub, symbol, .carveout = cudaSharedmemCarveoutDefault, .next = kernels};
+    *kernel = (HostKernel){stub, symbol, (FatBinary *)binary,
+                           .carveout = cudaSharedmemCarveoutDefault, .next = kernels};
     kernels = kernel;
 }
 
 void __cudaRegisterVar(void **binary, const void *variable, const char *symbol) {
-    (void)binary;
     warpstep_lock();
-    warpstep_put_text(symbol);
+    put_symbol(symbol, (FatBinary *)binary);
     // The compiler's own code calls this, and keeps no frames to follow.
     warpstep_exchange(&(Request){.call = CALL_REGISTER_VARIABLE, .address = (uintptr_t)variable},
                       (Caller){.name = __func__});
@@ -61,7 +83,7 @@ void __cudaRegisterVar(void **binary, const void *variable, const char *symbol) 
 }
 
 static void fetch_facts(HostKernel *kernel, Caller caller) {
-    warpstep_put_text(kernel->symbol);
+    put_symbol(kernel->symbol, kernel->binary);
     Answer answer = warpstep_exchange(&(Request){.call = CALL_FIND_KERNEL}, caller);
     kernel->facts = answer.value ? malloc(answer.value) : NULL;
     if (!kernel->facts) return;
@@ -164,7 +186,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
         .localSizeBytes = found->facts->local_bytes,
         .maxThreadsPerBlock = (int)found->facts->max_threads,
         .numRegs = 32, // as many as never limit occupancy: the simulator has no register file
-        .ptxVersion = 90,
+        .ptxVersion = (int)strtol(found->binary->text, NULL, 10),
         .binaryVersion = 90,
         .maxDynamicSharedSizeBytes = found->shared_limit,
         .preferredShmemCarveout = found->carveout,

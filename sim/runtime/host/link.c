@@ -31,21 +31,17 @@ static void leave_device_to_parent(void) {
     close(DOORBELL);
 }
 
-// Before any of the program's own constructors.
-__attribute__((constructor(101))) static void connect_to_device(void) {
+bool warpstep_connect(void) {
     Mailbox *mailbox =
         mmap(NULL, sizeof *mailbox, PROT_READ | PROT_WRITE, MAP_SHARED, SHARED_FILE, 0);
-    if (mailbox == MAP_FAILED) {
-        (void)fputs("This program was built by warpstep, and only warpstep can run it.\n", stderr);
-        _exit(EXIT_FAILURE);
-    }
+    if (mailbox == MAP_FAILED) return false;
     fcntl(SHARED_FILE, F_SETFD, FD_CLOEXEC);
     fcntl(DOORBELL, F_SETFD, FD_CLOEXEC);
     warpstep_link.mailbox = mailbox;
     if (mailbox->wants_lines) (void)setvbuf(stdout, NULL, _IOLBF, BUFSIZ);
     make_lock();
     pthread_atfork(NULL, NULL, leave_device_to_parent);
-    warpstep_watch_process();
+    return true;
 }
 
 static void let_device_move(Mailbox *mailbox) {

@@ -1,5 +1,5 @@
-// How a program of several files announces its kernels. Each file calls this under a name of its
-// own, which the link makes an alias; it then goes the way that a single file does.
+// How a file of relocatable device code announces its kernels. clang calls this under a name made
+// from the file's, which build.c changes to this one; it then goes the way that other files do.
 
 // NOLINTBEGIN(bugprone-reserved-identifier): clang chooses these names.
 void **__cudaRegisterFatBinary(void *binary);

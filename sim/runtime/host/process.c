@@ -1,6 +1,8 @@
 // Where the program is in its code, and how it ends when that is not by choice.
 #include "sim/runtime/host/host.h"
 
+#include "sim/runtime/start.h"
+
 #include <link.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -8,35 +10,60 @@
 #include <unistd.h>
 #include <unwind.h>
 
-extern const char __executable_start[], etext[];
+// The executable, or a shared library that we compiled.
+typedef struct {
+    uintptr_t base, start, end; // where it is loaded, and the span of its code and variables
+} Image;
 
-static uintptr_t load_address;
+static Image images[MAX_IMAGES];
+static unsigned image_count;
+static bool has_plain_code;
 
-static bool is_in_program(uintptr_t address) {
-    return address >= (uintptr_t)__executable_start && address < (uintptr_t)etext;
+// The address as Callers has it, or 0 if it is not in the program.
+static uint32_t locate(uintptr_t address) {
+    for (unsigned i = 0; i < image_count; i++)
+        if (address >= images[i].start && address < images[i].end)
+            return i << IMAGE_SHIFT | (uint32_t)(address - images[i].base);
+    return 0;
 }
 
-// All of the program's own functions keep a frame pointer; a library's need not.
+bool warpstep_is_in_program(uintptr_t address) { return locate(address) != 0; }
+
+// Code that we compiled keeps a frame pointer. Another compiler's may have anything in that
+// register.
+static bool may_be_frame(void *const *frame) {
+    if (!has_plain_code) return frame != NULL;
+    static _Thread_local void *bottom;
+    static _Thread_local size_t size;
+    pthread_attr_t attributes;
+    if (!bottom && !pthread_getattr_np(pthread_self(), &attributes)) {
+        pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+    uintptr_t at = (uintptr_t)frame;
+    return at % sizeof *frame == 0 && at > (uintptr_t)__builtin_frame_address(0) &&
+           at > (uintptr_t)bottom && at < (uintptr_t)bottom + size - sizeof *frame;
+}
+
 void *const *warpstep_outer_frame(void *const *frame) {
+    if (!may_be_frame(frame)) return NULL;
     void *const *outer = frame[0];
-    return is_in_program((uintptr_t)frame[1]) && outer > frame ? outer : NULL;
+    return locate((uintptr_t)frame[1]) && outer > frame && may_be_frame(outer) ? outer : NULL;
 }
 
 void *const *warpstep_frame_holding(uintptr_t address, Caller caller) {
-    if (address < (uintptr_t)__builtin_frame_address(0)) return NULL;
+    if (has_plain_code || address < (uintptr_t)__builtin_frame_address(0)) return NULL;
     void *const *frame = caller.frame;
     while (frame && (uintptr_t)frame < address) frame = warpstep_outer_frame(frame);
     return frame;
 }
 
 Callers warpstep_callers(Caller caller) {
-    Callers callers = {0};
-    uintptr_t address = caller.return_address;
+    // A return address may already belong to the next line.
+    Callers callers = {{locate(caller.return_address - 1)}};
     void *const *frame = caller.frame;
-    for (int i = 0; i < MAX_CALLERS && frame && is_in_program(address); i++) {
-        // A return address may already belong to the next line.
-        callers.addresses[i] = (uint32_t)(address - 1 - load_address);
-        address = (uintptr_t)frame[1];
+    for (int i = 1; i < MAX_CALLERS && callers.addresses[i - 1] && may_be_frame(frame); i++) {
+        callers.addresses[i] = locate((uintptr_t)frame[1] - 1);
         frame = warpstep_outer_frame(frame);
     }
     return callers;
@@ -52,9 +79,8 @@ void warpstep_stop(void) {
 static _Unwind_Reason_Code note_crash_frame(struct _Unwind_Context *context, void *count_pointer) {
     int *count = count_pointer, is_exact = 0;
     uintptr_t address = _Unwind_GetIPInfo(context, &is_exact);
-    if (is_in_program(address))
-        warpstep_link.mailbox->crash_callers.addresses[(*count)++] =
-            (uint32_t)(address - !is_exact - load_address);
+    uint32_t located = locate(address - !is_exact);
+    if (located) warpstep_link.mailbox->crash_callers.addresses[(*count)++] = located;
     return *count < MAX_CALLERS ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
@@ -72,14 +98,36 @@ static void note_crash(int number, siginfo_t *details, void *context) {
 
 static void end_with_parent(void) { prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
-static int note_load_address(struct dl_phdr_info *executable, size_t size, void *context) {
-    (void)size, (void)context;
-    load_address = executable->dlpi_addr;
-    return 1;
+// The first that the loader lists is the executable, and has no name.
+static int find_image(struct dl_phdr_info *loaded, size_t size, void *path) {
+    (void)size;
+    char *real = path ? realpath(loaded->dlpi_name, NULL) : NULL;
+    bool is_wanted = !path || (real && !strcmp(real, path));
+    free(real);
+    Image *image = &images[image_count];
+    for (int i = 0; is_wanted && i < loaded->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &loaded->dlpi_phdr[i];
+        if (segment->p_type != PT_LOAD) continue;
+        uintptr_t start = loaded->dlpi_addr + segment->p_vaddr;
+        *image = (Image){loaded->dlpi_addr, image->start ? image->start : start,
+                         start + segment->p_memsz};
+    }
+    return is_wanted;
 }
 
-void warpstep_watch_process(void) {
-    dl_iterate_phdr(note_load_address, NULL);
+static void find_images(const char *paths) {
+    for (; *paths == '\n' && image_count < MAX_IMAGES; image_count++) {
+        size_t length = strcspn(++paths, "\n");
+        char *path = image_count ? strndup(paths, length) : NULL;
+        dl_iterate_phdr(find_image, path);
+        free(path);
+        paths += length;
+    }
+}
+
+void warpstep_watch_process(const char *image_paths, bool is_partly_plain) {
+    find_images(image_paths);
+    has_plain_code = is_partly_plain;
     end_with_parent();
     pthread_atfork(NULL, NULL, end_with_parent);
 

@@ -1,0 +1,26 @@
+#!/bin/sh
+# Makes the folder that build systems take for a CUDA or ROCm toolkit, in an installed or built
+# lib/warpstep. Every path in it is relative, so the tree can be moved.
+# usage: toolkit.sh RESOURCE_FOLDER WARPSTEP
+set -eu
+toolkit=$1/toolkit
+rm -rf "$toolkit"
+mkdir -p "$toolkit/bin" "$toolkit/lib64" "$toolkit/nvvm/libdevice"
+
+# warpstep acts as the compiler that it is called by.
+ln -sr "$2" "$toolkit/bin/nvcc"
+ln -s nvcc "$toolkit/bin/hipcc"
+ln -s ../sim/include "$toolkit/include"
+ln -s lib64 "$toolkit/lib"
+
+# Each library is a linker script that names the one runtime. The linker then records its whole
+# path, so a program finds it from any shell. OpenMP's library comes along for programs that use it.
+openmp=$(gcc -print-file-name=libomp.so.5)
+[ -e "$openmp" ] && openmp=" AS_NEEDED($(cd "${openmp%/*}" && pwd -P)/libomp.so.5)" || openmp=
+# Those that we lack are here too, since build files name libraries that they never call. A call
+# of one is refused by name.
+for library in cudart.so cudart_static.a cudadevrt.a culibos.a cuda.so nvToolsExt.so amdhip64.so \
+    cublas.so cublas_static.a cublasLt.so cublasLt_static.a curand.so curand_static.a \
+    cufft.so cusparse.so cusolver.so nvrtc.so nvidia-ml.so; do
+    echo "INPUT(../../libhost.so$openmp)" >"$toolkit/lib64/lib$library"
+done
