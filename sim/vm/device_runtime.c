@@ -6,7 +6,7 @@
 
 // Rows of LAUNCH's operand.
 enum { GRID_ROW = 0, BLOCK_ROW = 2, SHARED_ROW = 4, STREAM_ROW = 6, FIRST_ARGUMENT_ROW = 8 };
-enum { MAX_BLOCK_DEPTH = 64, MAX_GRID_HEIGHT = 65535, DEFAULT_BLOCK_SHARED = 48 << 10 };
+enum { MAX_BLOCK_DEPTH = 64, MAX_GRID_HEIGHT = 65535 };
 enum { MAX_DEPTH = 1 << 16, MAX_CHILDREN = 1 << 20 };
 
 static uint64_t allocate_on_heap(const Executor *executor, uint64_t size) {

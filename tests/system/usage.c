@@ -52,7 +52,7 @@ TEST(suggests_what_was_meant) {
     assert_contains(WARPSTEP("learn", "hlao").errors, "08-halo");
     assert_refused(WARPSTEP("xylophone"), "`warpstep --help` lists them");
     assert_refused(WARPSTEP("run", "a.cu", "--shedule=warp"), "did you mean --schedule?");
-    assert_refused(WARPSTEP("run", "a.cu", "-O2"), "run has no option -O2");
+    assert_refused(WARPSTEP("run", "a.cu", "-Z2"), "run has no option -Z2");
 }
 
 TEST(checks_values) {
