@@ -1,6 +1,7 @@
-// Cooperative groups: names for the grid, the block and sets of lanes in a warp.
+// Cooperative groups: names for the grid, a cluster, the block and parts of a block.
 #pragma once
 #include "cuda_runtime.h"
+#include "warpstep/clusters.h"
 
 namespace cooperative_groups {
 
@@ -14,16 +15,25 @@ class thread_group {
     WARPSTEP_DEVICE unsigned long long num_threads() const;
     WARPSTEP_DEVICE unsigned long long size() const { return num_threads(); }
 
-    enum kind { GRID, BLOCK, LANES } __kind;
+    enum kind { GRID, CLUSTER, BLOCK, WARPS, LANES } __kind;
     lanes __members; // of the caller's warp
+    unsigned __size; // of a tile of several warps
 
-    WARPSTEP_DEVICE thread_group(kind which, lanes members) : __kind(which), __members(members) {}
+    WARPSTEP_DEVICE thread_group(kind which, lanes members, unsigned size = 0)
+        : __kind(which), __members(members), __size(size) {}
 };
+
+// A barrier in two halves. Doing all of it in the second keeps every promise that it makes.
+#define WARPSTEP_SPLIT_BARRIER                                                                     \
+    struct arrival_token {};                                                                       \
+    static WARPSTEP_DEVICE arrival_token barrier_arrive() { return {}; }                           \
+    static WARPSTEP_DEVICE void barrier_wait(arrival_token &&) { sync(); }
 
 class thread_block : public thread_group {
   public:
     WARPSTEP_DEVICE thread_block() : thread_group(BLOCK, ~lanes()) {}
     static WARPSTEP_DEVICE void sync() { __syncthreads(); }
+    WARPSTEP_SPLIT_BARRIER
     static WARPSTEP_DEVICE unsigned thread_rank() {
         return (threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x;
     }
@@ -40,6 +50,16 @@ class grid_group : public thread_group {
     WARPSTEP_DEVICE grid_group() : thread_group(GRID, ~lanes()) {}
     static WARPSTEP_DEVICE bool is_valid() { return __warpstep_special(WARPSTEP_IS_COOPERATIVE); }
     static WARPSTEP_DEVICE void sync() { __warpstep_grid_barrier(); }
+    WARPSTEP_SPLIT_BARRIER
+    static WARPSTEP_DEVICE dim3 dim_clusters() { return __clusterGridDimInClusters(); }
+    static WARPSTEP_DEVICE dim3 cluster_index() { return __clusterIdx(); }
+    static WARPSTEP_DEVICE unsigned long long num_clusters() {
+        return num_blocks() / __clusterSizeInBlocks();
+    }
+    static WARPSTEP_DEVICE unsigned long long cluster_rank() {
+        dim3 at = cluster_index(), size = dim_clusters();
+        return ((unsigned long long)at.z * size.y + at.y) * size.x + at.x;
+    }
     static WARPSTEP_DEVICE unsigned long long block_rank() {
         return ((unsigned long long)blockIdx.z * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x;
     }
@@ -62,6 +82,42 @@ class grid_group : public thread_group {
     static WARPSTEP_DEVICE dim3 thread_index() {
         return {blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
                 blockIdx.z * blockDim.z + threadIdx.z};
+    }
+};
+
+// Blocks that are resident together, and can use one another's shared memory.
+class cluster_group : public thread_group {
+  public:
+    struct arrival_token {};
+    WARPSTEP_DEVICE cluster_group() : thread_group(CLUSTER, ~lanes()) {}
+    static WARPSTEP_DEVICE arrival_token barrier_arrive() {
+        return __cluster_barrier_arrive(), arrival_token{};
+    }
+    static WARPSTEP_DEVICE void barrier_wait(arrival_token && = {}) { __cluster_barrier_wait(); }
+    static WARPSTEP_DEVICE void sync() { barrier_wait(barrier_arrive()); }
+    static WARPSTEP_DEVICE unsigned block_rank() { return __clusterRelativeBlockRank(); }
+    static WARPSTEP_DEVICE unsigned num_blocks() { return __clusterSizeInBlocks(); }
+    static WARPSTEP_DEVICE unsigned thread_rank() {
+        return block_rank() * thread_block::size() + thread_block::thread_rank();
+    }
+    static WARPSTEP_DEVICE unsigned num_threads() { return num_blocks() * thread_block::size(); }
+    static WARPSTEP_DEVICE unsigned size() { return num_threads(); }
+    static WARPSTEP_DEVICE dim3 block_index() { return __clusterRelativeBlockIdx(); }
+    static WARPSTEP_DEVICE dim3 dim_blocks() { return __clusterDim(); }
+    static WARPSTEP_DEVICE dim3 thread_index() {
+        dim3 at = block_index();
+        return {at.x * blockDim.x + threadIdx.x, at.y * blockDim.y + threadIdx.y,
+                at.z * blockDim.z + threadIdx.z};
+    }
+    static WARPSTEP_DEVICE dim3 dim_threads() {
+        dim3 size = dim_blocks();
+        return {size.x * blockDim.x, size.y * blockDim.y, size.z * blockDim.z};
+    }
+    static WARPSTEP_DEVICE unsigned query_shared_rank(const void *pointer) {
+        return __cluster_query_shared_rank(pointer);
+    }
+    template <class T> static WARPSTEP_DEVICE T *map_shared_rank(T *pointer, int rank) {
+        return (T *)__cluster_map_shared_rank((const void *)pointer, rank);
     }
 };
 
@@ -129,17 +185,11 @@ class coalesced_group : public thread_group {
 };
 
 // `Size` neighbouring lanes.
-template <unsigned Size, class Parent = void> class thread_block_tile : public coalesced_group {
-    static_assert(Size > 0 && (Size & (Size - 1)) == 0, "a tile's size must be a power of two");
-    static_assert(Size <= warpSize, "a tile wider than a warp is not supported");
-
+template <unsigned Size, bool is_wide = (Size > warpSize)> class __tile : public coalesced_group {
   public:
-    WARPSTEP_DEVICE thread_block_tile(unsigned rank, unsigned count)
+    WARPSTEP_DEVICE __tile(unsigned rank, unsigned count)
         : coalesced_group(~lanes() >> (warpSize - Size) << (__warpstep::lane() & -Size), rank,
                           count) {}
-    template <class Other>
-    WARPSTEP_DEVICE thread_block_tile(const thread_block_tile<Size, Other> &tile)
-        : coalesced_group(tile) {}
     static WARPSTEP_DEVICE unsigned thread_rank() { return __warpstep::lane() & (Size - 1); }
     static WARPSTEP_DEVICE constexpr unsigned num_threads() { return Size; }
     static WARPSTEP_DEVICE constexpr unsigned size() { return Size; }
@@ -158,18 +208,92 @@ template <unsigned Size, class Parent = void> class thread_block_tile : public c
     }
 };
 
-#define WARPSTEP_BY_KIND(call)                                                                     \
+// Each tile of each size has a named barrier of its own, after the program's 16.
+WARPSTEP_DEVICE unsigned __sync_warps(unsigned size, bool predicate = false) {
+    unsigned number = 16 + (1024 + thread_block::thread_rank()) / size;
+    return __warpstep_named_barrier(WARPSTEP_BARRIER_TILE, number, size, predicate);
+}
+
+// Through this, the warps of a tile pass values of up to 32 bytes.
+WARPSTEP_DEVICE void *__warp_slot(unsigned warp) {
+    __shared__ __align__(16) char tile_scratch[32][32];
+    return tile_scratch[warp];
+}
+
+// `Size` threads, in neighbouring warps.
+template <unsigned Size> class __tile<Size, true> : public thread_group {
+    unsigned meta_rank, meta_size;
+
+  public:
+    WARPSTEP_DEVICE __tile(unsigned rank, unsigned count)
+        : thread_group(WARPS, ~lanes(), Size), meta_rank(rank), meta_size(count) {}
+    static WARPSTEP_DEVICE void sync() { __sync_warps(Size); }
+    static WARPSTEP_DEVICE unsigned thread_rank() { return thread_block::thread_rank() % Size; }
+    static WARPSTEP_DEVICE constexpr unsigned num_threads() { return Size; }
+    static WARPSTEP_DEVICE constexpr unsigned size() { return Size; }
+    WARPSTEP_DEVICE unsigned meta_group_rank() const { return meta_rank; }
+    WARPSTEP_DEVICE unsigned meta_group_size() const { return meta_size; }
+    static WARPSTEP_DEVICE int any(int predicate) { return __sync_warps(Size, predicate) != 0; }
+    static WARPSTEP_DEVICE int all(int predicate) { return __sync_warps(Size, !predicate) == 0; }
+
+    // One lane of each warp offers a value. Each thread gets those of the warps from `first` up to,
+    // but without, `end`, combined in order; if there are none, it keeps its own.
+    template <class T, class Operation>
+    static WARPSTEP_DEVICE T __combine_warps(T value, unsigned lane, unsigned first, unsigned end,
+                                             Operation operation) {
+        static_assert(sizeof(T) <= 32, "a tile of several warps passes values of up to 32 bytes");
+        unsigned own = thread_block::thread_rank() / warpSize, base = own & -(Size / warpSize);
+        if (__warpstep::lane() == lane) *(T *)__warp_slot(own) = value;
+        sync();
+        if (first < end) value = *(T *)__warp_slot(base + first);
+        for (unsigned warp = first + 1; warp < end; warp++)
+            value = operation(value, *(T *)__warp_slot(base + warp));
+        sync();
+        return value;
+    }
+    template <class T> static WARPSTEP_DEVICE T shfl(T value, unsigned rank) {
+        unsigned warp = rank % Size / warpSize;
+        return __combine_warps(value, rank % warpSize, warp, warp + 1, [](T a, T) { return a; });
+    }
+};
+
+template <unsigned Size, class Parent = void> class thread_block_tile : public __tile<Size> {
+    static_assert(Size > 0 && Size <= 1024 && (Size & (Size - 1)) == 0,
+                  "a tile's size must be a power of two, up to 1024");
+
+  public:
+    WARPSTEP_DEVICE thread_block_tile(unsigned rank, unsigned count) : __tile<Size>(rank, count) {}
+    template <class Other>
+    WARPSTEP_DEVICE thread_block_tile(const thread_block_tile<Size, Other> &tile)
+        : __tile<Size>(tile) {}
+};
+
+// GPUs before compute capability 8.0 needed the program to give wide tiles this much shared memory.
+template <unsigned MostThreads = 1024> struct block_tile_memory {};
+
+#define WARPSTEP_BY_KIND(call, of_warps)                                                           \
     if (__kind == LANES) return coalesced_group(__members).call;                                   \
+    if (__kind == WARPS) return of_warps;                                                          \
+    if (__kind == CLUSTER) return cluster_group::call;                                             \
     if (__kind == BLOCK) return thread_block::call;                                                \
     return grid_group::call
-WARPSTEP_DEVICE void thread_group::sync() const { WARPSTEP_BY_KIND(sync()); }
-WARPSTEP_DEVICE unsigned long long thread_group::thread_rank() const {
-    WARPSTEP_BY_KIND(thread_rank());
+WARPSTEP_DEVICE void thread_group::sync() const {
+    WARPSTEP_BY_KIND(sync(), (void)__sync_warps(__size));
 }
-WARPSTEP_DEVICE unsigned long long thread_group::num_threads() const { WARPSTEP_BY_KIND(size()); }
+WARPSTEP_DEVICE unsigned long long thread_group::thread_rank() const {
+    WARPSTEP_BY_KIND(thread_rank(), thread_block::thread_rank() % __size);
+}
+WARPSTEP_DEVICE unsigned long long thread_group::num_threads() const {
+    WARPSTEP_BY_KIND(size(), __size);
+}
 
 WARPSTEP_DEVICE grid_group this_grid() { return {}; }
 WARPSTEP_DEVICE thread_block this_thread_block() { return {}; }
+template <unsigned MostThreads>
+WARPSTEP_DEVICE thread_block this_thread_block(block_tile_memory<MostThreads> &) {
+    return {};
+}
+WARPSTEP_DEVICE cluster_group this_cluster() { return {}; }
 WARPSTEP_DEVICE thread_block_tile<1> this_thread() { return {0, 1}; }
 WARPSTEP_DEVICE coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 

@@ -7,9 +7,14 @@ namespace cooperative_groups {
 template <unsigned Size, class Parent, class T, class Operation>
 WARPSTEP_DEVICE T reduce(const thread_block_tile<Size, Parent> &tile, T value,
                          Operation operation) {
-    for (unsigned distance = Size / 2; distance > 0; distance /= 2)
-        value = operation(value, tile.shfl_xor(value, distance));
-    return value;
+    if constexpr (Size > warpSize) {
+        value = reduce(thread_block_tile<warpSize>(0, 1), value, operation);
+        return tile.__combine_warps(value, 0, 0, Size / warpSize, operation);
+    } else {
+        for (unsigned distance = Size / 2; distance > 0; distance /= 2)
+            value = operation(value, tile.shfl_xor(value, distance));
+        return value;
+    }
 }
 
 template <class T, class Operation>

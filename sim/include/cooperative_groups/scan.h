@@ -17,8 +17,8 @@ WARPSTEP_OPERATION(bit_xor, a ^ b)
 WARPSTEP_OPERATION(less, __warpstep::select(b < a, b, a))
 WARPSTEP_OPERATION(greater, __warpstep::select(a < b, b, a))
 
-template <class Group, class T, class Operation = plus<T>>
-WARPSTEP_DEVICE T inclusive_scan(const Group &group, T value, Operation operation = {}) {
+template <class Group, class T, class Operation>
+WARPSTEP_DEVICE T __scan_lanes(const Group &group, T value, Operation operation) {
     for (unsigned distance = 1; distance < group.size(); distance *= 2) {
         T below = group.shfl_up(value, distance);
         if (group.thread_rank() >= distance) value = operation(value, below);
@@ -26,9 +26,39 @@ WARPSTEP_DEVICE T inclusive_scan(const Group &group, T value, Operation operatio
     return value;
 }
 
+template <class Tile, class T, class Operation>
+WARPSTEP_DEVICE T __scan_warps(const Tile &tile, T value, Operation operation) {
+    unsigned warp = tile.thread_rank() / warpSize;
+    value = __scan_lanes(__tile<warpSize>(0, 1), value, operation);
+    T before = tile.__combine_warps(value, warpSize - 1, 0, warp, operation);
+    return warp ? operation(before, value) : value;
+}
+
+// The value of the member before the caller.
+template <class T> WARPSTEP_DEVICE T __below(const coalesced_group &group, T value) {
+    return group.shfl_up(value, 1);
+}
+
+template <unsigned Size, class T>
+WARPSTEP_DEVICE T __below(const __tile<Size, true> &tile, T value) {
+    unsigned warp = tile.thread_rank() / warpSize;
+    T within = __tile<warpSize>(0, 1).shfl_up(value, 1);
+    T across = tile.__combine_warps(value, warpSize - 1, warp - (warp > 0), warp,
+                                    [](T a, T) { return a; });
+    return __warpstep::lane() ? within : across;
+}
+
+template <class Group, class T, class Operation = plus<T>>
+WARPSTEP_DEVICE T inclusive_scan(const Group &group, T value, Operation operation = {}) {
+    if constexpr (__is_base_of(coalesced_group, Group))
+        return __scan_lanes(group, value, operation);
+    else
+        return __scan_warps(group, value, operation);
+}
+
 template <class Group, class T, class Operation = plus<T>>
 WARPSTEP_DEVICE T exclusive_scan(const Group &group, T value, Operation operation = {}) {
-    T below = group.shfl_up(inclusive_scan(group, value, operation), 1);
+    T below = __below(group, inclusive_scan(group, value, operation));
     return group.thread_rank() == 0 ? T{} : below;
 }
 
@@ -64,7 +94,7 @@ WARPSTEP_DEVICE T inclusive_scan_update(const Group &group, Atomic &&atomic, T v
 template <class Group, class Atomic, class T, class Operation = plus<T>>
 WARPSTEP_DEVICE T exclusive_scan_update(const Group &group, Atomic &&atomic, T value,
                                         Operation operation = {}) {
-    T inclusive = inclusive_scan(group, value, operation), below = group.shfl_up(inclusive, 1);
+    T inclusive = inclusive_scan(group, value, operation), below = __below(group, inclusive);
     T before = __update_once(group, atomic, inclusive, operation);
     return operation(before, group.thread_rank() == 0 ? T{} : below);
 }
