@@ -94,7 +94,7 @@ typedef enum {
     IDIOM_READS_FLAG = 1 << 1,      // a volatile load that tests a flag, or that a seqlock guards
     IDIOM_STARTS_UPDATE = 1 << 2,   // a load of a cell that the thread goes on to store to
     IDIOM_READ_ONLY = 1 << 3,       // a load through the read-only cache: __ldg
-    IDIOM_IS_TESTED = 1 << 4,       // an atomic whose result is compared with something
+    IDIOM_IS_TESTED = 1 << 4,       // an atomic whose result is tested for equality
     IDIOM_COUNTS_ARRIVALS = 1 << 5, // and then its word is used plainly: the last to come resets it
 } Idiom;
 
@@ -160,7 +160,7 @@ typedef enum {
     UPDATE_OTHER, // best = max(best, mine)
 } UpdateKind;
 
-// A load, and a later store to the same cell, neither of them atomic.
+// A load, and a later write to the same cell, which together are not one atomic step.
 typedef struct {
     Site load, store;
     UpdateKind kind;

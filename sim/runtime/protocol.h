@@ -174,8 +174,9 @@ typedef struct {
     Callers callers;
     uint8_t kind, order; // AccessKind, WarpstepOrder
     uint8_t is_undefined, origin;
-    uint8_t is_free; // the address was given to free or delete
-    uint32_t copy;   // that brought the undefined bytes; 0 if they lie in managed memory
+    uint8_t is_free;  // the address was given to free or delete
+    uint8_t is_fence; // and no access: it has only an order
+    uint32_t copy;    // that brought the undefined bytes; 0 if they lie in managed memory
 } HostAccess;
 
 enum { LOG_CAPACITY = 4096, WINDOW_BYTES = 1 << 20, PAGE_STEP = 1 << 16 };
@@ -198,6 +199,9 @@ typedef struct {
     int start_error; // an errno
     uint64_t crash_address;
     Callers crash_callers;
+
+    uint32_t timed_simulator;    // it read its own clock before and after a launch
+    uint32_t callback_signalled; // the last host function told some thread that it has run
 
     uint32_t log_length;
     HostAccess log[LOG_CAPACITY];

@@ -32,8 +32,8 @@ enum {
     DEFAULT_MAX_STEPS = 50 * 1000 * 1000,
 };
 
-// The race checker has 18 bits for a site, of which the host gets the last quarter.
-enum { FIRST_HOST_SITE = 3 << 16 };
+// The race checker has 17 bits for a site, of which the host gets the last quarter.
+enum { FIRST_HOST_SITE = 3 << 15 };
 
 typedef struct {
     unsigned warp_size; // 32 or 64

@@ -201,6 +201,7 @@ typedef struct {
     // set aside, and block_resume says when it is back.
     void (*operation_begin)(void *context, const Operation *operation);
     void (*range_access)(void *context, const RangeAccess *access);
+    void (*host_fence)(void *context, const Operation *operation, WarpstepOrder order);
     void (*object_freed)(void *context, const Object *object);
     void (*host_fault)(void *context, const HostFault *fault);
     // The last event. The program has exited of its own accord, or else crashed or been stopped.

@@ -58,9 +58,10 @@ WARPSTEP_HINTED_STORE(__stcg, typename __warpstep::uncached<T>::type)
 WARPSTEP_HINTED_STORE(__stcs, T)
 WARPSTEP_HINTED_STORE(__stwt, typename __warpstep::uncached<T>::type)
 
+// The step forward and back keeps LLVM from folding the two casts into none.
 template <class T> WARPSTEP_DEVICE T __ldg(const T *address) {
-    typedef __attribute__((address_space(WARPSTEP_READ_ONLY_SPACE))) const void *ReadOnly;
-    return *(const T *)(ReadOnly)address;
+    typedef __attribute__((address_space(WARPSTEP_READ_ONLY_SPACE))) const char *ReadOnly;
+    return *(const T *)((const char *)((ReadOnly)address + 1) - 1);
 }
 
 #define WARPSTEP_SPACE_TEST(name, holds)                                                           \
