@@ -5,7 +5,6 @@
 #include "cuda_fp16.h"
 #include "warpstep/matrices.h"
 
-#include <type_traits>
 #include <utility>
 
 struct __warpstep_fragment {
@@ -56,9 +55,9 @@ WARPSTEP_CELL(int, int, S32, 0, void);
 #undef WARPSTEP_CELL
 
 template <class Use, int m, int n, int k, class T, class Layout = void> struct fragment {
-    static constexpr int __operand = std::is_same_v<Use, matrix_a>   ? WARPSTEP_A
-                                     : std::is_same_v<Use, matrix_b> ? WARPSTEP_B
-                                                                     : WARPSTEP_C;
+    static constexpr int __operand = __is_same(Use, matrix_a)   ? WARPSTEP_A
+                                     : __is_same(Use, matrix_b) ? WARPSTEP_B
+                                                                : WARPSTEP_C;
     static constexpr bool __is_sum = __operand == WARPSTEP_C;
     static_assert((k == 16 && m * n == 256 && m >= 8 && n >= 8) || (k == 8 && m == 16 && n == 16) ||
                       (k == 4 && m == 8 && n == 8),
@@ -67,7 +66,7 @@ template <class Use, int m, int n, int k, class T, class Layout = void> struct f
     static_assert(__is_sum || __cell<T>::k == k,
                   "matrix_a and matrix_b hold half, __nv_bfloat16 or chars with k = 16, "
                   "precision::tf32 with k = 8, or double with k = 4");
-    static_assert(__is_sum == std::is_void_v<Layout>,
+    static_assert(__is_sum == __is_same(Layout, void),
                   "matrix_a and matrix_b need row_major or col_major; an accumulator has neither");
 
     using element_type = T;
@@ -77,7 +76,7 @@ template <class Use, int m, int n, int k, class T, class Layout = void> struct f
                                                             : k * n) /
                                    32;
     // Older GPUs needed 16 halves in each lane. An H100 fills the spare ones with copies.
-    enum { num_elements = !__is_sum && std::is_same_v<T, __half> ? 16 : __cells };
+    enum { num_elements = !__is_sum && __is_same(T, __half) ? 16 : __cells };
     enum { num_storage_elements = num_elements };
     alignas(4) alignas(storage_element_type) storage_element_type x[num_elements];
 
@@ -125,8 +124,8 @@ WARPSTEP_DEVICE void load_matrix_sync(fragment<Use, m, n, k, T, Layout> &f,
     using Fragment = fragment<Use, m, n, k, T, Layout>;
     static_assert(!Fragment::__is_sum,
                   "loading an accumulator needs mem_row_major or mem_col_major");
-    f.__take(__warpstep_load_matrix(
-        Fragment::template __in_memory<std::is_same_v<Layout, col_major>>, cells, stride));
+    f.__take(__warpstep_load_matrix(Fragment::template __in_memory<(__is_same(Layout, col_major))>,
+                                    cells, stride));
 }
 
 template <int m, int n, int k, class T>
@@ -160,15 +159,14 @@ WARPSTEP_DEVICE void mma_sync(fragment<accumulator, m, n, k, D> &d,
                               const fragment<matrix_b, m, n, k, T, LayoutB> &b,
                               const fragment<accumulator, m, n, k, C> &c, bool saturates = false) {
     using Sum = typename __cell<T>::sum;
-    static_assert(
-        (std::is_same_v<C, Sum> || (std::is_same_v<C, T> && std::is_same_v<T, __half>)) &&
-            (std::is_same_v<D, Sum> || (std::is_same_v<D, T> && std::is_same_v<T, __half>)),
-        "the accumulator's type does not go with that of the other two matrices");
+    static_assert((__is_same(C, Sum) || (__is_same(C, T) && __is_same(T, __half))) &&
+                      (__is_same(D, Sum) || (__is_same(D, T) && __is_same(T, __half))),
+                  "the accumulator's type does not go with that of the other two matrices");
     constexpr WarpstepMatrices plain = {
         m, n, k, {__cell<T>::type, __cell<T>::type, __cell<C>::type, __cell<D>::type}, 0};
     constexpr long long wrapping = __builtin_bit_cast(long long, plain);
     constexpr long long saturating = wrapping | (long long)WARPSTEP_SATURATES << 56;
-    if (std::is_same_v<D, int> && saturates)
+    if (__is_same(D, int) && saturates)
         d.__take(__warpstep_mma(saturating, WARPSTEP_WORDS_OF(a), WARPSTEP_WORDS_OF(b),
                                 WARPSTEP_WORDS_OF(c)));
     else

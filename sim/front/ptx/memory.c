@@ -53,8 +53,8 @@ LLVMValueRef ptx_unpack_shared(Ptx *ptx, LLVMValueRef packed) {
 }
 
 bool ptx_take_space(Ptx *ptx) {
-    int space = ptx_take_one_of(ptx, "global const local shared shared::cta shared::cluster");
-    return space >= 3;
+    int space = ptx_take_one_of(ptx, "shared shared::cta shared::cluster global const local");
+    return space >= 0 && space < 3;
 }
 
 static void convert_address(Ptx *ptx) {
