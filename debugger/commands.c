@@ -1,13 +1,94 @@
 // What each key does. The table of them is in keys.h.
-#include "debugger/keys.h"
+#include "debugger/commands.h"
+
+#include "debugger/labels.h"
+#include "debugger/stops.h"
 
 // ---- Moving
 
+void go_to_stop(Debugger *debugger, Stop stop) {
+    debugger_go(debugger, stop.position);
+    if (stop.kind != STOP_PROBE) return;
+    debugger->by_thread = true;
+    debugger->hold = LARGER(debugger->hold, THREAD_IS_SUGGESTED);
+    if (debugger->cursor.kind == CURSOR_THREAD) debugger->cursor.index = stop.thread;
+    debugger->thread = stop.thread;
+}
+
+// To the chosen thread's next line, or its next one within fewer than `depth_limit` calls.
+static bool step_one_thread(Debugger *debugger, Direction direction, unsigned depth_limit) {
+    Position from = debugger->scene.position;
+    Goal goal = {.thread = chosen_thread(debugger), .depth_limit = depth_limit};
+    Stop stop = seek_goal(debugger, from, direction, goal, (Stop){0});
+    if (stop.kind == STOP_PROBE) {
+        go_to_stop(debugger, stop);
+        return true;
+    }
+    debugger_refresh(debugger);
+    set_notice(debugger, "Thread %s runs no %s line in this block.",
+               thread_label(&debugger->scene, goal.thread).text,
+               direction == FORWARDS ? "later" : "earlier");
+    return false;
+}
+
+// Of the line that the chosen thread has just run, or else of the one where it stands.
+static unsigned present_nesting(const Debugger *debugger) {
+    if (!debugger->scene.block) return 0;
+    Viewpoint view = viewpoint_of(debugger, chosen_thread(debugger));
+    return thread_nesting(view.block, view.thread, view.earlier_pc);
+}
+
+static void step_over(Debugger *debugger, Direction direction) {
+    step_one_thread(debugger, direction, present_nesting(debugger) + 1);
+}
+
+static void step_out(Debugger *debugger, Direction direction) {
+    unsigned nesting = present_nesting(debugger);
+    if (nesting > 0)
+        step_one_thread(debugger, direction, nesting);
+    else
+        set_notice(debugger, "The thread is in the kernel itself, not in a call.");
+}
+
+static void toggle_following(Debugger *debugger, Direction direction) {
+    (void)direction;
+    debugger->thread = chosen_thread(debugger);
+    debugger->hold = debugger->hold == THREAD_IS_FOLLOWED ? THREAD_IS_FREE : THREAD_IS_FOLLOWED;
+    set_notice(debugger,
+               debugger->hold == THREAD_IS_FREE
+                   ? "No longer following thread %s."
+                   : "Following thread %s: s and n go to its next line.",
+               thread_label(&debugger->scene, debugger->thread).text);
+}
+
+bool go_to_first_nan(Debugger *debugger) {
+    Label holder;
+    Stop stop = seek_first_nan(debugger, &holder);
+    if (stop.kind != STOP_PROBE) {
+        debugger_refresh(debugger);
+        set_notice(debugger, stop.kind == STOP_INTERRUPTED ? "Stopped searching."
+                                                           : "No kernel makes or stores a NaN.");
+        return false;
+    }
+    go_to_stop(debugger, stop);
+    set_notice(debugger, "The first NaN: thread %s has just put it in %s, on line %d.",
+               thread_label(&debugger->scene, stop.thread).text, holder.text,
+               scene_place(&debugger->scene, debugger->scene.move.pc).line);
+    return true;
+}
+
+static void find_nan(Debugger *debugger, Direction direction) {
+    (void)direction;
+    go_to_first_nan(debugger);
+}
+
 bool debugger_step(Debugger *debugger, Stride stride, Direction direction) {
+    debugger->stride = stride;
+    if (debugger->hold == THREAD_IS_FOLLOWED && stride <= BY_LINE)
+        return step_one_thread(debugger, direction, 0);
     Position from = debugger->scene.position;
     Position to = position_step(debugger->recording, from, stride, direction);
     debugger_go(debugger, to);
-    debugger->stride = stride;
     debugger->by_thread = stride == BY_THREAD;
     if (position_compare(from, to) != 0) return true;
     if (stride == BY_BLOCK)
@@ -61,35 +142,6 @@ static void step_host(Debugger *debugger, Direction direction) {
     const Turn *to = &recording->turns[turn];
     uint64_t moves = to->started ? SMALLER(to->started + 1, to->ended) : 0;
     debugger_go(debugger, position_after(recording, to->launch, moves));
-}
-
-static void choose_watched_cell(Debugger *debugger, Watch watch) {
-    const Scene *scene = &debugger->scene;
-    const Array *arrays = watch.is_shared ? scene->shared : scene->buffers;
-    for (ptrdiff_t i = 0; i < arrlen(arrays); i++)
-        if (array_contains(&arrays[i], watch.object, watch.offset))
-            choose_cell(debugger, &arrays[i], array_cell_at(&arrays[i], watch.offset));
-}
-
-static void resume(Debugger *debugger, Direction direction) {
-    Stop stop = search_stop(debugger->recording, debugger->scene.position, direction,
-                            &debugger->triggers, debugger->options.record.progress);
-    debugger_go(debugger, stop.position);
-    if (stop.kind == STOP_INTERRUPTED) set_notice(debugger, "Stopped searching.");
-    if (stop.kind == STOP_WRITE) {
-        debugger->by_thread = true;
-        choose_watched_cell(debugger, debugger->triggers.watches[stop.index]);
-    }
-    if (stop.kind != STOP_NOTHING) return;
-    size_t findings = arrlenu(debugger->recording->findings.list);
-    // Those in host code have no step to stop at.
-    for (size_t i = 0; direction == FORWARDS && i < findings; i++)
-        if (debugger->recording->findings.list[i].operation == 0) debugger->topic = TOPIC_FINDINGS;
-    set_notice(debugger, "Ran %s. %s",
-               direction == FORWARDS ? "to the end of the last launch" : "back to the start",
-               findings
-                   ? label_format("View 8 lists its %s.", amount(findings, "finding").text).text
-                   : "There are no findings.");
 }
 
 // Runs to the nearest line that does such a thing, and opens the view of it.
@@ -151,7 +203,7 @@ void go_to_writer(Debugger *debugger, Position from, const Array *array, uint64_
     }
 }
 
-static bool has_cell(Debugger *debugger) {
+bool has_cell(Debugger *debugger) {
     if (debugger->cursor.kind != CURSOR_CELL)
         set_notice(debugger, "Choose a cell of an array first, with the arrow keys or the mouse.");
     return debugger->cursor.kind == CURSOR_CELL;
@@ -179,54 +231,10 @@ static void find_writer(Debugger *debugger, Direction direction) {
     go_to_writer(debugger, from, &cursor.array, cursor.index);
 }
 
-// ---- Breakpoints and watches
+// ---- Choosing
 
-static void toggle_watch(Debugger *debugger, Direction direction) {
-    (void)direction;
-    if (!has_cell(debugger)) return;
-    const Cursor *cursor = &debugger->cursor;
-    Watch cell = watch_cell(&cursor->array, cursor->index, debugger->scene.position);
-    Label name = array_cell_name(&cursor->array, cursor->index);
-    ptrdiff_t found = find_watch(&debugger->triggers, cell);
-    if (found >= 0)
-        arrdel(debugger->triggers.watches, found);
-    else
-        arrput(debugger->triggers.watches, cell);
-    set_notice(debugger,
-               found >= 0 ? "No longer watching %s."
-                          : "Watching %s: c and C stop where a thread writes it.",
-               name.text);
-}
-
-static Place chosen_line(const Debugger *debugger) {
+Place chosen_line(const Debugger *debugger) {
     return debugger->line_cursor.file ? debugger->line_cursor : current_place(debugger);
-}
-
-static bool is_device_line(const Debugger *debugger, Place line) {
-    const Kernel *kernels = debugger->program->module->kernels;
-    for (ptrdiff_t i = 0; i < arrlen(kernels); i++)
-        if (kernel_has_line(debugger->recording->stage, &kernels[i], line)) return true;
-    return false;
-}
-
-static void toggle_breakpoint(Debugger *debugger, Direction direction) {
-    Place line = chosen_line(debugger);
-    ptrdiff_t found = find_breakpoint(&debugger->triggers, line);
-    if (direction == BACKWARDS) {
-        clear_breakpoints(debugger);
-        set_notice(debugger, "Cleared all breakpoints and watches.");
-    } else if (found >= 0) {
-        free((char *)debugger->triggers.breakpoints[found].file);
-        arrdel(debugger->triggers.breakpoints, found);
-        set_notice(debugger, "Removed the breakpoint on line %d.", line.line);
-    } else if (is_device_line(debugger, line)) {
-        arrput(debugger->triggers.breakpoints,
-               ((Place){.file = format_text("%s", line.file), .line = line.line}));
-        set_notice(debugger, "Breakpoint on line %d: c and C stop once it has run.", line.line);
-    } else {
-        set_notice(debugger, "No thread starts a step on line %d. j and k choose a line.",
-                   line.line);
-    }
 }
 
 static void choose_line(Debugger *debugger, Direction direction) {
@@ -240,6 +248,8 @@ static void choose_line(Debugger *debugger, Direction direction) {
 static void choose_nothing(Debugger *debugger, Direction direction) {
     (void)direction;
     debugger->cursor.kind = CURSOR_NONE;
+    debugger->hold = THREAD_IS_FREE;
+    debugger->light = LIGHT_NOTHING;
     debugger->line_cursor = (Place){0};
 }
 
@@ -273,4 +283,24 @@ bool debugger_act(Debugger *debugger, Action action, Direction direction) {
     };
     if (COMMANDS[action]) COMMANDS[action](debugger, direction);
     return COMMANDS[action] != NULL;
+}
+
+// ---- Commands that take a line of text
+
+static void ask_place(Debugger *debugger, const char *place) {
+    char *error = debugger_go_to(debugger, place);
+    if (error) set_notice(debugger, "Cannot go there: %s.", error);
+    free(error);
+}
+
+const Question *question_of(Action action) {
+    static const Question QUESTIONS[] = {
+        {ACTION_GO_TO, "Go to", "block=1,1  thread=5  line=19  k=3  out[40]  finding", ask_place},
+        {ACTION_PRINT, "Value of", "tile[t - offset], row * n + col, p.x < 0", ask_expression},
+        {ACTION_CONDITION, "Stop at this line if", "threadIdx.x == 5 && sum > 100", ask_condition},
+        {ACTION_WIDTH, "Cells in a row", "a number or an expression; 1 for one strip", ask_width},
+    };
+    for (size_t i = 0; i < COUNT_OF(QUESTIONS); i++)
+        if (QUESTIONS[i].action == action) return &QUESTIONS[i];
+    return NULL;
 }

@@ -35,14 +35,42 @@ static void carry_cursor(Debugger *debugger, const Kernel *previous_kernel) {
             choose_cell(debugger, &arrays[i], array_cell_at(&arrays[i], offset));
 }
 
-void debugger_go(Debugger *debugger, Position position) {
+static void use_chosen_widths(const Debugger *debugger, Array *arrays) {
+    for (Array *array = arrays; array < END_OF(arrays); array++) {
+        uint64_t width = row_choice(debugger, array->name.text).width;
+        if (width) array->width = width;
+    }
+}
+
+static void shape_arrays(Debugger *debugger) {
+    Scene *scene = &debugger->scene;
+    geometry_update(&debugger->geometry, scene->recorded);
+    geometry_apply(&debugger->geometry, scene);
+    use_chosen_widths(debugger, scene->shared);
+    use_chosen_widths(debugger, scene->buffers);
+}
+
+static void capture(Debugger *debugger, Position position) {
     const Kernel *previous_kernel = debugger->scene.kernel;
     scene_free(&debugger->scene);
     survey_update(&debugger->survey, debugger->recording, position);
     scene_capture(&debugger->scene, debugger->recording, position);
+    shape_arrays(debugger);
+    carry_cursor(debugger, previous_kernel);
+}
+
+void debugger_advance(Debugger *debugger, Position position) {
+    scene_advance(&debugger->scene, position);
+    shape_arrays(debugger);
+}
+
+void debugger_refresh(Debugger *debugger) { capture(debugger, debugger->scene.position); }
+
+void debugger_go(Debugger *debugger, Position position) {
+    capture(debugger, position);
     debugger->by_thread = position.held_back > 0;
     debugger->line_cursor = (Place){0};
-    carry_cursor(debugger, previous_kernel);
+    if (debugger->hold == THREAD_IS_SUGGESTED) debugger->hold = THREAD_IS_FREE;
 }
 
 void choose_cell(Debugger *debugger, const Array *array, uint64_t index) {
@@ -119,6 +147,14 @@ static void read_sources(Debugger *debugger) {
     const Place *sites = debugger->program->module->sites;
     for (ptrdiff_t i = 0; i < arrlen(sites); i++)
         if (sites[i].file) sources_get(&debugger->sources, sites[i].file);
+
+    definitions_free(debugger->definitions);
+    debugger->definitions = NULL;
+    // Of two -D options for one name, the last counts.
+    for (size_t i = debugger->options.compile.define_count; i-- > 0;)
+        definitions_add_given(&debugger->definitions, debugger->options.compile.defines[i]);
+    for (const Source *each = debugger->sources; each < END_OF(debugger->sources); each++)
+        if (each->text) definitions_add_file(&debugger->definitions, each->path);
 }
 
 // A place in terms that still mean something in another run.
@@ -150,6 +186,8 @@ static Position find_bookmark(Recording *recording, Bookmark bookmark) {
 static void forget_run(Debugger *debugger) {
     scene_free(&debugger->scene);
     survey_free(&debugger->survey);
+    geometry_free(&debugger->geometry);
+    footprint_free(&debugger->footprint);
     recording_free(debugger->recording);
 }
 
@@ -175,6 +213,7 @@ static bool run_again(Debugger *debugger, bool compiles, Bookmark bookmark) {
         debugger->program = program;
         debugger->cursor.kind = CURSOR_NONE;
         arrfree(debugger->triggers.watches);
+        arrfree(debugger->local_watches);
         read_sources(debugger);
     }
     debugger_go(debugger, find_bookmark(recording, bookmark));
@@ -247,13 +286,6 @@ Debugger *debugger_open(const DebuggerOptions *options, char **error) {
     return debugger;
 }
 
-void clear_breakpoints(Debugger *debugger) {
-    for (ptrdiff_t i = 0; i < arrlen(debugger->triggers.breakpoints); i++)
-        free((char *)debugger->triggers.breakpoints[i].file);
-    arrfree(debugger->triggers.breakpoints);
-    arrfree(debugger->triggers.watches);
-}
-
 void debugger_close(Debugger *debugger) {
     if (!debugger) return;
     forget_run(debugger);
@@ -261,6 +293,9 @@ void debugger_close(Debugger *debugger) {
     sources_free(debugger->sources);
     if (debugger->has_hardware) trace_free(&debugger->hardware);
     clear_breakpoints(debugger);
+    definitions_free(debugger->definitions);
+    arrfree(debugger->expressions);
+    arrfree(debugger->choices);
     free(debugger->reload_error);
     free(debugger->notice);
     free(debugger);

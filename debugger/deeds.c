@@ -29,10 +29,8 @@ static bool has_result(const Instruction *instruction) {
     }
 }
 
-bool variable_is_shown(const Scene *scene, unsigned thread, const Variable *variable) {
-    if (!variable->type) return false;
-    if (variable_in_scope(variable, thread_pc(scene_block_of(scene, thread), thread))) return true;
-    if (!scene->has_move || !variable_in_scope(variable, scene->move.pc)) return false;
+bool thread_ran_line(const Scene *scene, unsigned thread) {
+    if (!scene->has_move) return false;
     unsigned warp_size = scene->machine->options.warp_size;
     for (ptrdiff_t i = arrlen(scene->instructions) - 1; i >= 0; i--) {
         const SeenInstruction *seen = &scene->instructions[i];
@@ -43,10 +41,17 @@ bool variable_is_shown(const Scene *scene, unsigned thread, const Variable *vari
     return false;
 }
 
+bool variable_is_shown(const Scene *scene, unsigned thread, const Variable *variable) {
+    if (!variable->type) return false;
+    return variable_in_scope(variable, thread_pc(scene_block_of(scene, thread), thread)) ||
+           (variable_in_scope(variable, scene->move.pc) && thread_ran_line(scene, thread));
+}
+
 const Variable *variable_in_row(const Kernel *kernel, Row row, uint32_t pc) {
     for (ptrdiff_t i = 0; i < arrlen(kernel->variables); i++) {
         const Variable *variable = &kernel->variables[i];
-        if (!variable->in_memory && variable->row == row && variable->type &&
+        if (!variable->in_memory && !variable->is_reference && variable->row == row &&
+            variable->type &&
             (variable_in_scope(variable, pc) || variable_in_scope(variable, pc + 1)))
             return variable;
     }
@@ -65,7 +70,8 @@ static bool has_effect(const Kernel *kernel, uint32_t pc) {
     const Instruction *instruction = &kernel->code[pc];
     if (instruction->opcode < ARITHMETIC_OPCODE_COUNT)
         return variable_in_row(kernel, instruction->result, pc);
-    return instruction->opcode != OP_BRANCH && instruction->opcode != OP_JUMP;
+    return instruction->opcode != OP_BRANCH && instruction->opcode != OP_JUMP &&
+           instruction->opcode != OP_CHECK;
 }
 
 Deed *step_deeds(const Debugger *debugger) {
@@ -95,7 +101,8 @@ bool step_assigned(const Debugger *debugger, unsigned thread, const Variable *va
     const Scene *scene = &debugger->scene;
     unsigned warp_size = scene->machine->options.warp_size;
     // The kernel's arguments are there from the start.
-    if (variable->in_memory || (variable->is_parameter && scene->move.pc == scene->kernel->entry))
+    if (variable->in_memory || variable->is_reference ||
+        (variable->is_parameter && scene->move.pc == scene->kernel->entry))
         return false;
     for (ptrdiff_t i = arrlen(scene->instructions) - 1; i >= 0; i--) {
         const SeenInstruction *seen = &scene->instructions[i];

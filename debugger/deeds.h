@@ -17,9 +17,10 @@ typedef struct {
 
 // By thread; the caller frees it.
 Deed *step_deeds(const Debugger *debugger);
-enum { ANY_THREAD = MAX_BLOCK_THREADS };
 bool step_assigned(const Debugger *debugger, unsigned thread, const Variable *variable);
 
+// Whether the thread took part in the line that the block has just run.
+bool thread_ran_line(const Scene *scene, unsigned thread);
 // Whether it is in scope where the thread stands, or was on the line that the thread has just run.
 bool variable_is_shown(const Scene *scene, unsigned thread, const Variable *variable);
 // The variable that lives in this register, or NULL.

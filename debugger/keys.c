@@ -1,8 +1,8 @@
 #include "debugger/keys.h"
 
 const Key KEY_TABLE[] = {
-#define X(action, forwards, backwards, run, keys, help, hint, priority)                            \
-    {NULL, keys, help, ACTION_##action, #action, forwards, backwards, hint, priority},
+#define X(action, forwards, backwards, run, keys, help, ...)                                       \
+    {NULL, keys, help, ACTION_##action, #action, forwards, backwards, __VA_ARGS__},
 #define HEADING(text) {.heading = text},
     KEYS(X, HEADING){0},
 #undef HEADING

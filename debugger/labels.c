@@ -1,37 +1,73 @@
 #include "debugger/labels.h"
 
-enum { LONGEST_FLOAT = 7 };
-
-Label short_value(const Scene *scene, Value value) {
+static Label rounded_value(const Scene *scene, Value value, int longest) {
     Label label = value_label_in(scene->launch, value);
     if (!value.defined || value.type->kind != TYPE_FLOAT) return label;
-    for (int digits = LONGEST_FLOAT - 2; strlen(label.text) > LONGEST_FLOAT && digits > 1; digits--)
+    for (int digits = LARGER(longest - 2, 3); (int)strlen(label.text) > longest && digits > 1;
+         digits--)
         label = label_format("%.*g", digits, value_number(value));
     return label;
+}
+
+Label short_value(const Scene *scene, Value value) { return rounded_value(scene, value, 7); }
+
+// "0.84" and "-0.52" lose their noughts, and "0.0163" is ".016".
+Label brief_value(const Scene *scene, Value value) {
+    Label label = rounded_value(scene, value, 4);
+    if (strlen(label.text) <= 4 || !value.defined || value.type->kind != TYPE_FLOAT) return label;
+    double number = value_number(value);
+    if (number >= 0.001 && number < 0.1)
+        return label_format("%s", label_format("%.3f", number).text + 1);
+    if (number <= -0.01 && number > -0.995)
+        return label_format("-%s", label_format("%.2f", number).text + 2);
+    return label;
+}
+
+Label variable_part_name(const Variable *variable, uint64_t part) {
+    Array parts = array_of_type(variable->name, variable->type, variable->type->size);
+    return array_cell_name(&parts, part);
 }
 
 Label thread_label(const Scene *scene, unsigned thread) {
     return position_label(scene->recorded->config.block, thread);
 }
 
-static size_t count_visits(const Scene *scene, size_t barrier, size_t first, size_t end) {
+static size_t count_visits(const RecordedBarrier *barriers, size_t barrier, size_t first,
+                           size_t end) {
     size_t visits = 0;
-    for (size_t i = first; i < end; i++)
-        visits += scene->barriers[i].pc == scene->barriers[barrier].pc;
+    for (size_t i = first; i < end; i++) visits += barriers[i].pc == barriers[barrier].pc;
     return visits;
 }
 
-Label iteration_label(const Scene *scene) {
-    size_t count = arrlenu(scene->barriers), now = scene_round_barrier(scene);
-    if (now >= count || scene->position.at_start) return (Label){""};
+size_t barrier_round(const RecordedBarrier *barriers, size_t index, size_t *rounds) {
     // An inner loop starts afresh after a barrier of the loop around it.
-    size_t first = now, end = now + 1;
-    while (first > 0 && scene->barriers[first - 1].counter == scene->barriers[now].counter) first--;
-    while (end < count && scene->barriers[end].counter == scene->barriers[now].counter) end++;
-    if (count_visits(scene, now, first, end) == 1) first = 0, end = count;
-    size_t rounds = count_visits(scene, now, first, end);
-    if (rounds == 1) return (Label){""};
-    return label_format("iteration %zu/%zu", count_visits(scene, now, first, now + 1), rounds);
+    size_t count = arrlenu(barriers), first = index, end = index + 1;
+    while (first > 0 && barriers[first - 1].counter == barriers[index].counter) first--;
+    while (end < count && barriers[end].counter == barriers[index].counter) end++;
+    if (count_visits(barriers, index, first, end) == 1) first = 0, end = count;
+    *rounds = count_visits(barriers, index, first, end);
+    return count_visits(barriers, index, first, index + 1);
+}
+
+Label iteration_label(const Scene *scene) {
+    size_t now = scene_round_barrier(scene), rounds;
+    if (now >= arrlenu(scene->barriers) || scene->position.at_start) return (Label){""};
+    size_t round = barrier_round(scene->barriers, now, &rounds);
+    return rounds == 1 ? (Label){""} : label_format("iteration %zu/%zu", round, rounds);
+}
+
+void append_call_stack(char **text, const Block *block, unsigned thread, uint32_t pc) {
+    enum { MOST_CALLS = 12 };
+    Site *sites = thread_call_stack(block, thread, pc);
+    size_t count = arrlenu(sites);
+    for (size_t i = 0; count > 1 && i < SMALLER(count, MOST_CALLS); i++) {
+        Place place = machine_place(block->launch->machine, sites[i]);
+        const char *function = place.function ? place.function : "?";
+        append_text(text, "%s%.*s:%d", i > 0 ? " ← " : "", (int)strcspn(function, "<"), function,
+                    place.line);
+    }
+    if (count > MOST_CALLS) append_text(text, " ← %zu more", count - MOST_CALLS);
+    arrfree(sites);
 }
 
 const char *collective_name(WarpstepCollective kind) {

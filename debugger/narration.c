@@ -66,14 +66,23 @@ void tell_of_cursor(const Debugger *debugger, char **text) {
     const Scene *scene = &debugger->scene;
     const Cursor *cursor = &debugger->cursor;
     if (cursor->kind == CURSOR_CELL) {
-        append_text(
-            text, "[%s = %s] ", array_cell_name(&cursor->array, cursor->index).text,
-            value_label_in(scene->launch, scene_cell(scene, &cursor->array, cursor->index)).text);
+        const Array *array = &cursor->array;
+        append_text(text, "[%s = %s", array_cell_name(array, cursor->index).text,
+                    value_label_in(scene->launch, scene_cell(scene, array, cursor->index)).text);
+        uint64_t width = array->width ? matrix_width(array) : 0;
+        if (width)
+            append_text(text, ", row %" PRIu64 ", column %s", cursor->index / width,
+                        matrix_column_name(array, cursor->index % width).text);
+        append_text(text, "] ");
     } else if (cursor->kind == CURSOR_THREAD) {
         unsigned thread = (unsigned)cursor->index, warp_size = scene->machine->options.warp_size;
         const Block *block = scene_block_of(scene, thread);
         append_text(text, "[thread %s: ", thread_label(scene, thread).text);
-        if (cursor->variable && variable_is_shown(scene, thread, cursor->variable))
+        if (cursor->expression) {
+            Answer answer = expression_value(viewpoint_of(debugger, thread),
+                                             debugger->expressions[cursor->expression - 1].text);
+            append_text(text, "%s] ", (answer.error.text[0] ? answer.error : answer.text).text);
+        } else if (cursor->variable && variable_is_shown(scene, thread, cursor->variable))
             append_text(text, "%s] ",
                         value_label_in(scene->launch,
                                        variable_cell(block, thread, cursor->variable, cursor->part))

@@ -1,94 +1,155 @@
-// Places written as text, for `--at` and the `g` key: "kernel=scan,block=1,barrier=3".
-#include "debugger/debugger.h"
-
-#include <ctype.h>
-#include <errno.h>
-
-typedef struct {
-    const char *kernel, *cell;
-    uint64_t launch, block, barrier;
-    bool has_launch, has_block, wants_writer;
-    enum { AT_HERE, AT_BARRIER, AT_END, AT_DONE, AT_FINDING } moment;
-} Destination;
-
-static bool parse_count(const char *text, uint64_t *number) {
-    char *end;
-    errno = 0;
-    *number = strtoull(text, &end, 10);
-    return isdigit((unsigned char)*text) && !*end && errno == 0;
-}
-
-static const char *value_of(const char *word, const char *key) {
-    return strncmp(word, key, strlen(key)) == 0 ? word + strlen(key) : NULL;
-}
-
-static bool parse_word(const char *word, Destination *to) {
-    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : word;
-    if (value_of(word, "launch=")) return to->has_launch = parse_count(value, &to->launch);
-    if (value_of(word, "block=") || isdigit((unsigned char)*word))
-        return to->has_block = parse_count(value, &to->block);
-    if (value_of(word, "barrier=") || strcmp(word, "start") == 0) {
-        to->moment = AT_BARRIER;
-        return value == word || parse_count(value, &to->barrier);
-    }
-    to->wants_writer |= value_of(word, "writer=") != NULL;
-    if (value_of(word, "kernel="))
-        to->kernel = value;
-    else if (value_of(word, "writer=") || (value == word && strchr(word, '[')))
-        to->cell = value;
-    else if (strcmp(word, "end") == 0)
-        to->moment = AT_END;
-    else if (strcmp(word, "done") == 0)
-        to->moment = AT_DONE;
-    else if (strcmp(word, "finding") == 0)
-        to->moment = AT_FINDING;
-    else
-        return false;
-    return true;
-}
+// Goes to places written as text, for `--at` and the `g` key: "kernel=scan,block=1,barrier=3".
+#include "debugger/destination.h"
+#include "debugger/labels.h"
+#include "debugger/stops.h"
+#include "sim/files.h"
 
 // With a kernel's name, launches are counted among that kernel's.
 static char *find_launch(const Recording *recording, const Destination *to, size_t *launch) {
-    uint64_t wanted = to->has_launch ? to->launch : 1, seen = 0;
+    uint64_t wanted = to->launch.count ? to->launch.at[0] : 1, seen = 0;
+    const char *kernel = to->kernel.text;
+    bool counts_all = !*kernel || to->is_launch_of_run;
     for (*launch = 0; *launch < arrlenu(recording->launches); ++*launch) {
         const RecordedLaunch *recorded = &recording->launches[*launch];
-        if (!to->kernel && recorded->number + 1 == wanted) return NULL;
-        const char *rest = to->kernel ? value_of(recorded->config.kernel->name, to->kernel) : NULL;
+        const char *name = recorded->config.kernel->name;
+        if (counts_all && recorded->number + 1 == wanted) return NULL;
+        const char *rest = !counts_all && starts_with(name, kernel) ? name + strlen(kernel) : NULL;
         if (rest && (!*rest || *rest == '<') && ++seen == wanted) return NULL;
     }
-    if (!to->kernel) seen = arrlenu(recording->launches);
-    if (seen == 0) return format_text("no kernel called %s was launched", to->kernel);
+    if (counts_all) seen = arrlenu(recording->launches);
+    if (seen == 0) return format_text("no kernel called %s was launched", kernel);
     return format_text("launches go from 1 to %" PRIu64, seen);
 }
 
-static char *find_position(Debugger *debugger, const Destination *to, Position *position) {
-    Recording *recording = debugger->recording;
+// One number is an index with x fastest. False if the extent has no such member.
+static bool find_index(Coordinates coordinates, Extent extent, uint64_t *index) {
+    const uint64_t *at = coordinates.at;
+    *index = at[0] + extent.x * (at[1] + extent.y * at[2]);
+    if (coordinates.count == 1) return *index < extent_volume(extent);
+    return at[0] < extent.x && at[1] < extent.y && at[2] < extent.z;
+}
+
+static char *explain_range(const char *noun, Coordinates coordinates, Extent extent) {
+    uint64_t last = extent_volume(extent) - 1;
+    if (coordinates.count == 1) return format_text("%ss go from 0 to %" PRIu64, noun, last);
+    return format_text("%ss go from %s to %s", noun, position_label(extent, 0).text,
+                       position_label(extent, last).text);
+}
+
+static char *find_block(const Recording *recording, const Destination *to, Position *position) {
+    const RecordedLaunch *launch = &recording->launches[position->launch];
+    uint64_t block;
+    if (!find_index(to->block, launch->config.grid, &block))
+        return explain_range("block", to->block, launch->config.grid);
+    if (!recorded_block(launch, block))
+        return format_text("block %s did not run", position_label(launch->config.grid, block).text);
+    *position = block_start_position(recording, position->launch, block);
+    return NULL;
+}
+
+// The first barrier of that round of a loop.
+static char *find_iteration(const Recording *recording, uint64_t wanted, Position *position) {
+    RecordedBarrier *barriers =
+        recorded_barriers(&recording->launches[position->launch], position->block);
+    size_t count = arrlenu(barriers), found = 0, rounds;
+    while (found < count && (barrier_round(barriers, found, &rounds) != wanted || rounds == 1))
+        found++;
+    arrfree(barriers);
+    if (found == count)
+        return format_text("no loop with a barrier has an iteration %" PRIu64, wanted);
+    barrier_position(recording, position->launch, position->block, found + 1, position);
+    return NULL;
+}
+
+static char *find_position(Recording *recording, const Destination *to, Position *position) {
+    char *error = NULL;
+    if (to->kernel.text[0] || to->launch.count) {
+        size_t launch;
+        error = find_launch(recording, to, &launch);
+        if (!error) *position = launch_start_position(recording, launch);
+    }
+    if (!error && to->block.count) error = find_block(recording, to, position);
+    if (error) return error;
     size_t launch = position->launch;
-    if (to->kernel || to->has_launch) {
-        char *error = find_launch(recording, to, &launch);
-        if (error) return error;
-        *position = launch_start_position(recording, launch);
-    }
-    if (to->has_block) {
-        if (!recorded_block(&recording->launches[launch], to->block))
-            return format_text("block %" PRIu64 " did not run; blocks go from 0 to %" PRIu64,
-                               to->block,
-                               extent_volume(recording->launches[launch].config.grid) - 1);
-        *position = block_start_position(recording, launch, to->block);
-    }
     if (to->moment == AT_END) *position = block_end_position(recording, launch, position->block);
     if (to->moment == AT_DONE) *position = launch_end_position(recording, launch);
+    if (to->moment == AT_ITERATION) return find_iteration(recording, to->number, position);
     if (to->moment == AT_BARRIER &&
-        !barrier_position(recording, launch, position->block, to->barrier, position))
+        !barrier_position(recording, launch, position->block, to->number, position))
         return format_text("block %" PRIu64 " meets at %s", position->block,
                            amount(barriers_reached(recording, *position), "barrier").text);
     return NULL;
 }
 
+// ---- Lines and loop variables
+
+// With no file named, the kernel's own comes first.
+static Place find_line(Debugger *debugger, const Destination *to) {
+    const Scene *scene = &debugger->scene;
+    Place line = {.file = machine_place(scene->machine, scene->kernel->declared).file,
+                  .line = (int)to->line};
+    if (!kernel_has_line(scene->machine, scene->kernel, line)) line.file = NULL;
+    for (const Source *each = debugger->sources; each < END_OF(debugger->sources); each++)
+        if (strcmp(path_name(each->path), path_name(to->file.text)) == 0) line.file = each->path;
+    return line;
+}
+
+// It looks from here on; then from the block's start; then, unless a block is named, anywhere.
+static Stop seek_widely(Debugger *debugger, const Destination *to, Goal goal) {
+    Recording *recording = debugger->recording;
+    Position here = debugger->scene.position;
+    Stop stop = seek_goal(debugger, here, FORWARDS, goal, (Stop){0});
+    if (stop.kind != STOP_NOTHING || to->moment != AT_HERE) return stop;
+    stop = seek_goal(debugger, block_start_position(recording, here.launch, here.block), FORWARDS,
+                     goal, stop);
+    if (stop.kind != STOP_NOTHING || to->block.count) return stop;
+    bool names_launch = to->kernel.text[0] || to->launch.count;
+    goal.in_any_block = true;
+    stop = seek_goal(debugger, launch_start_position(recording, names_launch ? here.launch : 0),
+                     FORWARDS, goal, stop);
+    return names_launch && stop.position.launch != here.launch ? (Stop){0} : stop;
+}
+
+static Position before_move(Recording *recording, Position after) {
+    Position start = block_start_position(recording, after.launch, after.block);
+    if (after.moves == start.moves + 1) return start;
+    return (Position){.launch = after.launch, .block = after.block, .moves = after.moves - 1};
+}
+
+static char *go_to_goal(Debugger *debugger, const Destination *to, unsigned thread) {
+    Goal goal = {.thread = thread, .condition = to->condition};
+    if (to->line) goal.line = find_line(debugger, to);
+    if (!to->line && debugger->scene.block &&
+        expression_value(viewpoint_of(debugger, chosen_thread(debugger)), to->condition).is_true)
+        return NULL;
+    Stop stop = seek_widely(debugger, to, goal);
+    if (stop.kind == STOP_INTERRUPTED) return format_text("stopped searching");
+    if (stop.kind == STOP_NOTHING && !to->line)
+        return format_text("no thread has %s", to->condition);
+    if (stop.kind == STOP_NOTHING)
+        return format_text("%s a step on line %" PRIu64 "%s%s%s",
+                           thread == ANY_THREAD ? "no thread starts" : "that thread never starts",
+                           to->line, to->condition ? " with " : "",
+                           to->condition ? to->condition : "",
+                           to->moment == AT_HERE ? "" : " after that");
+    stop.position.held_back = 0;
+    debugger_go(debugger,
+                to->line ? before_move(debugger->recording, stop.position) : stop.position);
+    if (debugger->hold == THREAD_IS_FREE) {
+        debugger->hold = THREAD_IS_SUGGESTED;
+        debugger->thread = stop.thread;
+    }
+    return NULL;
+}
+
+// ---- Cells
+
 // "#2" is the host's third allocation, whatever the kernel calls it.
 static bool find_array(const Scene *scene, const char *name, Array *array) {
-    uint64_t id;
-    if (name[0] != '#' || !parse_count(name + 1, &id)) return scene_find_array(scene, name, array);
+    if (name[0] != '#') return scene_find_array(scene, name, array);
+    char *end;
+    uint64_t id = strtoull(name + 1, &end, 10);
+    if (*end || end == name + 1 || id > UINT32_MAX) return false;
     Object **objects = scene->machine->memory.objects;
     for (size_t i = 0; i < arrlenu(objects); i++) {
         if (objects[i]->declaration || objects[i]->number != id || objects[i]->is_freed) continue;
@@ -122,47 +183,70 @@ static bool find_cell(const Scene *scene, const char *text, Array *array, uint64
 // With nothing said about when, a writer is sought from the last launch that knows the cell.
 static char *go_to_cell(Debugger *debugger, const Destination *to) {
     Recording *recording = debugger->recording;
-    bool from_end = to->wants_writer && to->moment == AT_HERE && !to->has_block;
-    bool any_launch = from_end && !to->kernel && !to->has_launch;
+    bool from_end = to->wants_writer && to->moment == AT_HERE && !to->block.count && !to->line;
+    bool any_launch = from_end && !to->kernel.text[0] && !to->launch.count;
     size_t launch = any_launch ? arrlenu(recording->launches) - 1 : debugger->scene.position.launch;
     do {
         if (from_end) debugger_go(debugger, launch_end_position(recording, launch));
         Array array;
         uint64_t index;
-        if (!find_cell(&debugger->scene, to->cell, &array, &index)) continue;
+        if (!find_cell(&debugger->scene, to->cell.text, &array, &index)) continue;
         debugger->topic = TOPIC_CELL;
         choose_cell(debugger, &array, index);
         if (to->wants_writer) go_to_writer(debugger, debugger->scene.position, &array, index);
         return NULL;
     } while (any_launch && launch-- > 0);
-    return format_text("there is no cell %s here", to->cell);
+    return format_text("there is no cell %s here", to->cell.text);
+}
+
+// ---- The whole place
+
+static char *go_to_event(Debugger *debugger, const Destination *to) {
+    size_t findings = arrlenu(debugger->recording->findings.list);
+    if (to->moment == AT_NAN)
+        return go_to_first_nan(debugger) ? NULL : format_text("no kernel makes or stores a NaN");
+    if (to->number < 1 || to->number > findings)
+        return findings ? format_text("findings go from 1 to %zu", findings)
+                        : format_text("the run has no finding");
+    go_to_finding(debugger, to->number - 1);
+    return NULL;
+}
+
+static bool is_same_run(MachineOptions a, MachineOptions b) {
+    return a.schedule == b.schedule && a.warp_size == b.warp_size;
 }
 
 static char *go_to_destination(Debugger *debugger, const Destination *to) {
-    if (to->moment == AT_FINDING) {
-        if (!debugger->recording->findings.list) return format_text("the run has no finding");
-        go_to_finding(debugger, 0);
-        return NULL;
-    }
+    if (!is_same_run(to->machine, debugger->options.record.machine))
+        debugger_rerun(debugger, to->machine);
     Position position = debugger->scene.position;
-    char *error = find_position(debugger, to, &position);
+    char *error = to->moment >= AT_FINDING ? go_to_event(debugger, to)
+                                           : find_position(debugger->recording, to, &position);
     if (error) return error;
-    debugger_go(debugger, position);
-    return to->cell ? go_to_cell(debugger, to) : NULL;
+    if (to->moment < AT_FINDING) debugger_go(debugger, position);
+
+    Extent block = debugger->scene.recorded->config.block;
+    uint64_t thread = ANY_THREAD;
+    if (to->thread.count && !find_index(to->thread, block, &thread))
+        return explain_range("thread", to->thread, block);
+    if (to->line || to->condition) error = go_to_goal(debugger, to, (unsigned)thread);
+    if (!error && to->thread.count) {
+        choose_cursor(debugger, (Cursor){.kind = CURSOR_THREAD, .index = thread});
+        debugger->hold = LARGER(debugger->hold, THREAD_IS_HELD);
+    }
+    return !error && to->cell.text[0] ? go_to_cell(debugger, to) : error;
 }
 
 char *debugger_go_to(Debugger *debugger, const char *place) {
     Position before = debugger->scene.position;
-    Destination to = {0};
-    char *words = format_text("%s", place), *rest, *error = NULL;
-    for (char *word = strtok_r(words, ", ", &rest); word && !error;
-         word = strtok_r(NULL, ", ", &rest))
-        if (!parse_word(word, &to))
-            error = format_text("'%s' is none of kernel=NAME, launch=N, block=N, barrier=N, start, "
-                                "end, done, finding, writer=CELL or a cell",
-                                word);
-    if (!error) error = go_to_destination(debugger, &to);
-    if (error) debugger_go(debugger, before);
-    free(words);
+    MachineOptions machine = debugger->options.record.machine;
+    Destination to;
+    char *error = read_destination(debugger, place, &to);
+    if (error) return error;
+    error = go_to_destination(debugger, &to);
+    // In another run, the old position means nothing.
+    if (error)
+        debugger_go(debugger, is_same_run(to.machine, machine) ? before : debugger->scene.position);
+    arrfree(to.condition);
     return error;
 }

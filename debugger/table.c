@@ -1,7 +1,9 @@
 // Which rows the main view has, and how much each of them matters just now.
 #include "debugger/table.h"
 
-enum { MAX_VARIABLE_PARTS = 8, NEAR_GRID_ROWS = 2 };
+#include "debugger/labels.h"
+
+enum { MAX_VARIABLE_PARTS = 64, NEAR_GRID_ROWS = 2 };
 
 static TableRow *add_row(Table *table, RowKind kind, size_t section, Rank rank, Label label) {
     bool is_by_thread = kind == ROW_READS || kind == ROW_WRITES;
@@ -40,31 +42,66 @@ static bool changes_in_a_loop(const Kernel *kernel, const Variable *variable) {
     return false;
 }
 
+// Whether a variable of a function that the chosen thread has called goes by the same name.
+static bool is_hidden_by_callee(const Table *table, const Variable *variable) {
+    Viewpoint view = viewpoint_of(table->debugger, (unsigned)table->sections[0].focus);
+    Label name = label_format("%.*s", (int)strcspn(variable->name, ".["), variable->name);
+    const Variable *inner =
+        variable_find(table->scene->kernel, thread_pc(view.block, view.thread), name.text);
+    return inner && inner->call != variable->call &&
+           variable_in_scope(variable, thread_pc(view.block, view.thread));
+}
+
+static bool is_of_present_call(const Table *table, const Variable *variable) {
+    const Scene *scene = table->scene;
+    return variable->call > 0 && scene->has_move &&
+           scene->move.pc < arrlenu(scene->kernel->call_at) &&
+           scene->kernel->call_at[scene->move.pc] == variable->call;
+}
+
 static Rank rank_variable(const Table *table, const Variable *variable, Spread spread) {
     if (step_assigned(table->debugger, ANY_THREAD, variable)) return RANK_ASSIGNED_VARIABLE;
+    if (is_of_present_call(table, variable)) return RANK_CALLEE_VARIABLE;
     bool changes = changes_in_a_loop(table->scene->kernel, variable);
     if (!spread.varies || (spread.is_thread_number && !changes)) return RANK_DULL_VARIABLE;
     return changes ? RANK_CHANGING_VARIABLE : RANK_VARIABLE;
 }
 
+// A long array has rows for the cells around the cursor, so that it can walk through them all.
 static void add_variable_rows(Table *table, const Variable *variable) {
-    Array parts = array_of_type(variable->name, variable->type, variable->type->size);
-    uint64_t count = SMALLER(array_cell_count(&parts), MAX_VARIABLE_PARTS);
-    for (uint64_t part = 0; part < count; part++) {
+    const Cursor *cursor = &table->debugger->cursor;
+    RowChoice choice = row_choice(table->debugger, variable->name);
+    if (choice.is_hidden) return;
+    Array namesake;
+    if (choice.is_pinned)
+        choice.is_pinned = !scene_find_array(table->scene, variable->name, &namesake);
+    uint64_t count = type_cell_count(variable->type);
+    uint64_t focus =
+        cursor->kind == CURSOR_THREAD && cursor->variable == variable ? cursor->part : 0;
+    uint64_t first = focus - SMALLER(focus, MAX_VARIABLE_PARTS / 2);
+    uint64_t end = SMALLER(count, first + MAX_VARIABLE_PARTS);
+    for (uint64_t part = first; part < end; part++) {
         Spread spread = find_spread(table->scene, variable, part);
         if (!spread.is_shown) return;
-        if (!spread.varies && parts.is_single && count == 1 &&
+        if (!spread.varies && type_is_scalar(variable->type) && !choice.is_pinned &&
             (variable->is_parameter || variable->type->kind == TYPE_POINTER)) {
             arrput(table->constants, variable);
             return;
         }
-        TableRow *row = add_row(table, ROW_VARIABLE, 0, rank_variable(table, variable, spread),
-                                array_cell_name(&parts, part));
+        Rank rank = choice.is_pinned ? RANK_PINNED : rank_variable(table, variable, spread);
+        if (focus > 0) rank = LARGER(rank, RANK_ASSIGNED_VARIABLE);
+        Label name = variable_part_name(variable, part);
+        const char *function = machine_place(table->scene->machine, variable->declared).function;
+        if (function && is_hidden_by_callee(table, variable))
+            name = label_format("%s::%s", function, name.text);
+        TableRow *row = add_row(table, ROW_VARIABLE, 0, rank, name);
         row->variable = variable;
         row->part = part;
         // A variable that is declared later is nearer to the line that runs.
-        row->distance = (uint64_t)(&arrlast(table->scene->kernel->variables) - variable) + part;
+        row->distance = (uint64_t)(&arrlast(table->scene->kernel->variables) - variable) +
+                        (part > focus ? part - focus : focus - part);
     }
+    table->unlisted_rows += count - (end - first);
 }
 
 static bool threads_are_apart(const Scene *scene) {
@@ -91,6 +128,9 @@ static void add_thread_rows(Table *table) {
     const Variable *variables = scene->kernel->variables;
     for (ptrdiff_t i = 0; i < arrlen(variables); i++)
         if (variables[i].type) add_variable_rows(table, &variables[i]);
+    const Label *expressions = table->debugger->expressions;
+    for (size_t i = 0; i < arrlenu(expressions); i++)
+        add_row(table, ROW_EXPRESSION, 0, RANK_PINNED, expressions[i])->expression = i + 1;
 }
 
 // ---- Arrays
@@ -138,20 +178,49 @@ static void add_cell_row(Table *table, size_t index, uint64_t start, Rank rank, 
     arrput(table->rows, below);
 }
 
+// The chosen cell's; else a pinned one; else a shared tile, or failing that a buffer, in use.
+static const Section *leading_grid(const Table *table) {
+    enum { IN_USE = 1, SHARED = 2, PINNED = 4, CHOSEN = 8 };
+    const Section *leader = NULL;
+    int best = -1;
+    for (const Section *each = table->sections + 1; each < END_OF(table->sections); each++) {
+        int claim = CHOSEN * cursor_is_in(&table->debugger->cursor, each->array) +
+                    PINNED * row_choice(table->debugger, each->array->name.text).is_pinned +
+                    SHARED * (each->is_touched && each->array->space == SPACE_SHARED) +
+                    IN_USE * each->is_touched;
+        if (!section_is_grid(each) || claim <= best) continue;
+        leader = each;
+        best = claim;
+    }
+    // After a line that only computes, the variables matter more.
+    const Scene *scene = table->scene;
+    bool has_used_memory =
+        arrlen(scene->touches) > 0 && arrlast(scene->touches).move > scene->line_start;
+    bool is_pause = !scene->has_move || scene->at_barrier || scene->at_end;
+    return has_used_memory || is_pause || best >= PINNED ? leader : NULL;
+}
+
 static void add_grid_rows(Table *table, size_t index, Rank rank) {
     const Section *section = &table->sections[index];
     uint64_t first = section_first_row(section), focus = section->focus / section->row_length;
-    uint64_t end = SMALLER(first + MAX_GRID_ROWS, section->length / section->row_length);
-    add_row(table, ROW_INDICES, index, RANK_GRID_INDICES, (Label){""});
+    uint64_t end = SMALLER(first + MAX_GRID_ROWS, section_row_count(section));
+    Rank floor = section != leading_grid(table) ? RANK_FAR_GRID_ROW
+                 : rank == RANK_PINNED || cursor_is_in(&table->debugger->cursor, section->array)
+                     ? RANK_BEFORE
+                     : RANK_LEADING_GRID_ROW;
+    // A struct's cells mean nothing without their names.
+    add_row(table, ROW_INDICES, index,
+            is_struct_table(section->array) ? rank : LARGER(floor, RANK_GRID_INDICES), (Label){""});
     for (uint64_t row = first; row < end; row++) {
-        Label label = array_cell_name(section->array, row * section->row_length);
-        char *last_index = strrchr(label.text, '[');
-        if (last_index) *last_index = '\0';
         uint64_t distance = row > focus ? row - focus : focus - row;
-        Rank other = distance <= NEAR_GRID_ROWS ? RANK_NEAR_GRID_ROW : RANK_FAR_GRID_ROW;
-        add_cell_row(table, index, row * section->row_length, distance == 0 ? rank : other,
-                     distance, label);
+        Rank other = distance <= NEAR_GRID_ROWS && section->is_touched
+                         ? LARGER(floor, RANK_NEAR_GRID_ROW)
+                         : floor;
+        add_cell_row(table, index, row * section->row_length,
+                     distance == 0 ? LARGER(rank, floor) : other, distance,
+                     matrix_row_name(section->array, row));
     }
+    table->unlisted_rows += section_row_count(section) - (end - first);
 }
 
 static bool has_owners(const Table *table, const Section *section) {
@@ -198,6 +267,7 @@ static void add_array_rows(Table *table, size_t index) {
     const Array *array = section->array;
     ArrayRanks ranks = rank_array(table, array);
     Rank rank = section->is_touched ? ranks.busy : ranks.idle;
+    if (row_choice(table->debugger, array->name.text).is_pinned) rank = RANK_PINNED;
     if (section_is_grid(section)) {
         add_grid_rows(table, index, rank);
         return;
@@ -217,8 +287,12 @@ static void add_array_rows(Table *table, size_t index) {
     add_cell_row(table, index, 0, rank, 0, array->name);
 }
 
-Table table_build(Debugger *debugger) {
+Table table_build(Debugger *debugger) { return table_build_lit(debugger, debugger->light); }
+
+Table table_build_lit(Debugger *debugger, Light light) {
+    const Footprint *footprint = debugger_footprint(debugger, light);
     Table table = {.debugger = debugger,
+                   .footprint = footprint,
                    .scene = &debugger->scene,
                    .finding = current_finding(debugger),
                    .deeds = step_deeds(debugger)};

@@ -13,9 +13,16 @@ typedef struct {
     bool is_written_now, is_read_now; // by the step that is shown
 } CellHistory;
 
-// The cells of an array that one thread used.
+enum { MAX_RUNS = 4 };
+
+// The cells of an array that one thread used, as runs of neighbours in rising order.
 typedef struct {
-    uint64_t lowest, highest, last, count;
+    struct {
+        uint64_t first, last;
+    } runs[MAX_RUNS];
+    unsigned run_count;
+    bool is_scattered; // there were more runs than that
+    uint64_t last;
 } Usage;
 
 typedef struct {
@@ -28,9 +35,9 @@ typedef struct {
     size_t group;
     bool is_written, is_touched; // since the last barrier
 
-    uint64_t history_start; // the history covers only cells near the focus
-    CellHistory *history;   // stb_ds arrays
-    Usage *reads, *writes;  // by thread; NULL if there were none
+    uint64_t first_column, columns; // the history covers only these, near the focus
+    CellHistory *history;           // stb_ds arrays
+    Usage *reads, *writes;          // by thread; NULL if there were none
     const struct trace_row *hardware;
 } Section;
 
@@ -41,6 +48,7 @@ typedef enum {
     ROW_STATES,
     ROW_LINES,
     ROW_VARIABLE,
+    ROW_EXPRESSION,
     ROW_READS,
     ROW_WRITES,
     ROW_HEAT_MAP, // the whole array, folded to fit
@@ -72,14 +80,17 @@ typedef enum {
     RANK_NEAR_GRID_ROW,
     RANK_OUTPUT_MAP,
     RANK_BUSY_INPUT,
+    RANK_LEADING_GRID_ROW, // of the one matrix that is shown whole if there is room
     RANK_CHANGING_VARIABLE,
     RANK_SHARED_READS,
     RANK_THREAD_MAP,
     RANK_HALO,
+    RANK_CALLEE_VARIABLE,
     RANK_BEFORE,
     RANK_IDLE_ARRAY,
     RANK_ASSIGNED_VARIABLE,
     RANK_BUSY_ARRAY,
+    RANK_PINNED,
     RANK_STATES,
     RANK_THREADS,
 } Rank;
@@ -93,6 +104,7 @@ typedef struct {
     uint64_t start; // of a grid's row: its first cell
     const Variable *variable;
     uint64_t part;
+    size_t expression; // as in a Cursor
 } TableRow;
 
 typedef struct {
@@ -103,31 +115,44 @@ typedef struct {
     Section *sections; // stb_ds arrays; the threads come first
     TableRow *rows;
     const Variable **constants;
+    const Footprint *footprint; // NULL if nothing is lit
+    uint64_t unlisted_rows;     // of long arrays, too far from the cursor to be among `rows`
 } Table;
 
 enum { MAX_COLUMNS = 256, MAX_GRID_ROWS = 32 };
 
 Table table_build(Debugger *debugger);
+// With this light, whichever the user has chosen.
+Table table_build_lit(Debugger *debugger, Light light);
 void table_free(Table *table);
 static inline bool section_is_grid(const Section *section) {
     return section->row_length < section->length;
 }
 
+static inline uint64_t section_row_count(const Section *section) {
+    return (section->length + section->row_length - 1) / section->row_length;
+}
+bool cursor_is_in(const Cursor *cursor, const Array *array);
+
 // For table_build.
 void table_add_sections(Table *table);
 // The first of the rows of a grid that may be shown.
 uint64_t section_first_row(const Section *section);
+// NULL if the cell is far from the focus.
+CellHistory *section_history(const Section *section, uint64_t index);
 
 typedef struct {
     Label text;
     Style style;
-    char mark;        // after the text: '*' written, '!' at fault, '@' watched; or 0
+    char mark;        // after the text: '*' written, '!' at fault, '@' watched, a light; or 0
     const char *edge; // before it, or NULL
     bool spills;      // a heading, which may run on over the next columns
 } Entry;
 
 uint64_t row_length(const Table *table, const TableRow *row);
 Entry row_entry(const Table *table, const TableRow *row, uint64_t column);
+// The mark and style of a lit cell; no mark if it is not lit.
+Entry light_entry(const Table *table, const Array *array, uint64_t index);
 // "n = 15, k = 4"
 Label constants_label(const Table *table);
 bool is_halo(const Table *table, const Section *section, const MemoryClaim *claim);

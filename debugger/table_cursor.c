@@ -3,22 +3,29 @@
 
 enum { PAGE_COLUMNS = 32 };
 
+static bool is_thread_row(const TableRow *row) {
+    return row->kind == ROW_STATES || row->kind == ROW_VARIABLE || row->kind == ROW_EXPRESSION;
+}
+
 Cursor row_cursor(const Table *table, const TableRow *row, uint64_t column) {
     column = SMALLER(column, row_length(table, row) - 1);
     if (row->kind == ROW_CELLS)
         return (Cursor){.kind = CURSOR_CELL,
                         .array = *table->sections[row->section].array,
                         .index = row->start + column};
-    if (row->kind != ROW_STATES && row->kind != ROW_VARIABLE) return (Cursor){.kind = CURSOR_NONE};
-    return (Cursor){
-        .kind = CURSOR_THREAD, .variable = row->variable, .part = row->part, .index = column};
+    if (!is_thread_row(row)) return (Cursor){.kind = CURSOR_NONE};
+    return (Cursor){.kind = CURSOR_THREAD,
+                    .variable = row->variable,
+                    .part = row->part,
+                    .expression = row->expression,
+                    .index = column};
 }
 
 bool row_has_cursor(const Table *table, const TableRow *row) {
     const Cursor *cursor = &table->debugger->cursor;
-    if (row->kind == ROW_STATES || row->kind == ROW_VARIABLE)
+    if (is_thread_row(row))
         return cursor->kind == CURSOR_THREAD && cursor->variable == row->variable &&
-               cursor->part == row->part;
+               cursor->part == row->part && cursor->expression == row->expression;
     const Section *section = &table->sections[row->section];
     return row->kind == ROW_CELLS && cursor->kind == CURSOR_CELL &&
            cursor->array.object == section->array->object &&
@@ -81,6 +88,6 @@ void move_cursor(Debugger *debugger, Motion motion) {
     const TableRow *row = NULL;
     for (ptrdiff_t i = 0; i < arrlen(table.rows); i++)
         if (row_has_cursor(&table, &table.rows[i])) row = &table.rows[i];
-    debugger->cursor = row ? moved(&table, row, motion) : first_choice(&table);
+    choose_cursor(debugger, row ? moved(&table, row, motion) : first_choice(&table));
     table_free(&table);
 }

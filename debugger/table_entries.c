@@ -4,7 +4,8 @@
 
 uint64_t row_length(const Table *table, const TableRow *row) {
     bool is_by_thread = row->kind == ROW_READS || row->kind == ROW_WRITES;
-    return table->sections[is_by_thread ? 0 : row->section].row_length;
+    const Section *section = &table->sections[is_by_thread ? 0 : row->section];
+    return SMALLER(section->row_length, section->length - row->start);
 }
 
 // ---- Threads
@@ -56,25 +57,55 @@ static Entry variable_entry(const Table *table, const TableRow *row, unsigned th
         entry.style = STYLE_WRITTEN;
         entry.mark = '*';
     }
+    if (find_local_watch(table->debugger, row->variable, row->part, thread) >= 0) entry.mark = '@';
     return entry;
 }
 
-// "[3]" for one cell, "3,7" for two, "3-6" for a run, and "[9]+" for the last of many.
-static Entry usage_entry(const Array *array, Usage usage) {
-    if (usage.count == 0) return nothing();
-    Label last = array_cell_name(array, usage.last);
-    Entry entry = {.text = label_format("%s", last.text + strlen(array->name.text)),
-                   .style = STYLE_PLAIN};
-    if (!entry.text.text[0]) entry.text = (Label){"yes"};
-    if (usage.count == 1) return entry;
-    bool is_run = usage.highest - usage.lowest < usage.count;
-    if (type_is_scalar(array->element) && (is_run || usage.count == 2))
-        entry.text =
-            label_format("%" PRId64 "%c%" PRId64, (int64_t)usage.lowest + array->first_index,
-                         usage.count == 2 ? ',' : '-', (int64_t)usage.highest + array->first_index);
-    else
-        entry.mark = '+';
-    return entry;
+static Entry expression_entry(const Table *table, const TableRow *row, unsigned thread) {
+    Answer answer = expression_value(viewpoint_of(table->debugger, thread), row->label.text);
+    if (answer.is_accident) return (Entry){.text = {"!"}, .style = STYLE_ERROR};
+    if (answer.error.text[0] || !answer.is_scalar) return nothing();
+    return answer.value.type ? value_entry(table, answer.value) : (Entry){.text = answer.text};
+}
+
+// "[3][0-15]", if the run lies within one row of an array of rows; else "".
+static Label run_within_row(const Array *array, uint64_t first, uint64_t last) {
+    uint64_t width = array_row_length(array);
+    if (first / width != last / width || !type_is_scalar(array->element->element))
+        return (Label){""};
+    return label_format("[%" PRIu64 "][%" PRIu64 "-%" PRIu64 "]", first / width, first % width,
+                        last % width);
+}
+
+static Label runs_label(const Array *array, const Usage *usage) {
+    Label label = {""};
+    if (array->element->kind == TYPE_ARRAY)
+        return usage->run_count == 1
+                   ? run_within_row(array, usage->runs[0].first, usage->runs[0].last)
+                   : label;
+    for (unsigned i = 0; i < usage->run_count; i++) {
+        int64_t first = (int64_t)usage->runs[i].first + array->first_index,
+                last = (int64_t)usage->runs[i].last + array->first_index;
+        label = label_format("%s%s%" PRId64, label.text, i > 0 ? "," : "", first);
+        if (last > first)
+            label = label_format("%s%c%" PRId64, label.text, last == first + 1 ? ',' : '-', last);
+    }
+    return label;
+}
+
+// "[3]" for one cell, "2,12-15" for a few runs, and "[9]+" for the last of many.
+static Entry usage_entry(const Array *array, const Usage *usage) {
+    enum { LONGEST_LIST = 13 };
+    if (usage->run_count == 0) return nothing();
+    if (array->is_single) return (Entry){.text = {"yes"}};
+    bool is_one = usage->run_count == 1 && usage->runs[0].first == usage->runs[0].last;
+    Label runs = runs_label(array, usage);
+    if (!is_one && !usage->is_scattered && runs.text[0] && strlen(runs.text) <= LONGEST_LIST)
+        return (Entry){.text = runs};
+    Label last = array_part_name(array, (int64_t)array_cell(array, usage->last).offset,
+                                 array->element->kind == TYPE_STRUCT ? array->element->size : 1);
+    return (Entry){.text = label_format("%s", last.text + strlen(array->name.text)),
+                   .mark = is_one ? 0 : '+'};
 }
 
 static Entry thread_entry(const Table *table, const TableRow *row, unsigned thread) {
@@ -104,9 +135,10 @@ static Entry thread_entry(const Table *table, const TableRow *row, unsigned thre
                            label_format("%d", scene_place(scene, thread_pc(block, thread)).line),
                        .style = STYLE_FAINT};
     case ROW_VARIABLE: return variable_entry(table, row, thread);
+    case ROW_EXPRESSION: return expression_entry(table, row, thread);
     default:
         return usage_entry(section->array,
-                           (row->kind == ROW_READS ? section->reads : section->writes)[thread]);
+                           &(row->kind == ROW_READS ? section->reads : section->writes)[thread]);
     }
 }
 
@@ -146,7 +178,7 @@ bool is_halo(const Table *table, const Section *section, const MemoryClaim *clai
 
 // Between two blocks' cells; doubled where the cells are also written by different lines.
 static const char *cell_edge(const Table *table, const Section *section, uint64_t index) {
-    if (index % section->row_length == 0) return NULL;
+    if (index == 0 || section_is_grid(section)) return NULL;
     const MemoryClaim *left = owner_of(table, section, index - 1),
                       *right = owner_of(table, section, index);
     if (section->array->space == SPACE_SHARED)
@@ -173,27 +205,46 @@ static Entry owner_entry(const Table *table, const Section *section, uint64_t in
 
 static Entry index_entry(const Section *section, uint64_t column) {
     const Array *array = section->array;
-    Label label = label_format("%" PRId64, (int64_t)column +
-                                               (section_is_grid(section) ? 0 : array->first_index));
-    if (!type_is_scalar(array->element) && !section_is_grid(section))
+    Label label = label_format("%" PRId64, (int64_t)column + array->first_index);
+    if (section_is_grid(section))
+        label = matrix_column_name(array, column);
+    else if (!type_is_scalar(array->element))
         label = label_format("%s", array_cell_name(array, column).text + strlen(array->name.text));
     return (Entry){.text = label, .style = STYLE_FAINT};
 }
 
 static CellHistory history_of(const Section *section, uint64_t index) {
-    index -= section->history_start;
-    return index < arrlenu(section->history) ? section->history[index] : (CellHistory){0};
+    const CellHistory *history = section_history(section, index);
+    return history ? *history : (CellHistory){0};
+}
+
+Entry light_entry(const Table *table, const Array *array, uint64_t index) {
+    unsigned uses = table->footprint ? footprint_uses(table->footprint, array, index) : 0;
+    return (Entry){.mark = "\0rwu"[uses], .style = uses & WAS_WRITTEN ? STYLE_WRITTEN : STYLE_READ};
+}
+
+static Entry cell_value_entry(const Table *table, const Section *section, Value value) {
+    enum { NARROW_GRID = 8 };
+    Entry entry = value_entry(table, value);
+    if (value.type && section_is_grid(section) && section->row_length > NARROW_GRID)
+        entry.text = brief_value(table->scene, value);
+    return entry;
 }
 
 static Entry present_entry(const Table *table, const Section *section, uint64_t index) {
     const Debugger *debugger = table->debugger;
-    Entry entry = value_entry(table, scene_cell(table->scene, section->array, index));
+    Entry entry = cell_value_entry(table, section, scene_cell(table->scene, section->array, index));
     CellHistory history = history_of(section, index);
     Watch cell = watch_cell(section->array, index, table->scene->position);
     if (history.is_read_now) entry.style = STYLE_READ;
     if (history.is_written) {
         entry.mark = '*';
         entry.style = history.is_written_now || !debugger->by_thread ? STYLE_WRITTEN : STYLE_STRONG;
+    }
+    if (table->footprint) {
+        Entry lit = light_entry(table, section->array, index);
+        entry.mark = lit.mark;
+        entry.style = lit.mark ? lit.style : STYLE_FAINT;
     }
     if (find_watch(&debugger->triggers, cell) >= 0) entry.mark = '@';
     const Finding *finding = table->finding;
@@ -207,8 +258,9 @@ static Entry present_entry(const Table *table, const Section *section, uint64_t 
 
 static Entry hardware_entry(const Table *table, const Section *section, uint64_t index) {
     bool differs;
-    Entry entry = value_entry(
-        table, hardware_cell(table->debugger, section->hardware, section->array, index, &differs));
+    Entry entry = cell_value_entry(
+        table, section,
+        hardware_cell(table->debugger, section->hardware, section->array, index, &differs));
     entry.style = differs                                                   ? STYLE_ERROR
                   : scene_cell(table->scene, section->array, index).defined ? STYLE_GOOD
                                                                             : STYLE_FAINT;

@@ -1,7 +1,7 @@
 // Works out, for each array, what the threads have done to it and which part should be in view.
 #include "debugger/table.h"
 
-static bool cursor_is_in(const Cursor *cursor, const Array *array) {
+bool cursor_is_in(const Cursor *cursor, const Array *array) {
     return cursor->kind == CURSOR_CELL && cursor->array.object == array->object &&
            cursor->array.offset == array->offset;
 }
@@ -9,20 +9,6 @@ static bool cursor_is_in(const Cursor *cursor, const Array *array) {
 static bool is_own(const Scene *scene, const Touch *touch, const Array *array) {
     return touch->block == scene->position.block &&
            array_contains(array, touch->object, touch->offset);
-}
-
-static unsigned focus_thread(const Table *table) {
-    const Debugger *debugger = table->debugger;
-    const Scene *scene = table->scene;
-    if (debugger->cursor.kind == CURSOR_THREAD) return (unsigned)debugger->cursor.index;
-    if (table->finding && table->finding->thread_count > 0)
-        return table->finding->threads[0].thread;
-    if (!scene->has_move) return 0;
-    if (debugger->by_thread && !scene->move.is_collective) return scene_actor(scene);
-    bool is_whole = scene->at_barrier || scene->at_end;
-    for (unsigned thread = 0; !is_whole && thread < scene->block->thread_count; thread++)
-        if (table->deeds[thread].ran && !table->deeds[thread].skipped) return thread;
-    return 0;
 }
 
 // The cell that the thread in focus used last; else the first that is this block's.
@@ -64,16 +50,22 @@ static void undo_write(CellHistory *history, Cell cell, const Touch *touch) {
     history->before = value_load(cell.type, (uint8_t *)&bits, (uint8_t *)&definedness);
 }
 
+CellHistory *section_history(const Section *section, uint64_t index) {
+    uint64_t row = index / section->row_length - section_first_row(section);
+    uint64_t column = index % section->row_length - section->first_column;
+    if (row >= MAX_GRID_ROWS || column >= section->columns) return NULL;
+    return &section->history[row * section->columns + column];
+}
+
 static void note_touch(const Table *table, Section *section, const Touch *touch) {
     const Array *array = section->array;
     bool is_now = step_has_touch(table->debugger, touch);
     section->is_touched = true;
     section->is_written |= touch_writes(touch);
-    uint64_t index = array_cell_at(array, touch->offset);
-    for (; index - section->history_start < arrlenu(section->history); index++) {
+    for (uint64_t index = array_cell_at(array, touch->offset); index < section->length; index++) {
         Cell cell = array_cell(array, index);
-        if (cell.offset >= touch->offset + touch->size) break;
-        CellHistory *history = &section->history[index - section->history_start];
+        CellHistory *history = section_history(section, index);
+        if (cell.offset >= touch->offset + touch->size || !history) break;
         history->is_read_now |= is_now && touch_reads(touch);
         if (!touch_writes(touch)) continue;
         history->is_written = true;
@@ -84,12 +76,17 @@ static void note_touch(const Table *table, Section *section, const Touch *touch)
 
 static void trace_history(const Table *table, Section *section) {
     const Scene *scene = table->scene;
-    bool is_grid = section_is_grid(section);
-    section->history_start = is_grid ? section_first_row(section) * section->row_length
-                                     : section->focus - SMALLER(section->focus, MAX_COLUMNS);
-    uint64_t count = is_grid ? MAX_GRID_ROWS * section->row_length : 2 * (uint64_t)MAX_COLUMNS;
-    for (uint64_t i = section->history_start; i < section->length && count-- > 0; i++)
-        arrput(section->history, (CellHistory){.before = scene_cell(scene, section->array, i)});
+    uint64_t focus = section->focus % section->row_length, first_row = section_first_row(section);
+    section->first_column = focus - SMALLER(focus, MAX_COLUMNS);
+    section->columns =
+        SMALLER(section->row_length - section->first_column, 2 * (uint64_t)MAX_COLUMNS);
+    for (uint64_t row = first_row;
+         row < SMALLER(first_row + MAX_GRID_ROWS, section_row_count(section)); row++)
+        for (uint64_t i = 0; i < section->columns; i++) {
+            uint64_t index = row * section->row_length + section->first_column + i;
+            arrput(section->history,
+                   (CellHistory){.before = scene_cell(scene, section->array, index)});
+        }
     for (ptrdiff_t i = arrlen(scene->touches) - 1; i >= 0; i--) {
         const Touch *touch = &scene->touches[i];
         if (touch->move <= scene->phase_start) break;
@@ -97,15 +94,39 @@ static void trace_history(const Table *table, Section *section) {
     }
 }
 
+static void add_to_runs(Usage *usage, uint64_t index) {
+    unsigned at = 0;
+    while (at < usage->run_count && usage->runs[at].last + 1 < index) at++;
+    if (at == usage->run_count || index + 1 < usage->runs[at].first) {
+        usage->is_scattered |= usage->run_count == MAX_RUNS;
+        if (usage->is_scattered) return;
+        memmove(&usage->runs[at + 1], &usage->runs[at],
+                (usage->run_count++ - at) * sizeof *usage->runs);
+        usage->runs[at].first = usage->runs[at].last = index;
+    }
+    usage->runs[at].first = SMALLER(usage->runs[at].first, index);
+    usage->runs[at].last = LARGER(usage->runs[at].last, index);
+    if (at + 1 == usage->run_count || usage->runs[at + 1].first != index + 1) return;
+    usage->runs[at].last = usage->runs[at + 1].last;
+    memmove(&usage->runs[at + 1], &usage->runs[at + 2],
+            (--usage->run_count - at - 1) * sizeof *usage->runs);
+}
+
+// Of an array of structs, it is the structs that count.
 static void add_usage(Usage **usages, const Array *array, const Touch *touch) {
     if (!*usages)
         memset(arraddnptr(*usages, MAX_BLOCK_THREADS), 0, MAX_BLOCK_THREADS * sizeof(Usage));
     Usage *usage = &(*usages)[touch->thread];
-    uint64_t index = array_cell_at(array, touch->offset);
-    if (usage->count == 0) *usage = (Usage){index, index, index, 1};
-    if (index != usage->lowest && index != usage->highest && index != usage->last) usage->count++;
-    *usage =
-        (Usage){SMALLER(usage->lowest, index), LARGER(usage->highest, index), index, usage->count};
+    usage->last = array_cell_at(array, touch->offset);
+    if (array->element->kind == TYPE_STRUCT) {
+        add_to_runs(usage, (touch->offset - array->offset) / array->element->size);
+        return;
+    }
+    // One access may cover several cells, as a float2's does in an array of floats.
+    uint64_t end =
+        SMALLER(touch->offset + touch->size, array->offset + array->count * array->element->size);
+    for (uint64_t index = usage->last; index <= array_cell_at(array, end - 1); index++)
+        add_to_runs(usage, index);
 }
 
 // `a[i] += x` reads a[i] too, but that says nothing about where x came from.
@@ -122,7 +143,7 @@ static bool is_part_of_update(const Scene *scene, ptrdiff_t at) {
 
 static bool is_own_result(const Section *section, const Touch *read) {
     const Usage *written = section->writes ? &section->writes[read->thread] : NULL;
-    return written && written->count > 0 &&
+    return written && written->run_count > 0 &&
            written->last == array_cell_at(section->array, read->offset);
 }
 
@@ -156,9 +177,9 @@ static void find_usage(const Scene *scene, Section *section) {
 
 static void add_section(Table *table, const Array *array) {
     const Section *threads = &table->sections[0];
-    uint64_t length = array_cell_count(array), row_length = array_row_length(array);
-    if (length == 0) return;
-    bool is_grid = row_length > 1 && row_length < length && row_length <= 4 * (uint64_t)MAX_COLUMNS;
+    uint64_t length = array_cell_count(array), row_length = matrix_width(array);
+    if (length == 0 || row_choice(table->debugger, array->name.text).is_hidden) return;
+    bool is_grid = row_length > 0;
     Section section = {.array = array,
                        .length = length,
                        .row_length = is_grid ? row_length : length,
@@ -178,7 +199,7 @@ void table_add_sections(Table *table) {
     uint64_t thread_count = scene->block->thread_count;
     arrput(table->sections, ((Section){.length = thread_count,
                                        .row_length = thread_count,
-                                       .focus = SMALLER(focus_thread(table), thread_count - 1)}));
+                                       .focus = chosen_thread(table->debugger)}));
     for (ptrdiff_t i = 0; i < arrlen(scene->shared); i++) add_section(table, &scene->shared[i]);
     for (ptrdiff_t i = 0; i < arrlen(scene->buffers); i++) add_section(table, &scene->buffers[i]);
     for (ptrdiff_t i = 1; i < arrlen(table->sections); i++) {

@@ -10,6 +10,8 @@ static void kernel_free(Kernel *kernel) {
     arrfree(kernel->constants);
     arrfree(kernel->argument_rows);
     arrfree(kernel->variables);
+    arrfree(kernel->calls);
+    arrfree(kernel->call_at);
     arrfree(kernel->loops);
     arrfree(kernel->updates);
     arrfree(kernel->shared_objects);

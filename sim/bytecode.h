@@ -125,7 +125,9 @@ typedef struct {
     Site declared;
     CodeRange *scope; // where it is visible
     bool is_parameter;
-    bool in_memory; // then it is the module's static object `object`; otherwise it is in `row`
+    bool is_reference; // then `row` holds an address, and `type` is that of what lies there
+    uint32_t call;     // the inlined call that it belongs to: see Kernel.calls
+    bool in_memory;    // then it is the module's static object `object`; otherwise it is in `row`
     uint32_t object;
     Row row;
 } Variable;
@@ -144,6 +146,13 @@ typedef struct {
     bool in_memory; // a struct with an array in it: each thread gets a copy in static `object`
     uint32_t object;
 } Parameter;
+
+// A call of one of the user's functions that was inlined.
+typedef struct {
+    Site site;
+    uint32_t caller; // the call within which it was made
+    unsigned depth;
+} InlinedCall;
 
 // A function that could not be inlined, because it is recursive or called through a pointer.
 typedef struct {
@@ -195,6 +204,9 @@ typedef struct {
     ArgumentRow *argument_rows;
     Variable *variables;
     Loop *loops; // an outer loop precedes those within it
+    // Only if all variables are kept. Call 0 stands for none, and has depth 0.
+    InlinedCall *calls;
+    uint32_t *call_at; // by program counter: the innermost
 
     uint32_t *shared_objects; // indices into the module's static objects, in source order
     uint32_t static_shared_bytes;

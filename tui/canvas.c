@@ -79,8 +79,8 @@ static int columns_of(wchar_t character, int column) {
 }
 
 static wchar_t as_ascii(wchar_t character) {
-    static const wchar_t SYMBOLS[] = L"─│║▶◀◆●○·…→←↑↓≠▁▂▃▄▅▆▇█▒";
-    static const char STAND_INS[] = "-|#><@o..~><^v!_.-=+*%#:";
+    static const wchar_t SYMBOLS[] = L"─│║▶◀◆●○·…→←↑↓≠▁▂▃▄▅▆▇█░▒▓";
+    static const char STAND_INS[] = "-|#><@o..~><^v!_.-=+*%#-:%";
     if (character < 0x80) return character;
     const wchar_t *found = wcschr(SYMBOLS, character);
     return found                                   ? (unsigned char)STAND_INS[found - SYMBOLS]

@@ -4,16 +4,10 @@
 
 enum { PAGE_ROWS = 10, WHEEL_ROWS = 3 };
 
-static void ask(Stepper *stepper, Action question) {
+static void ask(Stepper *stepper, const Question *question) {
     stepper->question = question;
     arrfree(stepper->prompt);
     append_text(&stepper->prompt, "%s", "");
-}
-
-static void answer(Stepper *stepper) {
-    char *error = debugger_go_to(stepper->debugger, stepper->prompt);
-    if (error) set_notice(stepper->debugger, "Cannot go there: %s.", error);
-    free(error);
 }
 
 static void edit_prompt(Stepper *stepper, int key) {
@@ -24,15 +18,18 @@ static void edit_prompt(Stepper *stepper, int key) {
     } else if (key >= ' ' && key < INPUT_BACKSPACE) {
         append_text(&stepper->prompt, "%c", key);
     }
-    if (key == INPUT_ENTER && length > 0) answer(stepper);
-    if (key == INPUT_ENTER || key == INPUT_ESCAPE) stepper->question = ACTION_NONE;
+    const Question *question = stepper->question;
+    if (key == INPUT_ENTER || key == INPUT_ESCAPE) stepper->question = NULL;
+    if (key != INPUT_ENTER || length == 0) return;
+    arrfree(stepper->hotspots);
+    question->answer(stepper->debugger, stepper->prompt);
 }
 
 static void click(Stepper *stepper, Hotspot spot) {
     Recording *recording = stepper->debugger->recording;
     Position at = stepper->debugger->scene.position;
     switch (spot.kind) {
-    case SPOT_CURSOR: stepper->debugger->cursor = spot.cursor; break;
+    case SPOT_CURSOR: choose_cursor(stepper->debugger, spot.cursor); break;
     case SPOT_VIEW: show_view(stepper, (View)spot.number); break;
     case SPOT_FINDING: go_to_finding(stepper->debugger, spot.number); break;
     case SPOT_LAUNCH: stepper_go(stepper, launch_start_position(recording, spot.number)); break;
@@ -100,7 +97,10 @@ static bool use_pointer(Stepper *stepper, Input input) {
         return true;
     }
     if (input.key != INPUT_CLICK) {
-        if (stepper->view != VIEW_THREADS && scroll(stepper, input.key)) return true;
+        bool is_arrow = input.key >= INPUT_UP && input.key <= INPUT_RIGHT;
+        bool chooses =
+            stepper->view == VIEW_THREADS || (stepper->view == VIEW_MATRICES && is_arrow);
+        if (!chooses && scroll(stepper, input.key)) return true;
         return move(stepper, input.key);
     }
     for (ptrdiff_t i = 0; i < arrlen(stepper->hotspots); i++) {
@@ -133,7 +133,6 @@ static InputResult use_input(Stepper *stepper, Input input) {
     switch (action) {
     case ACTION_NONE: return use_other_input(stepper, input) ? INPUT_USED : INPUT_IGNORED;
     case ACTION_QUIT: return stepper->is_embedded ? INPUT_IGNORED : INPUT_QUITS;
-    case ACTION_GO_TO: ask(stepper, action); break;
     case ACTION_SPEED: change_speed(stepper, direction); break;
     case ACTION_VIEW: next_view(stepper, direction); break;
     case ACTION_HELP:
@@ -142,7 +141,7 @@ static InputResult use_input(Stepper *stepper, Input input) {
         break;
     default:
         arrfree(stepper->hotspots); // the command may replace the run that they point into
-        debugger_act(stepper->debugger, action, direction);
+        if (!debugger_act(stepper->debugger, action, direction)) ask(stepper, question_of(action));
     }
     return INPUT_USED;
 }
@@ -160,6 +159,5 @@ InputResult stepper_input(Stepper *stepper, Input input) {
     } else {
         result = use_input(stepper, input);
     }
-    follow_topic(stepper);
     return result;
 }

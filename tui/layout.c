@@ -15,13 +15,17 @@ static const struct {
 
 static void draw_rule(Area area) { area_repeat(area, 0, 0, STYLE_FAINT, "─", area.width); }
 
+// The last tab is there only for a kernel that has matrices, and may take the room of two names.
 static void draw_tabs(Stepper *stepper, Area area, View first, View shown) {
+    enum { NAMES_WIDTH = 78, LAST_NAME_WIDTH = 11 };
     draw_rule(area);
-    bool has_room = area.width >= 78;
+    bool has_last = shown == VIEW_MATRICES || scene_has_matrix(&stepper->debugger->scene);
+    bool is_tight = has_last && area.width < NAMES_WIDTH + LAST_NAME_WIDTH;
     int x = 0;
-    for (View view = first; view < VIEW_COUNT; view++) {
+    for (View view = first; view < (has_last ? VIEW_COUNT : VIEW_MATRICES); view++) {
         bool alerts = view == VIEW_FINDINGS && stepper->debugger->recording->findings.list;
-        bool is_named = has_room || view == shown;
+        bool gives_way = is_tight && (view == VIEW_ATOMICS || view == VIEW_HOST);
+        bool is_named = view == shown || (area.width >= NAMES_WIDTH && !gives_way);
         int start = x = area_put(area, x, 0, STYLE_PLAIN, " ");
         Style style = view == shown ? STYLE_SELECTED : alerts ? STYLE_ERROR : STYLE_FAINT;
         x = area_print(area, x, 0, style, "%s%d%s%s%s%s", view == shown ? "[" : "", view + 1,
@@ -88,6 +92,7 @@ static void draw_hidden_rows(Area rule, int count) {
 
 void stepper_draw(Stepper *stepper, Area area) {
     arrfree(stepper->hotspots);
+    follow_topic(stepper);
     if (area.width < STEPPER_MIN_WIDTH || area.height < STEPPER_MIN_HEIGHT) {
         area_wrap(
             area, 0, 0, STYLE_PLAIN,

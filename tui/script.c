@@ -1,17 +1,27 @@
 // Keys written as text, for screen tests and for screens in documents.
 #include "tui/terminal.h"
 
+#include <ctype.h>
+
 static const struct {
     const char *name;
     int key;
 } NAMED_KEYS[] = {
-    {"<up>", INPUT_UP},          {"<down>", INPUT_DOWN},
-    {"<left>", INPUT_LEFT},      {"<right>", INPUT_RIGHT},
-    {"<home>", INPUT_HOME},      {"<end>", INPUT_END},
-    {"<pgup>", INPUT_PAGE_UP},   {"<pgdn>", INPUT_PAGE_DOWN},
-    {"<tab>", INPUT_TAB},        {"<backtab>", INPUT_BACK_TAB},
-    {"<enter>", INPUT_ENTER},    {"<esc>", INPUT_ESCAPE},
-    {"<screen>", INPUT_NOTHING}, {"<backspace>", INPUT_BACKSPACE},
+    {"<up>", INPUT_UP},
+    {"<down>", INPUT_DOWN},
+    {"<left>", INPUT_LEFT},
+    {"<right>", INPUT_RIGHT},
+    {"<home>", INPUT_HOME},
+    {"<end>", INPUT_END},
+    {"<pgup>", INPUT_PAGE_UP},
+    {"<pgdn>", INPUT_PAGE_DOWN},
+    {"<tab>", INPUT_TAB},
+    {"<backtab>", INPUT_BACK_TAB},
+    {"<enter>", INPUT_ENTER},
+    {"<esc>", INPUT_ESCAPE},
+    {"<less>", '<'},
+    {"<screen>", INPUT_NOTHING},
+    {"<backspace>", INPUT_BACKSPACE},
 };
 
 static bool take_prefix(const char **script, const char *prefix) {
@@ -34,7 +44,8 @@ static bool read_click(const char **script, Input *input) {
 
 bool script_read(const char **script, Input *input) {
     if (!**script) return false;
-    if (**script != '<') {
+    // In an expression such as "t < 3", the bracket starts no name.
+    if (**script != '<' || !islower((unsigned char)(*script)[1])) {
         *input = (Input){.key = (unsigned char)*(*script)++};
         return true;
     }

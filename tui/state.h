@@ -14,7 +14,8 @@
     X(HOST, draw_host, "host")                                                                     \
     X(COSTS, draw_costs, "costs")                                                                  \
     X(OUTPUT, draw_output, "output")                                                               \
-    X(FINDINGS, draw_findings, "findings")
+    X(FINDINGS, draw_findings, "findings")                                                         \
+    X(MATRICES, draw_matrices, "matrices")
 
 typedef enum {
 #define X(name, ...) VIEW_##name,
@@ -49,8 +50,8 @@ struct Stepper {
     int scroll;      // rows of the view that lie above its area
     int hidden_rows; // of the threads view
     bool shows_help;
-    Action question; // the action that waits for a line of text, or ACTION_NONE
-    char *prompt;    // that line so far; see append_text
+    const Question *question; // it waits for a line of text; may be NULL
+    char *prompt;             // that line so far; see append_text
     Hotspot *hotspots;
     Area source_area;
 };

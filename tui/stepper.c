@@ -26,13 +26,11 @@ void stepper_close(Stepper *stepper) {
 
 Recording *stepper_recording(Stepper *stepper) { return stepper->debugger->recording; }
 const Scene *stepper_scene(const Stepper *stepper) { return &stepper->debugger->scene; }
-bool stepper_is_prompting(const Stepper *stepper) { return stepper->question != ACTION_NONE; }
+bool stepper_is_prompting(const Stepper *stepper) { return stepper->question; }
 void stepper_go(Stepper *stepper, Position position) { debugger_go(stepper->debugger, position); }
 
 char *stepper_go_to(Stepper *stepper, const char *place) {
-    char *error = debugger_go_to(stepper->debugger, place);
-    follow_topic(stepper);
-    return error;
+    return debugger_go_to(stepper->debugger, place);
 }
 
 void show_view(Stepper *stepper, View view) {
@@ -42,11 +40,13 @@ void show_view(Stepper *stepper, View view) {
 
 void follow_topic(Stepper *stepper) {
     static const View VIEW_OF[] = {[TOPIC_CELL] = VIEW_THREADS,
+                                   [TOPIC_ROW] = VIEW_THREADS,
                                    [TOPIC_EXCHANGE] = VIEW_LANES,
                                    [TOPIC_ATOMIC] = VIEW_ATOMICS,
                                    [TOPIC_FINDINGS] = VIEW_FINDINGS};
     Topic topic = stepper->debugger->topic;
-    if (topic != TOPIC_NONE) show_view(stepper, VIEW_OF[topic]);
+    bool is_shown = topic == TOPIC_CELL && stepper->view == VIEW_MATRICES;
+    if (topic != TOPIC_NONE && !is_shown) show_view(stepper, VIEW_OF[topic]);
     stepper->debugger->topic = TOPIC_NONE;
 }
 

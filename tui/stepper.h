@@ -3,9 +3,10 @@
 #ifndef TUI_STEPPER_H
 #define TUI_STEPPER_H
 
-#include "debugger/debugger.h"
+#include "sim/replay/scene.h"
 #include "tui/terminal.h"
 
+typedef struct Debugger Debugger;
 typedef struct Stepper Stepper;
 
 // It takes the debugger over. When it is embedded, `q` is not its key.

@@ -49,8 +49,9 @@ void terminal_show_from(Terminal *terminal, const Canvas *canvas, int top);
 Input terminal_read(Terminal *terminal, int milliseconds);
 
 // Reads the next key of a script such as "]]<down>w<click 10,4>", for use with no terminal. The
-// names are up, down, left, right, home, end, pgup, pgdn, tab, backtab, enter, esc and backspace;
-// <screen> gives INPUT_NOTHING. False at the end, where **script is NUL, or at an unknown name.
+// names are up, down, left, right, home, end, pgup, pgdn, tab, backtab, enter, esc, backspace and
+// less; <screen> gives INPUT_NOTHING. False at the end, where **script is NUL, or at an unknown
+// name.
 bool script_read(const char **script, Input *input);
 
 #endif

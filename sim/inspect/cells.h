@@ -44,6 +44,7 @@ typedef struct {
     uint64_t offset; // of the first element, in the object
     uint64_t count;
     int64_t first_index; // below 0 if the name is a pointer into the middle of the object
+    uint64_t width;      // elements in a row, if the kernel indexes flat memory as a matrix; or 0
     bool is_single;      // a scalar or a struct, which has no index
 } Array;
 

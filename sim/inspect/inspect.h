@@ -21,6 +21,14 @@ ThreadState thread_state(const Block *block, unsigned thread);
 // What it will carry out next or waits at; for an exited thread, its last line.
 uint32_t thread_pc(const Block *block, unsigned thread);
 Site thread_site(const Block *block, unsigned thread);
+// How many calls that could not be inlined the thread is within.
+unsigned thread_call_depth(const Block *block, unsigned thread);
+// How many calls of any kind it is within, at an instruction of its present function.
+unsigned thread_nesting(const Block *block, unsigned thread, uint32_t pc);
+// Where it stands, and then where each call around that was made. An stb_ds array.
+Site *thread_call_stack(const Block *block, unsigned thread, uint32_t pc);
+// From an address to the end of its object, as the thread sees it; empty if it lies in none.
+Storage thread_storage_at(const Block *block, unsigned thread, uint64_t address);
 // The lowest thread that has not exited; 0 if all have.
 unsigned first_live_thread(const Block *block);
 
@@ -38,15 +46,20 @@ Label place_label(Place place);
 // ---- Variables
 
 bool variable_in_scope(const Variable *variable, uint32_t pc);
-// The innermost variable of this name that is visible at `pc`, or NULL.
+// Whether it is the variable of this name, or a part of it: "p.pos.x" is within "p" and "p.pos".
+bool variable_is_within(const Variable *variable, const char *name, size_t length);
+// The innermost variable within this name that is visible at `pc`, or NULL.
 const Variable *variable_find(const Kernel *kernel, uint32_t pc, const char *name);
+// Of a variable that is in memory, or of what a reference refers to.
+uint64_t variable_address(const Block *block, unsigned thread, const Variable *variable);
 // Its first cell, if it has several. The caller decides if it is in scope.
 Value variable_value(const Block *block, unsigned thread, const Variable *variable);
 Value variable_cell(const Block *block, unsigned thread, const Variable *variable, uint64_t index);
 
-// A loop variable is a local that a loop around `pc` changes, and that is the same across the
-// block. Threads that stand at different places may be in different rounds, so each is compared
-// with those beside it. Returns an stb_ds array, outermost loop first.
+// A loop variable is a local that a loop around `pc` changes, that steers a branch or an address in
+// that loop, and that is the same across the block. Threads that stand at different places may be
+// in different rounds, so each is compared with those beside it. Returns an stb_ds array, outermost
+// loop first.
 const Variable **loop_variables(const Block *block, uint32_t pc);
 // "k = 16, offset = 2" as this thread has them at `pc`, or "".
 Label loop_variables_label(const Block *block, unsigned thread, uint32_t pc);

@@ -200,16 +200,8 @@ static void list_arrays(Scene *scene, const Recording *recording) {
             add_buffer(scene, scene->touches[i].object);
 }
 
-void scene_capture(Scene *scene, Recording *recording, Position position) {
-    scene_free(scene);
-    scene->position = position;
-    scene->machine = recording->stage;
-    scene->recorded = &recording->launches[position.launch];
-    scene->kernel = scene->recorded->config.kernel;
-    find_phase(scene, recording);
-
-    scene->player = player_start(recording, position.launch, window_start(scene, recording));
-    scene->launch = scene->player.launch;
+static void finish_scene(Scene *scene, const Recording *recording) {
+    Position position = scene->position;
     if (position.at_start)
         player_next(&scene->player, &scene->move);
     else
@@ -220,6 +212,37 @@ void scene_capture(Scene *scene, Recording *recording, Position position) {
     scene->printed = recording->stage->output;
     recording->stage->output = NULL;
     list_arrays(scene, recording);
+}
+
+void scene_capture(Scene *scene, Recording *recording, Position position) {
+    scene_free(scene);
+    scene->position = position;
+    scene->machine = recording->stage;
+    scene->recorded = &recording->launches[position.launch];
+    scene->kernel = scene->recorded->config.kernel;
+    find_phase(scene, recording);
+
+    scene->player = player_start(recording, position.launch, window_start(scene, recording));
+    scene->launch = scene->player.launch;
+    finish_scene(scene, recording);
+}
+
+void scene_advance(Scene *scene, Position position) {
+    const Recording *recording = scene->player.recording;
+    if (scene->before_move) block_free(scene->before_move);
+    scene->before_move = NULL;
+    arrfree(scene->barriers);
+    arrfree(scene->instructions);
+    arrfree(scene->printed);
+    arrfree(scene->shared);
+    arrfree(scene->buffers);
+    scene->position = position;
+    find_phase(scene, recording);
+    // Old touches go only once they are the greater part, so that few are ever moved.
+    size_t half = arrlenu(scene->touches) / 2;
+    if (half > 0 && scene->touches[half].move <= window_start(scene, recording))
+        arrdeln(scene->touches, 0, half);
+    finish_scene(scene, recording);
 }
 
 void scene_free(Scene *scene) {

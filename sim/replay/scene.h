@@ -70,6 +70,9 @@ typedef struct {
 } Scene;
 
 void scene_capture(Scene *scene, Recording *recording, Position position);
+// The same for a later position of the same block, with no lane held back in either. It goes on
+// from where the scene stands, which must not have been spoilt, and so replays far less.
+void scene_advance(Scene *scene, Position position);
 void scene_free(Scene *scene);
 
 // The state that holds a thread's registers: a lane that is held back has not moved yet.

@@ -41,6 +41,7 @@ typedef struct {
     Direction direction;
     Position from;
     bool includes_from;
+    const Probe *probe; // may be NULL
 
     size_t launch;
     PlayedMove move;
@@ -61,6 +62,8 @@ static void offer(Search *search, Stop stop) {
 
 static void see_access(void *context, const Access *access) {
     Search *search = context;
+    if (search->probe && search->probe->access)
+        search->probe->access(search->probe->context, access);
     if (search->triggers->on_atomics && access->actor.instruction->opcode == OP_ATOMIC)
         search->line_has_triggered = true;
     if (!access_writes(access->kind)) return;
@@ -105,19 +108,40 @@ static void offer_breakpoints(Search *search, const PlayedMove *move, const Play
                          .position = {search->launch, move->block, move->number, 0, false}});
 }
 
+static void make_move(Search *search, Player *player) {
+    const Probe *probe = search->probe;
+    const PlayedMove *move = &search->move;
+    const Warp *warp = player->launch->next.warp;
+    bool is_probed = probe && (probe->block == EVERY_BLOCK || probe->block == move->block);
+    LaneMask lanes = is_probed ? probe->before(probe->context, warp->block, move) : 0;
+    player_run(player, move->number);
+    if (lanes) lanes = probe->after(probe->context, warp->block, move, lanes);
+    if (!lanes) return;
+    unsigned lane = lowest_lane(lanes);
+    unsigned later_lanes =
+        move->is_collective ? 0 : count_lanes(move->lanes & ~first_lanes(lane + 1));
+    offer(search,
+          (Stop){.kind = STOP_PROBE,
+                 .position = {search->launch, move->block, move->number, later_lanes, false},
+                 .thread = warp->first_thread + lane});
+}
+
 // Looks at the moves after `start`, up to `end` or the end of a line that has triggered.
 static void scan_stretch(Search *search, uint64_t start, uint64_t end) {
     Player player = player_start(search->recording, search->launch, start);
     const Triggers *triggers = search->triggers;
     search->line_has_triggered = false;
-    if (triggers->watches || triggers->on_exchanges || triggers->on_atomics)
-        player_observe(
-            &player, (Observer){.context = search, .access = see_access, .exchange = see_exchange});
+    bool probes_accesses = search->probe && search->probe->access;
+    bool needs_accesses = triggers->watches || triggers->on_atomics || probes_accesses;
+    player_observe(&player, (Observer){.context = search,
+                                       .access = needs_accesses ? see_access : NULL,
+                                       .wants_local_accesses = probes_accesses,
+                                       .exchange = see_exchange});
     PlayedMove next;
     bool has_next = player_next(&player, &next);
     while (has_next && (next.number <= end || search->line_has_triggered)) {
         search->move = next;
-        player_run(&player, next.number);
+        make_move(search, &player);
         for (ptrdiff_t i = 0; i < arrlen(search->writes); i++) {
             if (search->move.is_collective) search->writes[i].position.held_back = 0;
             offer(search, search->writes[i]);
@@ -210,6 +234,29 @@ Stop search_stop(Recording *recording, Position from, Direction direction, const
     if (search.best.kind == STOP_NOTHING)
         search.best.position = direction == FORWARDS ? launch_end_position(recording, count - 1)
                                                      : launch_start_position(recording, 0);
+    return search.best;
+}
+
+Stop search_probe(Recording *recording, Position from, Direction direction, const Probe *probe,
+                  Stop best, Progress progress) {
+    Search search = {recording, &(Triggers){0}, progress,    direction,
+                     from,      .probe = probe, .best = best};
+    size_t count = arrlenu(recording->launches);
+    for (size_t launch = from.launch; launch < count; launch += (size_t)(ptrdiff_t)direction) {
+        const RecordedLaunch *recorded = &recording->launches[launch];
+        uint64_t start = 0, end = recorded->moves;
+        if (probe->block != EVERY_BLOCK) {
+            const RecordedBlock *block = recorded_block(recorded, probe->block);
+            if (launch != probe->launch || !block) continue;
+            start = block->started;
+            end = block->ended;
+        }
+        if (launch == from.launch && direction == FORWARDS)
+            start = LARGER(start, LARGER(from.moves, 1) - 1);
+        if (launch == from.launch && direction == BACKWARDS) end = SMALLER(end, from.moves);
+        if (!probe->concerns || probe->concerns(probe->context, recorded->config.kernel))
+            scan_launch(&search, launch, start, end);
+    }
     return search.best;
 }
 

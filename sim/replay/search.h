@@ -36,19 +36,40 @@ typedef enum {
     STOP_WRITE,
     STOP_HOST_WRITE,
     STOP_FINDING,
+    STOP_PROBE,
 } StopKind;
 
 typedef struct {
     StopKind kind;
     Position position;
     size_t index;    // of the watch, host write or finding
-    unsigned thread; // that wrote
+    unsigned thread; // that wrote, or that a probe picked
     Site site;       // of the write
 } Stop;
 
 // The nearest breakpoint, write to a watched cell or finding, other than at `from`.
 Stop search_stop(Recording *recording, Position from, Direction direction, const Triggers *triggers,
                  Progress progress);
+
+#define EVERY_BLOCK UINT64_MAX
+
+// Looks at each move from both sides, and picks the lanes at which to stop.
+typedef struct {
+    void *context;
+    size_t launch; // only this block of this launch; or, with EVERY_BLOCK, all of every launch
+    uint64_t block;
+    LaneMask (*before)(void *context, const Block *block, const PlayedMove *move);
+    // Chooses among the lanes that `before` picked, if it picked any.
+    LaneMask (*after)(void *context, const Block *block, const PlayedMove *move, LaneMask lanes);
+    // These may be NULL.
+    bool (*concerns)(void *context, const Kernel *kernel);
+    void (*access)(void *context, const Access *access); // of local memory too
+} Probe;
+
+// The nearest move, other than at `from`, of which the probe picks a lane: the lowest has just run
+// it. Returns `best`, which may be STOP_NOTHING, if that is as near.
+Stop search_probe(Recording *recording, Position from, Direction direction, const Probe *probe,
+                  Stop best, Progress progress);
 
 // The last write to the cell, at `from` or before: STOP_WRITE, STOP_HOST_WRITE (whose position is
 // the start of the launch that came next), STOP_NOTHING or STOP_INTERRUPTED.

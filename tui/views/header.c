@@ -25,6 +25,11 @@ static void drop_parts(Part *parts, size_t count, int width) {
     }
 }
 
+static Label following_label(const Debugger *debugger) {
+    if (debugger->hold != THREAD_IS_FOLLOWED) return (Label){""};
+    return label_format("following %s", light_label(debugger, LIGHT_THREAD).text);
+}
+
 void draw_header(Stepper *stepper, Area area) {
     const Scene *scene = &stepper->debugger->scene;
     const LaunchConfig *config = &scene->recorded->config;
@@ -40,6 +45,7 @@ void draw_header(Stepper *stepper, Area area) {
         {label_format("block %s/%s", position_label(config->grid, scene->position.block).text,
                       extent_label(config->grid).text),
          8},
+        {following_label(stepper->debugger), 8},
         {iteration_label(scene), 4},
         {scene_loop_variables(scene), 7},
         {label_format("%s, %u lanes", SCHEDULE_NAMES[machine->schedule], machine->warp_size),
@@ -90,12 +96,12 @@ static void draw_hints(const Stepper *stepper, Area area) {
 
 void draw_keys(Stepper *stepper, Area area) {
     if (stepper_is_prompting(stepper)) {
-        int x = area_put(area, 1, 0, STYLE_ACCENT, "Go to: ");
-        x = area_put(area, area_put(area, x, 0, STYLE_PLAIN, stepper->prompt), 0, STYLE_SELECTED,
-                     "_");
-        if (!stepper->prompt[0])
-            area_put(area, x + 1, 0, STYLE_FAINT,
-                     "a block's number, out[40], barrier=3, launch=2, finding");
+        int x = area_print(area, 1, 0, STYLE_ACCENT, "%s: ", stepper->question->prompt);
+        // Of a long line, the end stays in view.
+        size_t length = strlen(stepper->prompt), room = (size_t)LARGER(area.width - x - 1, 1);
+        x = area_put(area, x, 0, STYLE_PLAIN, stepper->prompt + length - SMALLER(length, room));
+        x = area_put(area, x, 0, STYLE_SELECTED, "_");
+        if (length == 0) area_put(area, x + 1, 0, STYLE_FAINT, stepper->question->example);
     } else if (stepper->shows_help) {
         area_put(area, 1, 0, STYLE_PLAIN, "↑ and ↓ scroll. Any other key goes back.");
     } else if (stepper->is_playing) {

@@ -14,6 +14,7 @@ static const Key MARKS[] = {
     {.keys = "?", .help = "no value was ever given"},
     {.keys = "*", .help = "written since last barrier"},
     {.keys = "!  @", .help = "at fault; watched"},
+    {.keys = "r  w  u", .help = "lit: read, written, both"},
     {.keys = "│  ║", .help = "edge of a warp, block or halo"},
     {.keys = "▶  ◀", .help = "has just run; stand here"},
     {0},

@@ -46,6 +46,7 @@ static void draw_line(Stepper *stepper, Area row, Place line, const char *text, 
     bool is_current = on_same_line(line, current_place(stepper->debugger));
     if (find_breakpoint(&stepper->debugger->triggers, line) >= 0)
         area_put(row, 0, 0, STYLE_ERROR, "●");
+    if (find_conditional(stepper->debugger, line) >= 0) area_put(row, 0, 0, STYLE_ERROR, "○");
     int x =
         area_print(row, 1, 0, is_current ? STYLE_ACCENT : STYLE_FAINT, "%*d", digits, line.line);
     if (on_same_line(line, stepper->debugger->line_cursor)) {
@@ -62,7 +63,21 @@ static void draw_line(Stepper *stepper, Area row, Place line, const char *text, 
     add_hotspot(stepper, row, SPOT_LINE, (uint64_t)line.line);
 }
 
+// The top row goes to the chosen thread's calls, while it is in one.
+static void draw_call_stack(const Debugger *debugger, Area *area) {
+    if (!debugger->scene.block || area->height < 3) return;
+    Viewpoint view = viewpoint_of(debugger, chosen_thread(debugger));
+    char *stack = NULL;
+    append_call_stack(&stack, view.block, view.thread, view.earlier_pc);
+    if (!stack) return;
+    Area row = area_take_top(area, 1);
+    int x = area_put(row, 1, 0, STYLE_FAINT, "in ");
+    area_put_cut(row, x, 0, STYLE_ACCENT, stack, row.width - x);
+    arrfree(stack);
+}
+
 void draw_source(Stepper *stepper, Area area) {
+    draw_call_stack(stepper->debugger, &area);
     stepper->source_area = area;
     Place line = stepper->debugger->line_cursor.file ? stepper->debugger->line_cursor
                                                      : current_place(stepper->debugger);

@@ -106,7 +106,7 @@ static void place_grids(const Table *table, Columns *groups, int labels, int wid
     }
 }
 
-// Gives each row its line, if `lines` is not NULL, and returns how many lines they take.
+// Gives each row its line, and returns how many lines they take.
 static int stack_rows(const Table *table, const Columns *groups, int *lines) {
     int top = 0, y = 0, bottom = 0;
     for (ptrdiff_t i = 0; i < arrlen(table->rows); i++) {
@@ -116,29 +116,43 @@ static int stack_rows(const Table *table, const Columns *groups, int *lines) {
                 top = bottom;
             y = top;
         }
-        if (lines) lines[i] = y;
-        y++;
+        lines[i] = y++;
         bottom = LARGER(bottom, y);
     }
     return bottom;
 }
 
+// Beside a taller grid, a row takes no line of its own, so nothing is gained by dropping it.
+static bool is_in_tallest(const Table *table, const int *lines, ptrdiff_t index) {
+    ptrdiff_t last = index, count = arrlen(table->rows);
+    size_t group = table->rows[index].group;
+    while (last + 1 < count && table->rows[last + 1].group == group) last++;
+    for (ptrdiff_t i = 1; i < count; i++)
+        if (lines[i] == lines[last] + 1 && table->rows[i].group != group &&
+            table->rows[i].group == table->rows[i - 1].group)
+            return false;
+    return true;
+}
+
 // Returns how many rows had to go that the user might miss.
 static int drop_rows(Table *table, const Columns *groups, int room) {
-    int dropped = 0;
-    while (stack_rows(table, groups, NULL) > LARGER(room, 1)) {
+    int dropped = 0, *lines = allocate(arrlenu(table->rows), sizeof *lines);
+    while (stack_rows(table, groups, lines) > LARGER(room, 1)) {
         const TableRow *least = NULL;
         for (const TableRow *row = table->rows; row < END_OF(table->rows); row++)
             if (!row_has_cursor(table, row) &&
                 (!least || row->rank < least->rank ||
-                 (row->rank == least->rank && row->distance >= least->distance)))
+                 (row->rank == least->rank && row->distance >= least->distance)) &&
+                is_in_tallest(table, lines, row - table->rows))
                 least = row;
         if (!least) break;
-        dropped += least->kind == ROW_CELLS ||
-                   (least->kind == ROW_VARIABLE && least->rank != RANK_DULL_VARIABLE);
+        dropped +=
+            least->kind == ROW_CELLS ||
+            (least->kind == ROW_VARIABLE && (least->rank != RANK_DULL_VARIABLE || least->part > 0));
         ptrdiff_t index = least - table->rows;
         arrdel(table->rows, index);
     }
+    free(lines);
     return dropped;
 }
 
@@ -239,7 +253,8 @@ int draw_threads(Stepper *stepper, Area area) {
     drop_needless_maps(&table, groups);
     int labels = label_width(&table, groups);
     place_grids(&table, groups, labels, area.width);
-    stepper->hidden_rows = drop_rows(&table, groups, area.height);
+    stepper->hidden_rows =
+        drop_rows(&table, groups, area.height) + (int)SMALLER(table.unlisted_rows, INT32_MAX / 2);
     labels = SMALLER(labels, label_width(&table, groups));
     free(groups);
     groups = lay_out(&table, area.width - labels - 1);

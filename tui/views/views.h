@@ -18,6 +18,8 @@ void draw_source(Stepper *stepper, Area area);
 void draw_narration(Stepper *stepper, Area area);
 void draw_keys(Stepper *stepper, Area area);
 
+bool scene_has_matrix(const Scene *scene);
+
 // ---- What they have in common (page.c)
 
 void add_hotspot(Stepper *stepper, Area area, int kind, uint64_t number);

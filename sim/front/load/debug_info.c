@@ -2,7 +2,7 @@
 #include "sim/front/load/loader.h"
 
 #include "sim/front/library_code.h"
-#include "sim/vm/cells.h"
+#include "sim/inspect/cells.h"
 #include "sim/vm/machine.h"
 
 enum {
@@ -60,14 +60,22 @@ static LLVMMetadataRef without_qualifiers(const Loader *loader, LLVMMetadataRef 
     return type;
 }
 
-bool is_users_variable(Loader *loader, LLVMMetadataRef variable) {
-    const char *name = node_text(loader->context, variable, VARIABLE_NAME);
-    if (!*name || starts_with(name, "__") || !strcmp(name, "this")) return false;
+bool is_reference(const Loader *loader, LLVMMetadataRef variable) {
     LLVMMetadataRef type =
         without_qualifiers(loader, node_part(loader->context, variable, VARIABLE_TYPE));
-    unsigned tag = type ? LLVMGetDINodeTag(type) : DWARF_REFERENCE;
-    return tag != DWARF_REFERENCE && tag != DWARF_RVALUE_REFERENCE &&
+    unsigned tag = type ? LLVMGetDINodeTag(type) : 0;
+    return tag == DWARF_REFERENCE || tag == DWARF_RVALUE_REFERENCE;
+}
+
+bool is_named_by_user(Loader *loader, LLVMMetadataRef variable) {
+    const char *name = node_text(loader->context, variable, VARIABLE_NAME);
+    return *name && !starts_with(name, "__") && strcmp(name, "this") != 0 &&
+           without_qualifiers(loader, node_part(loader->context, variable, VARIABLE_TYPE)) &&
            is_users_file(loader, LLVMDIVariableGetFile(variable));
+}
+
+bool is_users_variable(Loader *loader, LLVMMetadataRef variable) {
+    return is_named_by_user(loader, variable) && !is_reference(loader, variable);
 }
 
 static const char *function_around(Loader *loader, LLVMMetadataRef scope) {

@@ -76,6 +76,9 @@ void link_units(Loader *loader);
 // debug_info.c
 bool is_users_file(Loader *loader, LLVMMetadataRef file);
 // Declared by the user, and neither `this` nor a reference, which only stand for other variables.
+bool is_reference(const Loader *loader, LLVMMetadataRef variable);
+bool is_named_by_user(Loader *loader, LLVMMetadataRef variable);
+// Named by the user, and no reference.
 bool is_users_variable(Loader *loader, LLVMMetadataRef variable);
 Site site_of_location(Loader *loader, LLVMMetadataRef location);
 Site site_of_variable(Loader *loader, LLVMMetadataRef variable);

@@ -5,6 +5,7 @@
 #include "sim/front/load/loader.h"
 
 #include "sim/front/ptx.h"
+#include "sim/inspect/cells.h"
 
 typedef struct {
     Loader *loader;
@@ -73,6 +74,25 @@ static void hide_behind_marks(const Local *local) {
     LLVMInstructionEraseFromParent(local->alloca);
 }
 
+// For the stepper, a reference's address is copied to a register. That keeps what it refers to in
+// memory, where it can be shown, and so it is not done for a plain run.
+static void note_binding(const Local *local) {
+    FOR_EACH_USE (use, local->alloca) {
+        LLVMValueRef user = LLVMGetUser(use);
+        if (!is_store_to(user, local->alloca)) continue;
+        build_before(local, user);
+        build_mark(local->loader, local->builder, MARK_SET, NULL, local->number,
+                   LLVMGetOperand(user, 0));
+    }
+}
+
+static bool is_worth_a_register(Loader *loader, LLVMMetadataRef variable) {
+    if (!loader->options->keep_all_variables || !is_reference(loader, variable))
+        return is_users_variable(loader, variable);
+    return is_named_by_user(loader, variable) &&
+           type_cell_count(type_of_variable(loader, variable)->element) > 0;
+}
+
 static void prepare_local(Local *local) {
     Loader *loader = local->loader;
     LLVMTypeRef type = LLVMGetAllocatedType(local->alloca);
@@ -85,7 +105,9 @@ static void prepare_local(Local *local) {
     arrput(loader->variables, variable);
     bool starts_undefined = !first_store && !has_initialiser(local);
     build_before(local, first_store ? first_store : local->declaration);
-    if (is_plain_scalar(local->alloca)) {
+    if (is_reference(loader, variable.description)) {
+        if (is_plain_scalar(local->alloca)) note_binding(local);
+    } else if (is_plain_scalar(local->alloca)) {
         // Hiding a pointer parameter would keep what it points at, often a local, in memory.
         if (first_store && LLVMGetTypeKind(type) == LLVMPointerTypeKind) return;
         if (starts_undefined)
@@ -124,7 +146,7 @@ static void prepare_body(Loader *loader, LLVMValueRef function) {
             if (strcmp(called_name(instruction), "llvm.dbg.declare") != 0) continue;
             Local local = {loader, builder, instruction, described_value(instruction), NULL};
             if (local.alloca && LLVMIsAAllocaInst(local.alloca) &&
-                is_users_variable(loader, described_variable(instruction)))
+                is_worth_a_register(loader, described_variable(instruction)))
                 arrput(locals, local);
         }
     for (ptrdiff_t i = 0; i < arrlen(locals); i++) prepare_local(&locals[i]);

@@ -1,4 +1,5 @@
-// Where in the finished code each variable is visible, and which variables each loop changes.
+// Where in the finished code each variable is visible, which variables each loop changes, and which
+// inlined call each instruction came from.
 #include "sim/front/load/lowering.h"
 
 #define NEVER UINT32_MAX
@@ -19,6 +20,10 @@ typedef struct {
         ScopeKey key;
         Declaration *value;
     } *declarations;
+    struct {
+        LLVMMetadataRef key;
+        uint32_t value;
+    } *calls;
     uint32_t *first_writes; // by row: a program counter, or NEVER
     uint32_t *owners;       // by row: the variable that starts there, or NEVER
 } Scopes;
@@ -55,6 +60,42 @@ static void note_visible(Scopes *scopes, LLVMMetadataRef location, CodeRange ran
                     extend_scope(scopes, &lowering->kernel->variables[list[i].variable], range);
             if (LLVMGetMetadataKind(key.scope) == LLVMDISubprogramMetadataKind) break;
         }
+    }
+}
+
+static uint32_t call_around(Scopes *scopes, LLVMMetadataRef location);
+
+// Each inlined copy of a function has a location of its own, at which it was called.
+static uint32_t call_made_at(Scopes *scopes, LLVMMetadataRef inlined_at) {
+    Lowering *lowering = scopes->lowering;
+    if (!inlined_at || !lowering->kernel->calls) return 0;
+    if (hmgeti(scopes->calls, inlined_at) >= 0) return hmget(scopes->calls, inlined_at);
+    InlinedCall call = {site_of_location(lowering->loader, inlined_at),
+                        call_around(scopes, inlined_at), 0};
+    call.depth = lowering->kernel->calls[call.caller].depth + 1;
+    uint32_t index = (uint32_t)arrlen(lowering->kernel->calls);
+    arrput(lowering->kernel->calls, call);
+    hmput(scopes->calls, inlined_at, index);
+    return index;
+}
+
+// A library's code counts as the line that called it, so calls of it are passed over.
+static uint32_t call_around(Scopes *scopes, LLVMMetadataRef location) {
+    while (location && !is_users_file(scopes->lowering->loader,
+                                      LLVMDIScopeGetFile(LLVMDILocationGetScope(location))))
+        location = LLVMDILocationGetInlinedAt(location);
+    return location ? call_made_at(scopes, LLVMDILocationGetInlinedAt(location)) : 0;
+}
+
+static void find_calls(Scopes *scopes) {
+    Kernel *kernel = scopes->lowering->kernel;
+    const Draft *drafts = scopes->lowering->drafts;
+    while (arrlenu(kernel->call_at) < scopes->lowering->blocks[0].pc) arrput(kernel->call_at, 0);
+    uint32_t call = 0;
+    for (const Draft *draft = drafts; draft != END_OF(drafts); draft++) {
+        if (draft->is_dropped) continue;
+        if (draft->location) call = call_around(scopes, draft->location);
+        arrput(kernel->call_at, call);
     }
 }
 
@@ -124,22 +165,27 @@ static void index_rows(Scopes *scopes, uint32_t first_variable) {
 void finish_variables(Lowering *lowering, uint32_t first_variable) {
     Kernel *kernel = lowering->kernel;
     Scopes scopes = {.lowering = lowering};
+    if (lowering->loader->options->keep_all_variables && !kernel->calls)
+        arrput(kernel->calls, (InlinedCall){0});
     uint32_t kept = first_variable;
     for (ptrdiff_t i = 0; i < hmlen(lowering->variables); i++) {
         Variable variable = kernel->variables[lowering->variables[i].value];
         if (!variable.name) continue;
         if (!variable.in_memory) variable.row = final_row(lowering, variable.row);
+        variable.call = call_made_at(&scopes, lowering->variables[i].key.inlined_at);
         declare(&scopes, lowering->variables[i].key, kept);
         kernel->variables[kept++] = variable;
     }
     if (kernel->variables) arrsetlen(kernel->variables, kept);
     index_rows(&scopes, first_variable);
     find_scopes(&scopes);
+    if (kernel->calls) find_calls(&scopes);
     for (ptrdiff_t i = 0; i < arrlen(lowering->loops); i++) add_loop(&scopes, &lowering->loops[i]);
 
     for (ptrdiff_t i = 0; i < hmlen(scopes.declarations); i++)
         arrfree(scopes.declarations[i].value);
     hmfree(scopes.declarations);
+    hmfree(scopes.calls);
     free(scopes.first_writes);
     free(scopes.owners);
 }

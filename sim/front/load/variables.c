@@ -17,6 +17,8 @@ static Variable *find_variable(Lowering *lowering, VariableKey key) {
                          .declared = site_of_variable(lowering->loader, key.description)};
     const void *description = key.description;
     variable.is_parameter = hmget(lowering->loader->parameters, description);
+    variable.is_reference = is_reference(lowering->loader, key.description);
+    if (variable.is_reference) variable.type = variable.type->element;
     arrput(kernel->variables, variable);
     return &arrlast(kernel->variables);
 }
