@@ -105,7 +105,9 @@ Place current_place(const Debugger *debugger) {
 static Program *compile(Debugger *debugger, char **error) {
     CompileOptions options = debugger->options.compile;
     const Progress *progress = &debugger->options.record.progress;
-    options.warp_size = debugger->options.record.machine.warp_size;
+    // Unless 64 lanes are asked for, a built program or a flag decides.
+    unsigned asked = debugger->options.record.machine.warp_size;
+    if (debugger->program || asked != 32) options.warp_size = asked;
     options.keep_all_variables = true;
     if (progress->report) progress->report(progress->context, "Compiling", -1);
     return program_compile(&options, error);
@@ -128,9 +130,11 @@ static char *explain_empty(const Recording *recording) {
 }
 
 static Recording *record(Debugger *debugger, const Program *program, char **error) {
+    debugger->options.record.machine.warp_size = program->warp_size;
     RecordOptions options = debugger->options.record;
     options.session.program = program;
     options.session.capture_output = true;
+    options.session.wants_estimates = true; // for the costs view
     Recording *recording = recording_make(&options);
     if (recording && recording->launches) return recording;
     *error = recording ? explain_empty(recording)
@@ -142,8 +146,8 @@ static Recording *record(Debugger *debugger, const Program *program, char **erro
 static void read_sources(Debugger *debugger) {
     sources_free(debugger->sources);
     debugger->sources = NULL;
-    for (size_t i = 0; i < debugger->options.compile.source_count; i++)
-        sources_get(&debugger->sources, debugger->options.compile.sources[i]);
+    for (size_t i = 0; i < arrlenu(debugger->program->sources); i++)
+        sources_get(&debugger->sources, debugger->program->sources[i]);
     const Place *sites = debugger->program->module->sites;
     for (ptrdiff_t i = 0; i < arrlen(sites); i++)
         if (sites[i].file) sources_get(&debugger->sources, sites[i].file);
@@ -246,9 +250,9 @@ void debugger_rerun(Debugger *debugger, MachineOptions machine) {
     Bookmark bookmark = bookmark_here(debugger);
     bookmark.moves_past = 0;
     if (run_again(debugger, machine.warp_size != before.warp_size, bookmark))
-        set_notice(debugger, "Ran with %u lanes and schedule %s: %s. %s", machine.warp_size,
-                   SCHEDULE_NAMES[machine.schedule], MEANINGS[machine.schedule],
-                   sum_up(debugger).text);
+        set_notice(debugger, "Ran with %u lanes and schedule %s: %s. %s",
+                   debugger->program->warp_size, SCHEDULE_NAMES[machine.schedule],
+                   MEANINGS[machine.schedule], sum_up(debugger).text);
     else
         debugger->options.record.machine = before;
 }
@@ -262,8 +266,8 @@ static char *load_hardware(Debugger *debugger) {
 
     struct trace own =
         trace_start(debugger->options.record.machine.warp_size, TRACE_DEFAULT_LIMITS);
-    for (size_t i = 0; i < debugger->options.compile.source_count; i++)
-        trace_add_source(&own, debugger->options.compile.sources[i]);
+    for (size_t i = 0; i < arrlenu(debugger->program->sources); i++)
+        trace_add_source(&own, debugger->program->sources[i]);
     trace_add_config(&own, &debugger->recording->launches[0].config);
     bool is_same = trace_check_same_program(&own, &debugger->hardware, path, &error);
     trace_free(&own);
