@@ -18,6 +18,8 @@ void print_findings(FILE *stream, const Findings *findings, bool colour);
 // A table for each kernel, with a row for each source line.
 void print_costs(FILE *stream, const KernelCosts *kernels);
 
+// JSON holds only UTF-8, and a file's name may not be.
+json_t *json_text(const char *text);
 // {"version", "findings": [...]}, and "costs" unless `kernels` is NULL. The caller may add keys.
 json_t *report_as_json(const Findings *findings, const KernelCosts *kernels);
 

@@ -6,8 +6,7 @@
 
 enum { REPORT_VERSION = 1 };
 
-// JSON holds only UTF-8, and a file's name may not be.
-static json_t *json_text(const char *text) {
+json_t *json_text(const char *text) {
     json_t *string = text ? json_string(text) : json_null();
     if (string) return string;
     char *shown = shown_text(text, INT_MAX);

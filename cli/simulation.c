@@ -1,5 +1,6 @@
 #include "cli/simulation.h"
 
+#include "cli/estimates.h"
 #include "cli/findings.h"
 #include "cli/sampling.h"
 
@@ -20,7 +21,8 @@ const Option SIMULATION_OPTIONS[] = {
     {"seed", 0, "N", "seed of the random schedule (default 1)", 0, UINT64_MAX},
     {"no-checks", .help = "report only what stops a kernel or the program"},
     {"no-hints", .help = "give no hints about legal programs"},
-    {"costs", .help = "count bank conflicts, sectors and more for each line"},
+    {"estimate", .help = "estimate each kernel's time on an H100, and say what limits it"},
+    {"costs", .help = "that, and count bank conflicts, sectors and more for each line"},
     {"trace", 0, "FILE", .help = "write a trace, to compare with a GPU's"},
     {"json", 0, "FILE", .help = "write the findings as JSON"},
     {"max-steps", 0, "N", "steps that one block may take (default 50000000)", 1, UINT64_MAX},
@@ -114,6 +116,8 @@ bool simulation_read_options(Simulation *simulation, const Invocation *invocatio
         .max_seconds = (double)option_number(invocation, "max-seconds", 0),
         .max_memory = option_number(invocation, "max-memory", 0) * MIB,
         .max_threads = option_number(invocation, "max-threads", 0),
+        .wants_estimates =
+            option_given(invocation, "estimate") || option_given(invocation, "costs"),
         .hooks = {.context = simulation, .launch_issued = note_launch},
     };
     return outputs_are_safe(invocation);
@@ -189,13 +193,16 @@ static int exit_status(const SessionOutcome *outcome, const Findings *findings) 
 }
 
 // Written in place, so that /dev/stdout and named pipes work.
-static bool write_json(const char *path, const Sampler *sampler, const Findings *findings,
-                       const KernelCosts *costs) {
-    json_t *report = report_as_json(findings, costs);
+static bool write_json(const char *path, const Simulation *simulation,
+                       const SessionOutcome *outcome, json_t *report) {
+    const Sampler *sampler = simulation->sampler;
+    if (simulation->options.wants_estimates)
+        json_object_set_new(report, "estimates", estimates_as_json(outcome));
     if (sampler)
         json_object_set_new(report, "coverage", coverage_as_json(sampler_coverage(sampler)));
     FILE *file = fopen(path, "w");
-    bool written = file && !json_dumpf(report, file, JSON_INDENT(2)) && fputc('\n', file) != EOF;
+    bool written = file && !json_dumpf(report, file, JSON_INDENT(2) | JSON_REAL_PRECISION(12)) &&
+                   fputc('\n', file) != EOF;
     if (file) written = !fclose(file) && written;
     if (!written) complain("cannot write %s: %s", path, strerror(errno));
     json_decref(report);
@@ -215,8 +222,10 @@ int simulation_report_run(Simulation *simulation, const Machine *machine,
     const KernelCosts *costs = simulation->costs ? costs_by_kernel(simulation->costs) : NULL;
     (void)fflush(stdout);
     if (costs) print_costs(stderr, costs);
+    if (simulation->options.wants_estimates) print_estimates(stderr, outcome);
     print_findings(stderr, findings, stream_wants_colour(stderr));
     if (simulation->sampler) print_coverage(sampler_coverage(simulation->sampler));
+    print_timing_notes(outcome, simulation->options.wants_estimates);
     // A program that was started alone may only have been asked for its usage.
     bool is_idle = simulation->invocation->program_name && outcome->end == SESSION_EXITED &&
                    !outcome->launches;
@@ -229,7 +238,8 @@ int simulation_report_run(Simulation *simulation, const Machine *machine,
     free(ending);
 
     const char *json = option_text(simulation->invocation, "json");
-    if (json && !write_json(json, simulation->sampler, findings, costs)) return EXIT_USAGE;
+    if (json && !write_json(json, simulation, outcome, report_as_json(findings, costs)))
+        return EXIT_USAGE;
     return write_trace(simulation) ? exit_status(outcome, findings) : EXIT_USAGE;
 }
 

@@ -70,7 +70,7 @@ static uint64_t count_of(const Auditor *auditor, Counter counter, const Recorded
 static void check_counter(const Auditor *auditor, const Claim *claim,
                           const RecordedLaunch *launch) {
     Counter counter = counter_named(strchr(claim->what, '.') + 1);
-    if (counter == COUNTER_COUNT) {
+    if (counter >= COUNTER_NANOSECONDS) {
         report(auditor, "there is no counter %s", claim->what);
         return;
     }

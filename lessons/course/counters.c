@@ -9,11 +9,13 @@ const CounterName COUNTER_NAMES[COUNTER_COUNT] = {
     [COUNTER_BARRIERS] = {"barriers", "barriers, summed over blocks"},
     [COUNTER_REQUESTS] = {"requests", "warp-wide accesses to global memory"},
     [COUNTER_SECTORS] = {"sectors", "32-byte sectors of global memory"},
+    [COUNTER_SHARED_REQUESTS] = {"shared-requests", "warp-wide accesses to shared memory"},
     [COUNTER_BANK_CONFLICTS] = {"bank-conflicts", "extra passes over shared memory"},
     [COUNTER_DIVERGENT_BRANCHES] = {"divergent-branches", "branches that split a warp"},
     [COUNTER_ATOMICS] = {"atomics", "atomic operations"},
     [COUNTER_BYTES] = {"bytes", "bytes of global memory read or written"},
     [COUNTER_FLOPS] = {"flops", "floating-point operations"},
+    [COUNTER_NANOSECONDS] = {"nanoseconds", "nanoseconds of kernels, as estimated for an H100"},
 };
 
 Counter counter_named(const char *name) {
@@ -32,6 +34,7 @@ void tally_add(Tally *tally, const KernelCosts *kernel) {
     tally->of[COUNTER_BARRIERS] += total->barriers;
     tally->of[COUNTER_REQUESTS] += total->global_requests;
     tally->of[COUNTER_SECTORS] += total->sectors;
+    tally->of[COUNTER_SHARED_REQUESTS] += total->shared_requests;
     tally->of[COUNTER_BANK_CONFLICTS] += total->bank_conflicts;
     tally->of[COUNTER_DIVERGENT_BRANCHES] += total->divergent_branches;
     tally->of[COUNTER_ATOMICS] += total->atomics;

@@ -13,11 +13,13 @@ typedef enum {
     COUNTER_BARRIERS,
     COUNTER_REQUESTS,
     COUNTER_SECTORS,
+    COUNTER_SHARED_REQUESTS,
     COUNTER_BANK_CONFLICTS,
     COUNTER_DIVERGENT_BRANCHES,
     COUNTER_ATOMICS,
     COUNTER_BYTES,
     COUNTER_FLOPS,
+    COUNTER_NANOSECONDS, // an estimate, and only of an exercise that limits it
     COUNTER_COUNT,
 } Counter;
 

@@ -15,10 +15,12 @@ static const struct {
     {COUNTER_WORK, "operations, over all threads"},
     {COUNTER_DEPTH, "operations that must run in order"},
     {COUNTER_SECTORS, "32-byte pieces of global memory"},
+    {COUNTER_SHARED_REQUESTS, "accesses to shared memory"},
     {COUNTER_BARRIERS, "barriers, over all blocks"},
     {COUNTER_BANK_CONFLICTS, "extra passes over shared memory"},
     {COUNTER_DIVERGENT_BRANCHES, "branches that split a warp"},
     {COUNTER_ATOMICS, "atomic operations"},
+    {COUNTER_NANOSECONDS, "estimated for an H100"},
 };
 
 typedef struct {

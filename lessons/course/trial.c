@@ -2,6 +2,7 @@
 
 #include "lessons/course/verdict.h"
 #include "sim/check/checks.h"
+#include "sim/estimate/estimator.h"
 #include "sim/files.h"
 #include "sim/vm/inspect.h"
 
@@ -218,6 +219,22 @@ static void on_range(void *context, const RangeAccess *access) {
 
 // ---- The run
 
+static bool limits_time(const Exercise *exercise) {
+    for (ptrdiff_t i = 0; i < arrlen(exercise->limits); i++)
+        if (exercise->limits[i].counter == COUNTER_NANOSECONDS) return true;
+    return false;
+}
+
+static uint64_t estimated_nanoseconds(const SessionOutcome *outcome) {
+    KernelEstimate *estimates = estimates_by_kernel(outcome->estimator);
+    double microseconds = 0;
+    for (ptrdiff_t i = 0; i < arrlen(estimates); i++)
+        if (strcmp(estimates[i].kernel->name, MARKER) != 0)
+            microseconds += estimates[i].microseconds;
+    arrfree(estimates);
+    return (uint64_t)(1e3 * microseconds);
+}
+
 static Session *run_program(Lookout *lookout) {
     const TrialPlan *plan = lookout->plan;
     Label sizes[MAX_ARGUMENTS];
@@ -235,6 +252,7 @@ static Session *run_program(Lookout *lookout) {
                           .max_output = MAX_PRINTED,
                           .max_seconds = plan->seconds,
                           .max_host_seconds = LARGER(plan->seconds / HOST_SHARE_OF_TIME, 1),
+                          .wants_estimates = limits_time(plan->exercise),
                           .report_all_accesses = true});
 }
 
@@ -263,6 +281,7 @@ void trial_run(Trial *trial, const TrialPlan *plan) {
     const KernelCosts *kernels = costs_by_kernel(costs);
     for (ptrdiff_t i = 0; i < arrlen(kernels); i++)
         if (strcmp(kernels[i].kernel->name, MARKER) != 0) tally_add(&trial->tally, &kernels[i]);
+    trial->tally.of[COUNTER_NANOSECONDS] = estimated_nanoseconds(outcome);
     checks_free(checks);
 
     costs_free(costs);

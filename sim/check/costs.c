@@ -1,9 +1,5 @@
 #include "sim/check/costs.h"
 
-#include "sim/vm/library.h"
-
-enum { WIDEST_REQUEST = 16 };
-
 // Depth by lane. The same lanes usually run many instructions in a row, which are added up first.
 typedef struct {
     LaneMask running;
@@ -33,6 +29,12 @@ struct Costs {
     // An atomic comes as several accesses if some lanes' comparisons fail, but is one request.
     const Object *served_object;
     LaneMask served_lanes;
+    // Likewise if its lanes use several shared arrays, which all lie in the same banks.
+    struct {
+        LaneMask lanes;
+        uint32_t offsets[MAX_LANES];
+        unsigned conflicts;
+    } banks;
 };
 
 void counters_add(Counters *sum, const Counters *more) {
@@ -102,26 +104,17 @@ static void set_block_depth(BlockCosts *state, const Block *block, uint64_t dept
         for (unsigned lane = 0; lane < MAX_LANES; lane++) state->warps[w].depths[lane] = depth;
 }
 
-static unsigned flops_of(const Instruction *instruction) {
-    if (instruction->opcode < ARITHMETIC_OPCODE_COUNT)
-        return OPCODE_SHAPES[instruction->opcode].flops;
-    if (instruction->opcode == OP_MMA && matrices_of(instruction).types[WARPSTEP_D] != WARPSTEP_S32)
-        return mma_operations(instruction) / MATRIX_LANES;
-    if (instruction->opcode == OP_LIBRARY)
-        return library_function((int)instruction->immediate)->flops;
-    return instruction->opcode == OP_ATOMIC && instruction->variant == WARPSTEP_ATOMIC_ADD_FLOAT;
-}
-
 static void on_instruction(void *context, const Actor *actor) {
     Costs *costs = context;
     costs->served_object = NULL;
+    costs->banks.lanes = 0;
     if (has_property(actor->instruction, BOOKKEEPING) ||
         actor->instruction->flags & CONTINUES_REQUEST)
         return;
     Counters *counters = counters_at(costs, actor->warp->block, actor->instruction);
     unsigned threads = count_lanes(actor->lanes);
     counters->work += threads;
-    counters->flops += threads * flops_of(actor->instruction);
+    counters->flops += threads * count_flops(actor->instruction);
     WarpDepth *warp = &costs->current->warps[actor->warp->index];
     if (warp->running != actor->lanes) settle(warp);
     warp->running = actor->lanes;
@@ -145,17 +138,25 @@ static unsigned count_contended(const Access *access, LaneMask earlier) {
     return count;
 }
 
-// A float4 comes in pieces. Its first stands for the whole request, and the others give 0.
-static unsigned request_size(const Access *access) {
+static void count_shared_request(Costs *costs, const Access *access, unsigned size,
+                                 Counters *counters) {
+    // A copy makes several requests in one instruction.
+    if (costs->banks.lanes & access->actor.lanes) costs->banks.lanes = 0;
+    if (!costs->banks.lanes) {
+        costs->banks.conflicts = 0;
+        counters->shared_requests++;
+    }
+    const Warp *warp = access->actor.warp;
+    uint32_t start = shared_start(warp->block->launch->config.kernel, access->object);
+    FOR_EACH_LANE (lane, access->actor.lanes)
+        costs->banks.offsets[lane] = start + access->offsets[lane];
+    costs->banks.lanes |= access->actor.lanes;
     const Instruction *instruction = access->actor.instruction;
-    if (instruction->flags & CONTINUES_REQUEST) return 0;
-    bool copies = instruction->opcode == OP_COPY || instruction->opcode == OP_COPY_ASYNC ||
-                  instruction->opcode == OP_FILL;
-    if (!copies && !(instruction[1].flags & CONTINUES_REQUEST)) return access->size;
-    bool is_source = copies && access->kind == ACCESS_READ;
-    unsigned alignment = is_source ? instruction->variant : instruction->alignment;
-    unsigned size = SMALLER(LARGER(access->size, alignment), WIDEST_REQUEST);
-    return copies && access->offsets[lowest_lane(access->actor.lanes)] % size ? 0 : size;
+    BankUse use = bank_use(warp->block->launch->config.kernel, instruction, access->kind);
+    unsigned conflicts =
+        count_bank_passes(costs->banks.offsets, costs->banks.lanes, size, use).conflicts;
+    counters->bank_conflicts += (uint64_t)conflicts - costs->banks.conflicts;
+    costs->banks.conflicts = conflicts;
 }
 
 static void on_access(void *context, const Access *access) {
@@ -182,9 +183,7 @@ static void on_access(void *context, const Access *access) {
     }
     LaneMask lanes = served | access->actor.lanes;
     if (is_shared) {
-        counters->shared_requests += !served;
-        counters->bank_conflicts += count_bank_conflicts(access->offsets, lanes, size) -
-                                    count_bank_conflicts(access->offsets, served, size);
+        count_shared_request(costs, access, size, counters);
     } else {
         counters->global_requests += !served;
         counters->sectors += count_sectors(access->offsets, lanes, size) -

@@ -1,5 +1,6 @@
-// Counts what a kernel would make a GPU do. These are counts from the model in docs/costs.md, not
-// predicted times. The observer listens to every instruction, which slows the machine down.
+// Counts what a kernel would make a GPU do. These are counts of the code as it is written (see
+// docs/costs.md); sim/estimate predicts times. The observer listens to every instruction, which
+// slows the machine down.
 #ifndef SIM_CHECK_COSTS_H
 #define SIM_CHECK_COSTS_H
 
@@ -59,14 +60,22 @@ void costs_free(Costs *costs);
 
 // The model, for one request. `offsets` is by lane; each lane uses `size` bytes.
 
+enum { WIDEST_REQUEST = 16 };
+unsigned request_size(const Access *access);
+
 // Shared memory: offsets are from the start of the block's shared memory.
 static inline unsigned bank_of(uint32_t offset) { return offset / BANK_BYTES % BANKS; }
 typedef struct {
     unsigned total, conflicts; // those that a better layout would save
 } BankPasses;
-BankPasses count_bank_passes(const uint32_t *offsets, LaneMask lanes, unsigned size,
-                             AccessKind kind);
-unsigned count_bank_conflicts(const uint32_t *offsets, LaneMask lanes, unsigned size);
+typedef enum { BANKS_READ, BANKS_WRITTEN, BANKS_UPDATED } BankUse;
+BankUse bank_use(const Kernel *kernel, const Instruction *instruction, AccessKind kind);
+BankPasses count_bank_passes(const uint32_t *offsets, LaneMask lanes, unsigned size, BankUse use);
+
+static inline uint32_t shared_start(const Kernel *kernel, const Object *array) {
+    return array->declaration->is_dynamic ? kernel->shared_span : array->declaration->offset;
+}
+
 LaneMask lanes_at_offset(const uint32_t *offsets, LaneMask lanes, uint32_t offset);
 
 // Floating-point operations of one thread.

@@ -59,24 +59,47 @@ static bool read_in_pairs(const uint32_t *offsets, LaneMask lanes, unsigned dist
 
 // Wide accesses are served in groups of lanes that could fill the banks once: 16 lanes of doubles,
 // 8 of float4s. If neighbouring lanes read the same values, a group is twice that.
-BankPasses count_bank_passes(const uint32_t *offsets, LaneMask lanes, unsigned size,
-                             AccessKind kind) {
+BankPasses count_bank_passes(const uint32_t *offsets, LaneMask lanes, unsigned size, BankUse use) {
     unsigned group = BANKS * BANK_BYTES / LARGER(size, BANK_BYTES);
-    if (kind == ACCESS_READ && size > BANK_BYTES &&
+    if (use == BANKS_READ && size > BANK_BYTES &&
         (read_in_pairs(offsets, lanes, 1) || read_in_pairs(offsets, lanes, 2)))
         group *= 2;
     BankPasses passes = {0};
     for (unsigned first = 0; first < MAX_LANES && lanes >> first; first += group) {
-        unsigned count = count_group_passes(offsets, lanes & first_lanes(group) << first,
-                                            kind == ACCESS_ATOMIC_UPDATE);
+        unsigned count =
+            count_group_passes(offsets, lanes & first_lanes(group) << first, use == BANKS_UPDATED);
         passes.total += count;
         passes.conflicts += count - (count > 0);
     }
     return passes;
 }
 
-unsigned count_bank_conflicts(const uint32_t *offsets, LaneMask lanes, unsigned size) {
-    return count_bank_passes(offsets, lanes, size, ACCESS_WRITE).conflicts;
+static bool holds_one(const Kernel *kernel, Row row) {
+    for (const Constant *each = kernel->constants; each < END_OF(kernel->constants); each++)
+        if (each->row == row) return each->value == 1;
+    return false;
+}
+
+// For atomicAdd(p, 1) there is an instruction that counts the lanes at each word, and adds that.
+BankUse bank_use(const Kernel *kernel, const Instruction *instruction, AccessKind kind) {
+    if (instruction->opcode != OP_ATOMIC || instruction->variant <= WARPSTEP_ATOMIC_STORE)
+        return access_writes(kind) ? BANKS_WRITTEN : BANKS_READ;
+    bool counts = instruction->variant == WARPSTEP_ATOMIC_ADD && instruction->size == BANK_BYTES &&
+                  holds_one(kernel, instruction->c);
+    return counts ? BANKS_WRITTEN : BANKS_UPDATED;
+}
+
+// A float4 comes in pieces. Its first stands for the whole request, and the others give 0.
+unsigned request_size(const Access *access) {
+    const Instruction *instruction = access->actor.instruction;
+    if (instruction->flags & CONTINUES_REQUEST) return 0;
+    bool copies = instruction->opcode == OP_COPY || instruction->opcode == OP_COPY_ASYNC ||
+                  instruction->opcode == OP_FILL;
+    if (!copies && !(instruction[1].flags & CONTINUES_REQUEST)) return access->size;
+    bool is_source = copies && access->kind == ACCESS_READ;
+    unsigned alignment = is_source ? instruction->variant : instruction->alignment;
+    unsigned size = SMALLER(LARGER(access->size, alignment), WIDEST_REQUEST);
+    return copies && access->offsets[lowest_lane(access->actor.lanes)] % size ? 0 : size;
 }
 
 unsigned count_flops(const Instruction *instruction) {

@@ -58,7 +58,7 @@ static const struct {
     double block_dispatch; // of the card
     // In microseconds, and bytes a microsecond.
     struct {
-        double launch, launch_delay, launch_gap, record, wait;
+        double launch, launch_gap, record, wait;
         double copy, pinned_rate, pageable_rate;
     } host;
 } CARD = {
@@ -90,7 +90,7 @@ static const struct {
     .dram = {.burst = 5.5, .burst_bytes = 64, .lone_read = 8, .lone_write = 10},
     .block_dispatch = 1.19,
     .host = {.launch = 4.0,
-             .launch_delay = 1.1,
+
              .launch_gap = 1.8,
              .record = 1.3,
              .wait = 2.9,

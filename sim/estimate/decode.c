@@ -3,8 +3,6 @@
 // and which accesses are neighbours.
 #include "sim/estimate/decode.h"
 
-#include "sim/check/costs.h"
-
 enum { NO_PRODUCER = -1, MERGE_WINDOW = 512, MOST_PREDICATED = 7 };
 
 typedef struct {
@@ -171,8 +169,8 @@ static void decode_address(Decoder *decoder, uint32_t pc, const Value *in) {
     decoded->cost.slots += (float)decoded->has_own_address;
     decoded->request_bytes = (uint8_t)access->size;
     decoded->has_fixed_address = access->flags & FIXED_OPERAND && !index.base;
-    decoded->adds_one = access->opcode == OP_ATOMIC && access->variant == WARPSTEP_ATOMIC_ADD &&
-                        !in[2].base && in[2].offset == 1;
+    if (access->opcode == OP_ATOMIC)
+        decoded->bank_use = bank_use(decoder->kernel, access, ACCESS_ATOMIC_UPDATE);
 }
 
 static Value find_result(Decoder *decoder, uint32_t pc, const Value *in, bool *is_sum) {

@@ -4,10 +4,11 @@
 #ifndef SIM_ESTIMATE_DECODE_H
 #define SIM_ESTIMATE_DECODE_H
 
+#include "sim/check/costs.h"
 #include "sim/estimate/operations.h"
 
 // The parts of a wide load get their value through a row that follows the kernel's own.
-enum { WIDE_LOAD_ROWS = 32, WIDEST_REQUEST = 16 };
+enum { WIDE_LOAD_ROWS = 32 };
 
 typedef struct {
     OperationCost cost;
@@ -23,7 +24,7 @@ typedef struct {
     bool has_own_address;   // rather than an offset from an earlier one
     bool passes_stores;     // a load that the earlier stores of its basic block cannot affect
     bool has_fixed_address; // the same in all lanes, as the compiler can see
-    bool adds_one;          // an atomic
+    BankUse bank_use;
 } MachineInstruction;
 
 // One for each instruction of the kernel. The caller frees them.

@@ -101,7 +101,6 @@ static const Kernel *lower_optimised(Estimator *estimator, const Kernel *kernel)
     const Kernel *twin = &estimator->module->kernels[kernel - estimator->machine->module->kernels];
     if (!module_lower(estimator->loader, twin, (StopCheck){is_interrupted, estimator->machine}))
         return NULL;
-    memory_add_locals(&estimator->stage->memory, estimator->module);
     return twin;
 }
 
@@ -276,18 +275,19 @@ static void blame_lines(const Module *module, const LimitRecord *limit, KernelEs
     arrfree(lines);
 }
 
-bool estimate_of_kernel(const Estimator *estimator, const Kernel *kernel, KernelEstimate *result) {
-    const KernelRecord *record = NULL;
-    for (ptrdiff_t i = 0; estimator && i < hmlen(estimator->kernels); i++)
-        if (estimator->kernels[i].key == kernel) record = estimator->kernels[i].value;
-    if (!record) return false;
-    *result = (KernelEstimate){.kernel = kernel, .launches = record->launches};
-    const LimitRecord *longest = record->by_limit;
-    for (const LimitRecord *each = longest; each < record->by_limit + LIMIT_COUNT; each++) {
-        result->microseconds += each->microseconds;
-        if (each->microseconds > longest->microseconds) longest = each;
+KernelEstimate *estimates_by_kernel(const Estimator *estimator) {
+    KernelEstimate *estimates = NULL;
+    for (ptrdiff_t i = 0; estimator && i < hmlen(estimator->kernels); i++) {
+        const KernelRecord *record = estimator->kernels[i].value;
+        KernelEstimate estimate = {estimator->kernels[i].key, .launches = record->launches};
+        const LimitRecord *longest = record->by_limit;
+        for (const LimitRecord *each = longest; each < record->by_limit + LIMIT_COUNT; each++) {
+            estimate.microseconds += each->microseconds;
+            if (each->microseconds > longest->microseconds) longest = each;
+        }
+        estimate.launch = longest->last;
+        blame_lines(record->code.module, longest, &estimate);
+        arrput(estimates, estimate);
     }
-    result->launch = longest->last;
-    blame_lines(record->code.module, longest, result);
-    return true;
+    return estimates;
 }

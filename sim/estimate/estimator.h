@@ -42,7 +42,7 @@ typedef struct {
     unsigned blamed_count;
 } KernelEstimate;
 
-// False if no launch of the kernel has been estimated.
-bool estimate_of_kernel(const Estimator *estimator, const Kernel *kernel, KernelEstimate *result);
+// An stb_ds array, which the caller frees, in order of first estimate. The estimator may be NULL.
+KernelEstimate *estimates_by_kernel(const Estimator *estimator);
 
 #endif

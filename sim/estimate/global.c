@@ -191,6 +191,7 @@ typedef enum { LEVEL_L1, LEVEL_L2, LEVEL_UNKNOWN } Level;
 static void charge_l2(const WarpRequest *request, uint32_t words, unsigned missed) {
     double *demand = request->demand, sectors = __builtin_popcount(missed);
     bool is_partial = partial_sectors(words) || request->access->kind == ACCESS_ATOMIC_UPDATE;
+    request->counts->l2_bytes += sectors * SECTOR_BYTES;
     if (request->access->object->space == SPACE_PINNED)
         demand[UNIT_PCIE] += sectors * SECTOR_BYTES / CARD.host.pinned_rate *
                              CYCLES_PER_MICROSECOND * CARD_MULTIPROCESSORS;
@@ -265,7 +266,8 @@ static void queue_atomics(Traffic *traffic, const WarpRequest *request) {
 static double count_l1_passes(const WarpRequest *request, unsigned lines) {
     const Access *access = request->access;
     unsigned passes =
-        count_bank_passes(request->offsets, access->actor.lanes, request->size, ACCESS_WRITE).total;
+        count_bank_passes(request->offsets, access->actor.lanes, request->size, BANKS_WRITTEN)
+            .total;
     return fmax(passes, ceil(lines / CARD.multiprocessor.lines_per_pass));
 }
 

@@ -13,6 +13,22 @@ const char *const LIMIT_KEYS[LIMIT_COUNT] = {BOTTLENECKS(X)};
 const char *const LIMIT_NAMES[LIMIT_COUNT] = {BOTTLENECKS(X)};
 #undef X
 
+const char *const UNIT_KEYS[UNIT_COUNT] = {[UNIT_ISSUE] = "issue",
+                                           [UNIT_INTEGER] = "integer",
+                                           [UNIT_MULTIPLY] = "multiply",
+                                           [UNIT_DOUBLE] = "double",
+                                           [UNIT_SPECIAL_FUNCTION] = "special",
+                                           [UNIT_TENSOR] = "tensor",
+                                           [UNIT_L1] = "l1",
+                                           [UNIT_CONSTANT_CACHE] = "constant",
+                                           [UNIT_BARRIER] = "barriers",
+                                           [UNIT_LINK] = "link",
+                                           [UNIT_L2] = "l2",
+                                           [UNIT_DRAM] = "dram",
+                                           [UNIT_HOT_ATOMICS] = "atomics",
+                                           [UNIT_PCIE] = "pcie",
+                                           [UNIT_DISPATCH] = "dispatch"};
+
 // A unit that is busy for less of the time than this is not called the limit.
 static const double SATURATED = 0.6;
 
@@ -125,4 +141,30 @@ LaunchEstimate model_launch(const Profile *profile, uint64_t blocks, Occupancy o
     }
     estimate.limit = find_limit(&estimate, profile);
     return estimate;
+}
+
+double peak_l2_gigabytes(void) {
+    return SECTOR_BYTES / CARD.l2.read_sector * CARD_MULTIPROCESSORS * CARD_KILOHERTZ / 1e6;
+}
+
+double peak_dram_gigabytes(void) {
+    return CARD.dram.burst_bytes / CARD.dram.burst * CARD_MULTIPROCESSORS * CARD_KILOHERTZ / 1e6;
+}
+
+Roofline roofline_of(const LaunchEstimate *estimate) {
+    const ProfileCounts *counts = &estimate->counts;
+    double all = counts->flops + counts->double_flops + counts->tensor_flops;
+    double flops = all * (double)estimate->blocks, nanoseconds = 1e3 * estimate->microseconds;
+    // A scheduler starts a multiply-add for a whole warp in each cycle, or for half a warp in
+    // double.
+    double per_cycle = 2 * counts->tensor_flops > all   ? TENSOR_OPERATIONS_PER_CYCLE
+                       : 2 * counts->double_flops > all ? 32
+                                                        : 64;
+    double bytes = counts->l2_bytes * (double)estimate->blocks;
+    return (Roofline){flops,
+                      flops / nanoseconds,
+                      bytes / nanoseconds,
+                      estimate->dram_bytes / nanoseconds,
+                      bytes > 0 ? flops / bytes : INFINITY,
+                      per_cycle * SCHEDULERS * CARD_MULTIPROCESSORS * CARD_KILOHERTZ / 1e6};
 }

@@ -44,6 +44,18 @@ typedef struct {
 LaunchEstimate model_launch(const Profile *profile, uint64_t blocks, Occupancy occupancy,
                             DramTraffic dram);
 
+// A launch's place on the roofline. Rates are in GFLOP/s and GB/s.
+typedef struct {
+    double flops, gigaflops, l2_gigabytes, dram_gigabytes;
+    double flops_per_byte; // that leaves the multiprocessor or enters it; infinite if none does
+    double peak_gigaflops; // of the kind of arithmetic that it mostly does
+} Roofline;
+
+Roofline roofline_of(const LaunchEstimate *estimate);
+double peak_l2_gigabytes(void), peak_dram_gigabytes(void);
+
+extern const char *const UNIT_KEYS[UNIT_COUNT];
+
 // advice.c: one sentence, which the caller frees.
 char *advise(const LaunchEstimate *estimate);
 

@@ -47,11 +47,22 @@ static double steering_latency(const Actor *actor) {
     return instruction->opcode == OP_BRANCH ? CARD.latency.branch : 0;
 }
 
+// A wait spares the latest groups, as many as its operand says.
+static void follow_copies(WarpClock *warp, const Actor *actor, Cycles *start) {
+    if (actor->instruction->opcode == OP_COMMIT_COPIES) warp->copy_group++;
+    if (actor->instruction->opcode != OP_AWAIT_COPIES) return;
+    uint32_t spared = warp_row(actor->warp, actor->instruction->a)[lowest_lane(actor->lanes)];
+    for (uint32_t age = spared + 1; age < COPY_GROUPS && age > spared; age++)
+        *start = later_of(*start, warp->copies[(warp->copy_group - age) % COPY_GROUPS]);
+    warp->floor = *start;
+}
+
 double pipeline_issue(Pipeline *pipeline, const Actor *actor, const MachineInstruction *decoded) {
     WarpClock *warp = &pipeline->warps[actor->warp->index];
     Cycles start = warp->floor;
     for (unsigned i = 0; i < decoded->operand_count; i++)
         start = later_of(start, warp->ready[decoded->operands[i].first]);
+    follow_copies(warp, actor, &start);
     pipeline->start = start;
     set_result(warp, decoded, cycles_after(start, decoded->cost.latency));
     double waited = 0;
@@ -79,7 +90,16 @@ void pipeline_access(Pipeline *pipeline, const Access *access, const MachineInst
     Cycles *stores = &warp->stores[access->object->space == SPACE_SHARED], start = pipeline->start;
     if (may_alias && !decoded->passes_stores) start = later_of(start, *stores);
     if (may_alias && access_writes(access->kind)) *stores = later_of(*stores, start);
-    if (!decoded->result.count) return;
+    if (!decoded->result.count) {
+        // The read of a copy. Unless that is asynchronous, the warp waits so that it can write.
+        bool is_asynchronous = access->actor.instruction->opcode == OP_COPY_ASYNC;
+        Cycles *waiter =
+            is_asynchronous ? &warp->copies[warp->copy_group % COPY_GROUPS] : &warp->horizon;
+        if (access->kind == ACCESS_READ)
+            *waiter =
+                later_of(*waiter, (Cycles){start.warm + latency.warm, start.cold + latency.cold});
+        return;
+    }
 
     // With no register to spare, a load stays where the source has it.
     unsigned registers = (decoded->request_bytes + 3) / 4 + 2 * decoded->has_own_address;

@@ -9,7 +9,7 @@
 #include "sim/estimate/profile.h"
 
 // The compiler moves loads up only while they fit in about this many registers.
-enum { HOISTED_REGISTERS = 16 };
+enum { HOISTED_REGISTERS = 16, COPY_GROUPS = 8 };
 
 typedef struct {
     Cycles *ready;    // by row
@@ -19,6 +19,8 @@ typedef struct {
     Cycles stores[2]; // the start of its last store that a load might read: global, shared
     Cycles hoisted[HOISTED_REGISTERS]; // a ring: when each of those registers is free again
     unsigned next_hoisted;
+    Cycles copies[COPY_GROUPS]; // a ring: when each group of asynchronous copies will have landed
+    unsigned copy_group;
 } WarpClock;
 
 typedef struct {

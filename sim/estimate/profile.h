@@ -36,12 +36,14 @@ typedef struct {
 #define PROFILE_COUNTS(X)                                                                          \
     X(flops)                                                                                       \
     X(double_flops)                                                                                \
+    X(tensor_flops)                                                                                \
     X(instructions)   /* by warp */                                                                \
     X(idle_lanes)     /* in those instructions, as a share of the warp */                          \
     X(conflicts)      /* cycles of UNIT_L1 that bank conflicts add */                              \
     X(shared_atomics) /* those that atomics add */                                                 \
     X(asked_bytes)    /* of global memory, by threads */                                           \
     X(sectors)        /* that those requests touch */                                              \
+    X(l2_bytes)       /* that pass between L1 and L2 */                                            \
     X(first_lines)    /* that a block reads for the first time */
 
 typedef struct {
@@ -66,7 +68,7 @@ typedef struct {
 typedef struct {
     const Kernel *kernel; // optimised, if that was possible
     const Module *module;
-    const Machine *home; // whose memory has its locals
+    Machine *home; // whose memory has its locals
     MachineInstruction *instructions;
     unsigned registers;
     uint32_t *restricted; // stb_ds array: where the arguments have `__restrict__` pointers

@@ -37,7 +37,7 @@ typedef struct {
     Profile profile; // sums, until the end
     uint64_t blocks, sampled, steps;
     uint64_t first_steps, fewest_steps, most_later_steps; // of one block
-    bool has_atomics;
+    bool has_atomics, is_endless;
 } Rehearsal;
 
 static void on_instruction(void *context, const Actor *actor) {
@@ -51,8 +51,10 @@ static void on_instruction(void *context, const Actor *actor) {
         pipeline_issue(&rehearsal->pipeline, actor, decoded);
     ProfileCounts *counts = &rehearsal->profile.counts;
     unsigned lanes = count_lanes(actor->lanes);
-    *(decoded->result.count > 1 ? &counts->double_flops : &counts->flops) +=
-        decoded->flops * (float)lanes;
+    double *flops = decoded->cost.unit == UNIT_TENSOR ? &counts->tensor_flops
+                    : decoded->result.count > 1       ? &counts->double_flops
+                                                      : &counts->flops;
+    *flops += decoded->flops * (float)lanes;
     counts->instructions += decoded->cost.slots;
     counts->idle_lanes += decoded->cost.slots * (float)(actor->warp->size - lanes);
 }
@@ -87,7 +89,7 @@ static void on_access(void *context, const Access *access) {
                            decoded->request_bytes,
                            rehearsal->by_pc[pc].cycles,
                            &rehearsal->profile.counts};
-    if (instruction->opcode > OP_ATOMIC) request.size = access->size;
+    if (instruction->opcode > OP_ATOMIC) request.size = request_size(access);
     if (!request.size) return;
     uint32_t offsets[MAX_LANES];
     if (decoded->request_shift) {
@@ -125,6 +127,7 @@ static void run_block(Rehearsal *rehearsal, uint64_t index, Corner corner) {
     while (launch_run(launch, launch->moves + ENOUGH_STEPS) == LAUNCH_RUNNING &&
            !machine_must_stop(&rehearsal->machine))
         continue;
+    rehearsal->is_endless |= launch->state == LAUNCH_FAILED && launch->failure == FAULT_STEP_LIMIT;
     launch_free(launch);
 
     Profile *profile = &rehearsal->profile;
@@ -141,7 +144,7 @@ static void run_block(Rehearsal *rehearsal, uint64_t index, Corner corner) {
 }
 
 static bool must_cut_short(const Rehearsal *rehearsal) {
-    if (machine_must_stop(&rehearsal->machine)) return true;
+    if (rehearsal->is_endless || machine_must_stop(&rehearsal->machine)) return true;
     // It takes two blocks to see whether they meet at one address, or share a queue of work.
     return rehearsal->steps > ENOUGH_STEPS && rehearsal->sampled > rehearsal->has_atomics &&
            rehearsal->sampled * LARGEST_SHARE >= rehearsal->blocks;
@@ -241,6 +244,7 @@ static void find_restricted(Rehearsal *rehearsal, const uint32_t *offsets) {
 Profile rehearse(Machine *machine, const MachineKernel *code, const LaunchConfig *config,
                  unsigned resident) {
     Rehearsal *rehearsal = allocate(1, sizeof *rehearsal);
+    memory_add_locals(&code->home->memory, code->module);
     rehearsal->machine = (Machine){.module = code->module,
                                    .options = machine->options,
                                    .memory = code->home->memory,
@@ -255,6 +259,7 @@ Profile rehearse(Machine *machine, const MachineKernel *code, const LaunchConfig
     const Kernel *kernel = code->kernel;
     rehearsal->config = *config;
     rehearsal->config.kernel = kernel;
+    rehearsal->config.cluster = (Extent){0};
     rehearsal->decoded = code->instructions;
     rehearsal->blocks = extent_volume(config->grid);
     rehearsal->undo.memory = &machine->memory;
@@ -265,6 +270,7 @@ Profile rehearse(Machine *machine, const MachineKernel *code, const LaunchConfig
     pipeline_init(&rehearsal->pipeline, kernel, (extent_volume(config->block) + lanes - 1) / lanes);
     find_restricted(rehearsal, code->restricted);
 
+    if (config->heap) undo_save_whole(&rehearsal->undo, config->heap);
     run_sample(rehearsal);
     undo_all(&rehearsal->undo);
     extrapolate(rehearsal);

@@ -38,12 +38,13 @@ double serve_shared(const WarpRequest *request, RecentAtomics *recent) {
     const Instruction *instruction = access->actor.instruction;
     LaneMask lanes = access->actor.lanes;
     bool is_update = access->kind == ACCESS_ATOMIC_UPDATE;
-    bool adds_floats = is_update && instruction->variant >= WARPSTEP_ATOMIC_ADD_FLOAT;
-    // One instruction counts the lanes at each word and adds that, so they need not take turns.
-    bool merges_lanes = !is_update || adds_floats || request->decoded->adds_one ||
-                        request->decoded->has_fixed_address;
-    BankPasses passes = count_bank_passes(request->offsets, lanes, request->size,
-                                          merges_lanes && is_update ? ACCESS_WRITE : access->kind);
+    bool adds_floats = is_update && instruction->opcode == OP_ATOMIC &&
+                       instruction->variant >= WARPSTEP_ATOMIC_ADD_FLOAT;
+    BankUse use = access_writes(access->kind) ? BANKS_WRITTEN : BANKS_READ;
+    // The compiler merges a warp's atomics if it sees that they have one address.
+    if (is_update && !adds_floats && !request->decoded->has_fixed_address)
+        use = request->decoded->bank_use;
+    BankPasses passes = count_bank_passes(request->offsets, lanes, request->size, use);
     double cycles = passes.total, latency = CARD.latency.shared + CARD.latency.per_pass * cycles;
     if (adds_floats) {
         cycles *= CARD.multiprocessor.float_atomic * count_tries(request, recent);

@@ -47,6 +47,21 @@ void undo_note_access(Undo *undo, const Access *access) {
     }
 }
 
+void undo_save_whole(Undo *undo, uint64_t address) {
+    const Object *object = undo->whole = memory_object_at(undo->memory, address);
+    undo->saved_whole = (Object){.bytes = duplicate(object->bytes, object->size),
+                                 .definedness = duplicate(object->definedness, object->size),
+                                 .version = object->version};
+}
+
+static void restore_whole(Object *object, Object saved) {
+    memcpy(object->bytes, saved.bytes, object->size);
+    memcpy(object->definedness, saved.definedness, object->size);
+    object->version = saved.version;
+    free(saved.bytes);
+    free(saved.definedness);
+}
+
 void undo_all(Undo *undo) {
     for (ptrdiff_t i = 0; i < hmlen(undo->pages); i++) {
         const Object *object = memory_object_at(undo->memory, undo->pages[i].key);
@@ -57,4 +72,5 @@ void undo_all(Undo *undo) {
         free(saved);
     }
     hmfree(undo->pages);
+    if (undo->whole) restore_whole(undo->whole, undo->saved_whole);
 }

@@ -20,7 +20,7 @@ double time_issue(Session *session) { return session->host_time += CARD.host.lau
 double time_record(Session *session, const Operation *record) {
     session->host_time += CARD.host.record;
     session->finish_times[record->sequence - 1] =
-        fmax(session->host_time, finish_time(session, record->follows));
+        fmax(session->host_time, finish_time(session, record->follows) + CARD.host.record);
     return session->host_time;
 }
 
@@ -71,8 +71,7 @@ void time_work(Session *session, const Work *work) {
     Duration duration = {0};
     if (work->kind == WORK_LAUNCH) duration = launch_duration(session, &work->config);
     if (work->kind == WORK_COPY) duration = copy_duration(session, &work->copy);
-    double start = fmax(work->issued_at + CARD.host.launch_delay,
-                        finish_time(session, work->operation->follows));
+    double start = fmax(work->issued_at, finish_time(session, work->operation->follows));
     double *engine = &session->engine_times[duration.engine];
     *engine = fmax(*engine, start) + duration.share * duration.microseconds;
     double finish = fmax(start + duration.microseconds, duration.share > 0 ? *engine : 0);

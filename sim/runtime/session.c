@@ -112,6 +112,7 @@ static void finish(Session *session) {
     read_access_log(session);
     if (!session->is_cut_short) work_out_end(session, status);
     close_queue(session, session->outcome.end == SESSION_EXITED);
+    session->outcome.timed_simulator = session->child.mailbox->timed_simulator;
     report_unchecked_failures(session);
     NOTIFY(session->machine, program_end, session->outcome.end == SESSION_EXITED);
     session->outcome.unprinted = arrlenu(session->machine->output);

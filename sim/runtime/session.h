@@ -75,6 +75,7 @@ typedef struct {
     uint64_t unprinted;         // bytes from kernels that no synchronising call came to fetch
     const Estimator *estimator; // knows the launches that were estimated; may be NULL
     bool gave_estimate;         // to the program, as the time between events
+    bool timed_simulator;       // the program read its own clock before and after a launch
 } SessionOutcome;
 
 // Runs the program to its end and leaves no process behind. The session owns the operations, the

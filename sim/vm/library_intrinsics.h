@@ -19,6 +19,11 @@ INTEGERS(16)
 INTEGERS(32)
 INTEGERS(64)
 
+// The optimiser makes these of a sum or a difference that is then clamped.
+INTRINSIC(usub_sat, "llvm.usub.sat.i32", a > b ? a - b : 0)
+INTRINSIC(uadd_sat, "llvm.uadd.sat.i32", SMALLER(a + b, UINT32_MAX))
+INTRINSIC(usub_sat_64, "llvm.usub.sat.i64", a > b ? a - b : 0)
+
 #define REALS(n, T) \
     INTRINSIC(copysign_##n, "llvm.copysign.f" #n, (a & low_bits(n - 1)) | (b >> (n - 1) << (n - 1))) \
     INTRINSIC(class_##n, "llvm.is.fpclass.f" #n, is_in_class(fpclassify(FROM_BITS(T, a)), a >> (n - 1), b))

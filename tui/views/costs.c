@@ -10,7 +10,8 @@ typedef struct {
     const Touch *first;
     LaneMask lanes;
     uint32_t offsets[MAX_LANES];
-    unsigned size;
+    unsigned size, conflicts;
+    bool takes_turns; // even lanes at one word do
 } Request;
 
 static Request gather(const Scene *scene, const Touch **next, const Touch *end) {
@@ -19,14 +20,24 @@ static Request gather(const Scene *scene, const Touch **next, const Touch *end) 
     const Instruction *instruction = &scene->kernel->code[request.first->pc];
     if (instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE)
         request.size = LARGER(request.size, instruction->alignment);
-    for (; *next < end && (*next)->pc == request.first->pc && (*next)->object == object->id;
-         ++*next) {
+    bool is_shared = object->space == SPACE_SHARED;
+    for (; *next < end && (*next)->pc == request.first->pc; ++*next) {
+        // All shared arrays lie in the same banks, so one request can reach several.
+        const Object *used = scene->machine->memory.objects[(*next)->object];
         unsigned lane = (*next)->thread % scene->machine->options.warp_size;
-        if (has_lane(request.lanes, lane)) break;
+        if (has_lane(request.lanes, lane) ||
+            (used != object && !(is_shared && used->space == SPACE_SHARED)))
+            break;
         request.lanes |= LANE_BIT(lane);
         request.offsets[lane] =
-            (*next)->offset + (object->space == SPACE_SHARED ? object->declaration->offset : 0);
+            (*next)->offset + (is_shared ? shared_start(scene->kernel, used) : 0);
     }
+    BankUse use = bank_use(scene->kernel, instruction,
+                           touch_writes(request.first) ? ACCESS_WRITE : ACCESS_READ);
+    request.takes_turns = use == BANKS_UPDATED;
+    if (is_shared)
+        request.conflicts =
+            count_bank_passes(request.offsets, request.lanes, request.size, use).conflicts;
     return request;
 }
 
@@ -38,7 +49,7 @@ static void write_verdict(const Scene *scene, Page *page, const Request *request
                               touch_writes(first) ? "writes" : "reads",
                               array ? array->name.text : "a constant");
     if (is_shared) {
-        unsigned conflicts = count_bank_conflicts(request->offsets, request->lanes, request->size);
+        unsigned conflicts = request->conflicts;
         if (conflicts == 0)
             page_write(page, STYLE_GOOD, "%s: no bank conflict", what.text);
         else
@@ -57,17 +68,17 @@ static void write_verdict(const Scene *scene, Page *page, const Request *request
 static void write_request(const Scene *scene, Page *page, const Request *request) {
     bool is_shared = scene->machine->memory.objects[request->first->object]->space == SPACE_SHARED;
     write_verdict(scene, page, request, is_shared);
-    bool conflicts =
-        is_shared && count_bank_conflicts(request->offsets, request->lanes, request->size) > 0;
     Bands *bands = allocate(1, sizeof *bands);
     bands->names[0] = "lane";
     bands->names[1] = is_shared ? "bank" : "sector";
     FOR_EACH_LANE (lane, request->lanes) {
         uint32_t offset = request->offsets[lane];
         bool clashes = false;
-        FOR_EACH_LANE (other, conflicts ? request->lanes : 0)
+        FOR_EACH_LANE (other, request->conflicts ? request->lanes : 0)
             clashes |= bank_of(request->offsets[other]) == bank_of(offset) &&
-                       request->offsets[other] / BANK_BYTES != offset / BANK_BYTES;
+                       (request->takes_turns
+                            ? other != lane
+                            : request->offsets[other] / BANK_BYTES != offset / BANK_BYTES);
         bands->texts[0][bands->columns] = label_format("%u", (unsigned)lane);
         bands->texts[1][bands->columns] = label_format(
             "%s%u", clashes ? "!" : "", is_shared ? bank_of(offset) : offset / SECTOR_BYTES);

@@ -63,10 +63,25 @@ static void hide_divisors(Loader *loader, LLVMValueRef kernel) {
     LLVMDisposeBuilder(builder);
 }
 
+// LLVM widens an index with zeros once it knows that it is not negative. Lowering would take that
+// for an unsigned index, which may wrap, and whose constant part therefore cannot become an offset.
+static void restore_signed_indices(Loader *loader, LLVMValueRef kernel) {
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(loader->context);
+    FOR_EACH_BLOCK (block, kernel)
+        FOR_EACH_INSTRUCTION (each, block) {
+            if (opcode_of(each) != LLVMZExt || !LLVMGetNNeg(each)) continue;
+            LLVMPositionBuilderBefore(builder, each);
+            LLVMReplaceAllUsesWith(
+                each, LLVMBuildSExt(builder, LLVMGetOperand(each, 0), LLVMTypeOf(each), ""));
+        }
+    LLVMDisposeBuilder(builder);
+}
+
 void optimise_kernel(Loader *loader, LLVMValueRef kernel) {
     run_passes(loader, kernel, FOLDING_PASSES);
     hide_divisors(loader, kernel);
     run_passes(loader, kernel, PASSES);
+    restore_signed_indices(loader, kernel);
 }
 
 bool module_restricts(const Loader *loader, const Kernel *kernel, unsigned parameter) {

@@ -72,6 +72,9 @@ cudaError_t warpstep_refuse(cudaError_t error, const char *reason, Caller caller
 // The error of a kernel that is known to have failed, for calls that need nothing else.
 cudaError_t warpstep_check_device(Caller caller);
 
+// clocks.c
+void warpstep_note_launch(void);
+
 // streams.c
 uint64_t warpstep_stream(cudaStream_t stream, Caller caller);
 void warpstep_call_back(uint64_t callback);

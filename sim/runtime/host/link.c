@@ -97,6 +97,7 @@ Answer warpstep_exchange(Request *request, Caller caller) {
     warpstep_lock();
     Mailbox *mailbox = warpstep_link.mailbox;
     mailbox->request = *request;
+    if (request->call == CALL_LAUNCH) warpstep_note_launch();
     for (let_device_move(mailbox); mailbox->errand.kind != ERRAND_NONE; let_device_move(mailbox)) {
         mailbox->request.number = run_errand(mailbox, mailbox->errand, caller);
         mailbox->request.call = CALL_ERRAND_DONE;
