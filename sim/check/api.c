@@ -27,9 +27,13 @@ static void report_unchecked(Reporter *reporter, const HostFault *fault) {
     if (fault->reason) finding->note = format_text("%s", fault->reason);
     const char *check = fault->is_launch ? "call cudaGetLastError() after each launch"
                                          : "compare each call's result with cudaSuccess";
-    finding->help = fault->cure
-                        ? format_text("%s. To hear of such failures, %s", fault->cure, check)
-                        : format_text("%s, and print cudaGetErrorString of it", check);
+    // The statuses of cuBLAS and cuRAND start with the library's name in capitals.
+    bool is_library = starts_with(fault->error, "CU");
+    finding->help =
+        is_library
+            ? format_text("compare each call's result with %.6s_STATUS_SUCCESS", fault->error)
+        : fault->cure ? format_text("%s. To hear of such failures, %s", fault->cure, check)
+                      : format_text("%s, and print cudaGetErrorString of it", check);
     for (ptrdiff_t i = arrlen(reporter->failed_calls) - 1; i >= 0; i--)
         if (reporter->failed_calls[i].sequence == fault->sequence)
             finding->true_position = reporter->failed_calls[i].earlier_findings + 1;

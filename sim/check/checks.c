@@ -34,6 +34,7 @@ Checks *checks_attach(Machine *machine, Findings *findings, CheckLevel level) {
     }
     machine_observe(machine, names_observer(reporter));
     machine_observe(machine, pointer_observer(reporter));
+    machine_observe(machine, operand_observer(reporter));
     machine_observe(machine, misuse_observer(reporter));
     machine_observe(machine, progress_observer(reporter));
     if (level == CHECK_AND_HINT) checks->hints = hints_attach(machine, reporter);

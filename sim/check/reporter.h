@@ -92,6 +92,7 @@ Observer memory_observer(Reporter *reporter);
 Observer subscript_observer(Reporter *reporter);
 Observer pointer_observer(Reporter *reporter);
 Observer misuse_observer(Reporter *reporter);
+Observer operand_observer(Reporter *reporter);
 Observer undefined_observer(Reporter *reporter);
 Observer async_copy_observer(Reporter *reporter);
 Observer convergence_observer(Reporter *reporter);

@@ -90,8 +90,8 @@ static void blame_origin(const Reporter *reporter, Finding *finding, const Launc
         Label cell = scalar_name(reporter, launch, object, origin->offset);
         finding->message =
             format_text("%s a value that comes from %s, which was never written", use, cell.text);
-        LOCATE(reporter, finding, origin->source, "%s is undefined when thread %u reads it",
-               cell.text, origin->thread);
+        LOCATE(reporter, finding, origin->source, "%s is undefined when %s reads it", cell.text,
+               origin->name ? origin->name : label_format("thread %u", origin->thread).text);
         if (!object->declaration) LOCATE(reporter, finding, object->allocated, "allocated here");
         if (!blame_history(reporter, finding, object, origin->offset))
             finding->help = format_text("%s", cure_for_memory(object));

@@ -154,17 +154,19 @@ static cudaError_t submit_copy(Session *session, uint32_t stream, Copy copy) {
     bool within_host = !copy.is_fill && is_on_host(&copy.to) && is_on_host(&copy.from);
     // Ordinary memory is never written behind the host's back.
     bool waits = !copy.to.object || within_host || (!is_asynchronous && !within_device);
+    bool is_node = session->request.graph_use == GRAPH_NODE;
+    waits &= !is_node;
     bool is_upload = !copy.is_fill && !copy.from.object && is_on_device(&copy.to);
     uint64_t size = copy.width * copy.height * copy.depth;
     const uint32_t *before = stream_catch_up(session, stream);
     cudaError_t error = cudaSuccess;
     if (waits)
         error = wait_and_follow(session, before);
-    else if (is_upload && size > LONGEST_STAGED)
+    else if (is_node ? !is_asynchronous : is_upload && size > LONGEST_STAGED)
         error = await(session, before); // which a program cannot count on, so it orders nothing
     if (error) return error;
     if (waits && !is_asynchronous) print_device_output(session);
-    if (!copy.is_fill && !copy.from.object && is_unfinished(session, before) &&
+    if (!is_node && !copy.is_fill && !copy.from.object && is_unfinished(session, before) &&
         !stage(session, &copy))
         return fail_call(session, cudaErrorMemoryAllocation, "the host is out of memory");
     // cudaMemset, and cudaMemcpy within the device or from ordinary memory, return before the bytes
@@ -204,6 +206,7 @@ static cudaError_t serve_transfer(Session *session, bool is_fill) {
                           .call = session->call_name};
         NOTIFY(session->machine, host_fault, &fill);
     }
+    if (session->request.graph_use == GRAPH_TRIAL) return cudaSuccess;
     return submit_copy(session, stream, copy);
 }
 

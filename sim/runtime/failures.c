@@ -21,6 +21,14 @@ cudaError_t fail_call(Session *session, cudaError_t error, const char *reason, .
     return error;
 }
 
+static void take_status(Session *session, HostFault *fault) {
+    char *reason = strchr(session->reason, ' ');
+    if (!reason) return;
+    *reason++ = '\0';
+    fault->error = keep_name(session, session->reason);
+    memmove(session->reason, reason, strlen(reason) + 1);
+}
+
 void remember_failure(Session *session, cudaError_t error) {
     FailureEntry *earlier = hmgetp_null(session->unchecked, session->site);
     if (earlier) {
@@ -36,6 +44,7 @@ void remember_failure(Session *session, cudaError_t error) {
                            .error = error_name(error, session->request.uses_hip),
                            .reason = session->reason,
                            .cure = session->cure};
+        if ((int)error == LIBRARY_FAILURE) take_status(session, &fault);
         hmput(session->unchecked, session->site, fault);
         fault.kind = HOST_CALL_FAILED;
         NOTIFY(session->machine, host_fault, &fault);
@@ -73,6 +82,26 @@ cudaError_t serve_note_failure(Session *session, Answer *answer) {
     char *reason = child_text(session);
     cudaError_t error = fail_call(session, (cudaError_t)session->request.number, "%.200s", reason);
     free(reason);
+    return error;
+}
+
+cudaError_t refuse_program(Session *session, const char *words) {
+    Place place = find_host_place(session, session->site);
+    char *text = place.file ? format_text("%s:%d:%d: error: %s %.200s", place.file, place.line,
+                                          place.column, session->call_name, words)
+                            : format_text("error: %s %.200s", session->call_name, words);
+    session->outcome.end = SESSION_REFUSED;
+    session->outcome.refusal = keep_name(session, text);
+    session->is_cut_short = true;
+    free(text);
+    return cudaErrorNotSupported;
+}
+
+cudaError_t serve_refuse(Session *session, Answer *answer) {
+    (void)answer;
+    char *words = child_text(session);
+    cudaError_t error = refuse_program(session, words);
+    free(words);
     return error;
 }
 

@@ -50,8 +50,9 @@ const uint32_t *stream_catch_up(Session *session, uint32_t stream) {
 
 static const Operation *add_operation(Session *session, uint32_t stream, const char *name) {
     Operation *operation = allocate(1, sizeof *operation);
-    *operation =
-        (Operation){stream, (uint32_t)arrlen(session->operations) + 1, NULL, session->site, name};
+    *operation = (Operation){stream, (uint32_t)arrlen(session->operations) + 1, NULL, session->site,
+                             .name = name};
+    operation->is_graph_node = stream != HOST_STREAM && session->request.graph_use == GRAPH_NODE;
     clock_join(&operation->follows, session->streams[stream].clock);
     clock_raise(&session->streams[stream].clock, stream, operation->sequence);
     arrput(session->operations, operation);

@@ -34,14 +34,16 @@ typedef enum {
     CALL_POLL,              // address: a turn for the device, before the host looks there
     CALL_REGISTER_VARIABLE, // address; its symbol is in the window
     CALL_NOTE_FAILURE,      // number: an error that the host found itself; the reason, likewise
+    CALL_REFUSE,            // the program needs what we lack; the words are in the window
     CALL_FORGIVE,           // the program has asked for the last error
     CALL_FIND_KERNEL,       // its symbol is in the window, where a KernelFacts is left
     CALL_RESET,
     // For the program. Once a kernel is known to have failed, so do all of these.
-    CALL_LAUNCH,            // launch, stream; the arguments are in the window
+    CALL_LAUNCH,            // launch, stream, address: its stub; `size` bytes are in the window
     CALL_OCCUPANCY,         // launch -> value
     CALL_COPY,              // transfer, stream
     CALL_FILL,              // transfer, stream, number
+    CALL_ROUTINE,           // stream, size: of the Routine in the window; see routine.h
     CALL_ALLOCATE,          // size, number: a Space and ALLOCATE_ flags -> address
     CALL_FREE,              // address, number: SPACE_GLOBAL or SPACE_PINNED
     CALL_FREE_LATER,        // address, stream
@@ -66,6 +68,13 @@ typedef enum {
     CALL_COUNT,
     FIRST_PROGRAM_CALL = CALL_LAUNCH,
 } Call;
+
+// The error of a CALL_NOTE_FAILURE from a library, whose status is the first word of the reason.
+enum { LIBRARY_FAILURE = 1000 };
+
+// A graph's request is tried once when its node is made, which only checks it, and sent again at
+// each launch. The host never waits for a node.
+typedef enum { GRAPH_NONE, GRAPH_TRIAL, GRAPH_NODE } GraphUse;
 
 // hipHostMallocNonCoherent, which goes along with the Space of CALL_ALLOCATE.
 #define ALLOCATE_INCOHERENT 0x80000000U
@@ -118,7 +127,7 @@ typedef struct {
 typedef enum { BY_RESULT, BY_LAST_ERROR } Telling;
 
 typedef struct {
-    uint32_t call, effort, telling;
+    uint32_t call, effort, telling, graph_use;
     uint32_t uses_hip;
     char name[56]; // of the function that the program called
     Callers callers;

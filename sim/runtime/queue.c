@@ -38,6 +38,7 @@ static void discard(Session *session, Work *work) {
     }
     free((void *)work->config.arguments);
     free(work->copy.staged);
+    free(work->routine);
 }
 
 static void discard_all(Session *session) {
@@ -93,6 +94,7 @@ static bool run_work(Session *session, Work *work) {
     case WORK_LAUNCH: return run_launch(session, work);
     case WORK_CALLBACK: run_callback(session, work); break;
     case WORK_FREE: release_object(session, work->freed, work->operation->site); break;
+    case WORK_ROUTINE: run_routine(session, work->routine, work->operation); break;
     case WORK_COPY: run_copy(session, &work->copy, work->operation); break;
     }
     return true;
@@ -125,6 +127,10 @@ static bool take_turns(Session *session) {
 }
 
 void submit(Session *session, uint32_t stream, Work work) {
+    if (session->request.graph_use == GRAPH_TRIAL) {
+        discard(session, &work);
+        return;
+    }
     const char *name = work.kind == WORK_LAUNCH ? work.config.kernel->name : session->call_name;
     work.operation = work.config.operation = issue_operation(session, stream, name);
     if (work.kind == WORK_LAUNCH) {

@@ -67,7 +67,9 @@ typedef struct {
     uint8_t value;
 } Copy;
 
-typedef enum { WORK_LAUNCH, WORK_COPY, WORK_FREE, WORK_CALLBACK } WorkKind;
+typedef struct QueuedRoutine QueuedRoutine;
+
+typedef enum { WORK_LAUNCH, WORK_COPY, WORK_FREE, WORK_CALLBACK, WORK_ROUTINE } WorkKind;
 
 typedef struct {
     WorkKind kind;
@@ -77,6 +79,7 @@ typedef struct {
     Copy copy;
     Object *freed;
     uint64_t callback;
+    QueuedRoutine *routine; // owned
     double issued_at;
 } Work;
 
@@ -196,7 +199,9 @@ void remember_failure(Session *session, cudaError_t error);
 void report_unchecked_failures(Session *session);
 void forget_failures(Session *session);
 void report_host_fault(Session *session, HostFault fault);
-Handler serve_note_failure, serve_forgive;
+// Ends the session, because the program needs what we lack.
+cudaError_t refuse_program(Session *session, const char *words);
+Handler serve_note_failure, serve_forgive, serve_refuse;
 
 // order.c
 void clock_join(Clock *clock, const uint32_t *other);
@@ -250,6 +255,10 @@ Handler serve_find_kernel, serve_launch, serve_occupancy;
 // copies.c
 void run_copy(Session *session, const Copy *copy, const Operation *operation);
 Handler serve_copy, serve_fill;
+
+// routines.c
+void run_routine(Session *session, const QueuedRoutine *queued, const Operation *operation);
+Handler serve_routine;
 
 // allocations.c
 void release_object(Session *session, Object *object, Site site);

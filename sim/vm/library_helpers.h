@@ -3,6 +3,7 @@
 #define SIM_VM_LIBRARY_HELPERS_H
 
 #include "sim/include/warpstep/numerics.h"
+#include "sim/include/warpstep/random_jump.h"
 #include "sim/vm/arithmetic.h"
 
 #include <math.h>

@@ -134,6 +134,7 @@ typedef struct {
     uint32_t *follows;
     Site site;
     const char *name; // "cudaMemcpyAsync", or the kernel's
+    bool is_graph_node;
 } Operation;
 
 enum { HOST_STREAM = 0, DEFAULT_STREAM = 1 };
@@ -169,6 +170,9 @@ typedef enum {
     // It loads a value that is undefined in `object`, from `origin` (or NEVER_WRITTEN): directly,
     // or after the copy at `other_site` brought it to the host.
     HOST_UNDEFINED_LOAD,
+    // The library's routine `call` cannot use `size` bytes at `offset` in `object` (or NULL) as the
+    // operand that `reason` describes. `value` is the FaultKind that its kernel would meet.
+    HOST_BAD_OPERAND,
     // It polls `object` (if NULL, a stream or event) and nobody is left who could change that.
     HOST_DEADLOCK,
     // A launch of kernel `call` is refused: its `size` threads are more than `limit`.

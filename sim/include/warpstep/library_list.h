@@ -118,6 +118,10 @@ THREE(unsigned, __warpstep_narrow_8, double, int, int, __warpstep_to_8_bits(a, b
 TWO(unsigned,   __warpstep_narrow_tf32, unsigned, int, round_to_tf32(a, b))
 TWO(double,     __warpstep_add_to_odd,  double, double, __warpstep_sum_to_odd(a, b))
 
+// For curand_init: word c of the jump over a subsequences and b steps.
+THREE(unsigned long long, __warpstep_xorwow_jump, unsigned long long, unsigned long long, int,
+      jump_word(xorwow_jump(a, b), c))
+
 // ---- Integers ----
 ONE(int, __popc,   unsigned,           __builtin_popcount(a))
 ONE(int, __popcll, unsigned long long, __builtin_popcountll(a))

@@ -149,3 +149,4 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *grid_size, int *
 }
 #include "runtime_overloads.h"
 #endif
+#include "runtime_graphs.h"

@@ -74,6 +74,28 @@
       "too many blocks in cooperative launch")                                                     \
     X(cudaErrorNotPermitted, hipErrorNotPermitted, 800, "operation not permitted")                 \
     X(cudaErrorNotSupported, hipErrorNotSupported, 801, "operation not supported")                 \
+    X(cudaErrorStreamCaptureUnsupported, hipErrorStreamCaptureUnsupported, 900,                    \
+      "operation not permitted when stream is capturing")                                          \
+    X(cudaErrorStreamCaptureInvalidated, hipErrorStreamCaptureInvalidated, 901,                    \
+      "operation failed due to a previous error during capture")                                   \
+    X(cudaErrorStreamCaptureMerge, hipErrorStreamCaptureMerge, 902,                                \
+      "operation would result in a merge of separate capture sequences")                           \
+    X(cudaErrorStreamCaptureUnmatched, hipErrorStreamCaptureUnmatched, 903,                        \
+      "capture was not ended in the same stream as it began")                                      \
+    X(cudaErrorStreamCaptureUnjoined, hipErrorStreamCaptureUnjoined, 904,                          \
+      "capturing stream has unjoined work")                                                        \
+    X(cudaErrorStreamCaptureIsolation, hipErrorStreamCaptureIsolation, 905,                        \
+      "dependency created on uncaptured work in another stream")                                   \
+    X(cudaErrorStreamCaptureImplicit, hipErrorStreamCaptureImplicit, 906,                          \
+      "operation would make the legacy stream depend on a capturing blocking stream")              \
+    X(cudaErrorCapturedEvent, hipErrorCapturedEvent, 907,                                          \
+      "operation not permitted on an event last recorded in a capturing stream")                   \
+    X(cudaErrorStreamCaptureWrongThread, hipErrorStreamCaptureWrongThread, 908,                    \
+      "attempt to terminate a thread-local capture sequence from another thread")                  \
+    X(cudaErrorTimeout, hipErrorTimeout, 909, "wait operation timed out")                          \
+    X(cudaErrorGraphExecUpdateFailure, hipErrorGraphExecUpdateFailure, 910,                        \
+      "the graph update was not performed because it included changes which violated constraints " \
+      "specific to instantiated graph update")                                                     \
     X(cudaErrorUnknown, hipErrorUnknown, 999, "unknown error")
 
 typedef enum cudaError {

@@ -1,5 +1,5 @@
 // Calls that allocate, free and ask about memory.
-#include "sim/runtime/host/host.h"
+#include "sim/runtime/host/libraries.h"
 
 enum { PITCH_ALIGNMENT = 512, HOST_ALLOC_FLAGS = 7, HOST_REGISTER_FLAGS = 15 };
 
@@ -25,11 +25,6 @@ static cudaError_t allocate_in(uint64_t space, void **pointer, size_t size, Call
 
 cudaError_t cudaMalloc(void **pointer, size_t size) {
     return allocate_in(SPACE_GLOBAL, pointer, size, HERE);
-}
-
-cudaError_t cudaMallocAsync(void **pointer, size_t size, cudaStream_t stream) {
-    cudaError_t error = check_stream(stream, HERE);
-    return error ? error : allocate_in(SPACE_GLOBAL | ALLOCATE_POOLED, pointer, size, HERE);
 }
 
 cudaError_t cudaMallocManaged(void **pointer, size_t size, unsigned flags) {
@@ -74,6 +69,7 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
 }
 
 cudaError_t cudaFree(void *pointer) {
+    if (warpstep_return_to_pool(pointer)) return cudaSuccess;
     return warpstep_call(
                (Request){.call = CALL_FREE, .address = (uintptr_t)pointer, .number = SPACE_GLOBAL},
                HERE)
@@ -84,15 +80,6 @@ cudaError_t cudaFreeHost(void *pointer) {
     return warpstep_call(
                (Request){.call = CALL_FREE, .address = (uintptr_t)pointer, .number = SPACE_PINNED},
                HERE)
-        .error;
-}
-
-cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
-    return warpstep_call((Request){.call = CALL_FREE_LATER,
-                                   .address = (uintptr_t)pointer,
-                                   .number = SPACE_GLOBAL,
-                                   .stream = warpstep_stream(stream, HERE)},
-                         HERE)
         .error;
 }
 

@@ -1,5 +1,5 @@
 // How a call ends: its error code, the thread's last error, and their names.
-#include "sim/runtime/host/host.h"
+#include "sim/runtime/host/libraries.h"
 
 #include <unistd.h>
 
@@ -20,15 +20,19 @@ static Answer wait_for_answer(Request *request, Caller caller) {
 Answer warpstep_call(Request request, Caller caller) {
     warpstep_lock();
     bool is_called_back = warpstep_link.is_called_back;
+    Answer answer = {0};
+    bool is_answered = !is_called_back && warpstep_intercept(&request, &answer, caller);
     warpstep_unlock();
     if (is_called_back)
         return (Answer){
             .error = warpstep_refuse(cudaErrorNotPermitted,
                                      "a stream's host function may not call the runtime", caller)};
-    Answer answer = wait_for_answer(&request, caller);
+    if (!is_answered) answer = wait_for_answer(&request, caller);
     if (answer.error && answer.error != cudaErrorNotReady) last_error = answer.error;
     return answer;
 }
+
+cudaError_t warpstep_set_last_error(cudaError_t error) { return last_error = error; }
 
 cudaError_t warpstep_refuse(cudaError_t error, const char *reason, Caller caller) {
     if (warpstep_link.is_forked) return last_error = cudaErrorInitializationError;

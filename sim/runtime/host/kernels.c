@@ -1,5 +1,5 @@
 // Kernels: the compiler's calls that register and launch them, and their attributes.
-#include "sim/runtime/host/host.h"
+#include "sim/runtime/host/libraries.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -101,6 +101,10 @@ static HostKernel *find_kernel(const void *stub, Caller caller) {
     return kernel && kernel->facts ? kernel : NULL;
 }
 
+const KernelFacts *warpstep_kernel_facts(const void *stub, Caller caller) {
+    return find_kernel(stub, caller)->facts;
+}
+
 #define REQUIRE_KERNEL(kernel, caller)                                                             \
     REQUIRE(kernel, caller, cudaErrorInvalidResourceHandle, "the function is not a kernel")
 
@@ -123,15 +127,18 @@ static cudaError_t launch(const void *stub, void **arguments, const Configuratio
             "the array of arguments is null");
     Request request = {.call = CALL_LAUNCH,
                        .telling = how->telling,
+                       .address = (uintptr_t)stub,
                        .stream = warpstep_stream(how->stream, how->caller),
                        .launch = describe_launch(kernel, how->grid, how->block, how->shared)};
     request.launch.is_cooperative = is_cooperative;
     request.launch.is_unconfigured = how->is_missing;
     warpstep_adopt_library_writes();
     warpstep_lock();
-    for (uint32_t i = 0; i < facts->parameter_count; i++)
+    for (uint32_t i = 0; i < facts->parameter_count; i++) {
         memcpy(warpstep_link.mailbox->window + facts->parameters[i].offset, arguments[i],
                facts->parameters[i].size);
+        request.size = facts->parameters[i].offset + facts->parameters[i].size;
+    }
     cudaError_t error = warpstep_call(request, how->caller).error;
     warpstep_unlock();
     return error;

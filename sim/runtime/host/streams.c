@@ -1,5 +1,5 @@
 // Streams, events and host functions. The device keeps them; this passes the calls on.
-#include "sim/runtime/host/host.h"
+#include "sim/runtime/host/libraries.h"
 
 extern const int __warpstep_stream_per_thread __attribute__((weak));
 
@@ -114,6 +114,19 @@ static cudaError_t add_host_function(HostFunction function, Caller caller) {
     return error; // NOLINT(clang-analyzer-unix.Malloc): it comes back in warpstep_call_back
 }
 
+uint64_t warpstep_keep_host_function(cudaHostNodeParams function) {
+    HostFunction *kept = malloc(sizeof *kept);
+    if (!kept) abort();
+    *kept = (HostFunction){.function = function.fn, .data = function.userData};
+    return (uintptr_t)kept;
+}
+
+cudaHostNodeParams warpstep_take_host_function(uint64_t callback) {
+    HostFunction kept = *(HostFunction *)callback;
+    free((void *)callback);
+    return (cudaHostNodeParams){kept.function, kept.data};
+}
+
 void warpstep_call_back(uint64_t callback) {
     HostFunction kept = *(HostFunction *)callback;
     free((void *)callback);
@@ -131,6 +144,8 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void 
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void *data,
                                   unsigned flags) {
     REQUIRE(!flags, HERE, cudaErrorInvalidValue, "the flags must be 0");
+    REQUIRE(!warpstep_is_capturing(stream, HERE), HERE, cudaErrorStreamCaptureUnsupported,
+            "a callback cannot be captured; use cudaLaunchHostFunc");
     return add_host_function((HostFunction){.callback = callback, .stream = stream, .data = data},
                              HERE);
 }
