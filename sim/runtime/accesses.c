@@ -55,6 +55,10 @@ static void judge(Session *session, const HostAccess *access, HostFault fault, b
 }
 
 void judge_host_access(Session *session, const HostAccess *access) {
+    if (access->is_fence) {
+        NOTIFY(session->machine, host_fence, session->accessor, (WarpstepOrder)access->order);
+        return;
+    }
     HostFault fault = {.site = host_site(session, access->callers),
                        .count = access->count,
                        .access = (AccessKind)SMALLER(access->kind, ACCESS_ATOMIC_UPDATE)};

@@ -21,11 +21,16 @@ static WarpstepScope scope_between(const Agent *a, const Agent *b) {
     return a->block == b->block ? WARPSTEP_SCOPE_BLOCK : WARPSTEP_SCOPE_DEVICE;
 }
 
+static bool breaks_into(const Event *write, const Event *update) {
+    return write->writes && write->agent->block < 0 && update->is_over_the_bus;
+}
+
 bool oracle_races(const Oracle *oracle, const Event *event, unsigned earlier) {
     const Event *old = &oracle->events[earlier];
     if (!overlap(event, old) || !(event->writes || old->writes) ||
         has(&event->agent->known, earlier))
         return false;
+    if (breaks_into(event, old) || breaks_into(old, event)) return true;
     if (event->is_atomic && old->is_atomic)
         return SMALLER(event->scope, old->scope) < scope_between(event->agent, old->agent);
     return !(event->is_volatile && old->waits) && !(event->waits && old->is_volatile);
@@ -38,24 +43,38 @@ unsigned oracle_count_races(const Oracle *oracle, const Event *event) {
     return count;
 }
 
+bool oracle_has_observed(const Agent *agent, unsigned earlier) {
+    for (unsigned scope = 0; scope < ORACLE_SCOPES; scope++)
+        if (has(&agent->observed[scope], earlier)) return true;
+    return false;
+}
+
+// The host's volatile accesses need no fence. A kernel's, like atomicAdd and its family, do.
+static bool is_hosts_volatile(const Event *event) {
+    return event->agent->block < 0 && event->order == WARPSTEP_CLASSIC;
+}
+
 static bool acquires(WarpstepOrder order) {
-    return order != WARPSTEP_RELAXED && order != WARPSTEP_RELEASE;
+    return order == WARPSTEP_ACQUIRE || order == WARPSTEP_ACQUIRE_RELEASE;
 }
 static bool releases(WarpstepOrder order) {
     return order == WARPSTEP_RELEASE || order == WARPSTEP_ACQUIRE_RELEASE;
 }
 
-static void add_signals_to_word(const Oracle *oracle, const Event *event, EventSet *set) {
+// Adds the strong writes to the event's word: all of them, or those that are in `among`.
+static void add_writes_to_word(const Oracle *oracle, const Event *event, const EventSet *among,
+                               EventSet *set) {
     for (unsigned earlier = 1; earlier <= oracle->count; earlier++) {
         const Event *old = &oracle->events[earlier];
-        if (overlap(event, old) && old->writes && (old->is_atomic || old->is_volatile))
+        if (overlap(event, old) && old->writes && (old->is_atomic || old->is_volatile) &&
+            (!among || has(among, earlier)))
             add(set, earlier);
     }
 }
 
 // Only system scope reaches the host.
 static bool reaches(const Event *event, unsigned reach) {
-    return reach < event->scope && (event->agent->block >= 0 || reach == ORACLE_REACHES - 1);
+    return reach < event->scope && (event->agent->block >= 0 || reach == ORACLE_SCOPES - 1);
 }
 
 static void receive(const Oracle *oracle, const Event *event) {
@@ -65,24 +84,25 @@ static void receive(const Oracle *oracle, const Event *event) {
         if (each->memory != event->memory || each->offset != event->offset ||
             !reaches(event, each->reach) || (each->reach == 0 && each->block != agent->block))
             continue;
-        if (acquires(event->order))
+        if (acquires(event->order) || is_hosts_volatile(event)) {
             event_set_join(&agent->known, &each->released);
-        else if (agent->block >= 0)
-            event_set_join(&agent->pending[each->reach], &each->released);
+        } else if (agent->block >= 0) {
+            event_set_join(&agent->observed[each->reach], &each->released);
+            add_writes_to_word(oracle, event, &each->released, &agent->known);
+        }
     }
-    if (event->waits) add_signals_to_word(oracle, event, &agent->known);
+    if (event->waits) add_writes_to_word(oracle, event, NULL, &agent->known);
 }
 
 static void publish(Oracle *oracle, const Event *event) {
     const Agent *agent = event->agent;
-    bool is_release =
-        releases(event->order) || (agent->block < 0 && event->order == WARPSTEP_CLASSIC);
-    for (unsigned reach = 0; reach < ORACLE_REACHES; reach++) {
+    bool is_release = releases(event->order) || is_hosts_volatile(event);
+    for (unsigned reach = 0; reach < ORACLE_SCOPES; reach++) {
         if (!reaches(event, reach) || !(is_release || has(&agent->fenced[reach], 0))) continue;
         Publication publication = {event->memory, agent->block, event->offset, reach,
                                    agent->fenced[reach]};
         if (is_release) event_set_join(&publication.released, &agent->known);
-        add_signals_to_word(oracle, event, &publication.released);
+        add_writes_to_word(oracle, event, NULL, &publication.released);
         arrput(oracle->publications, publication);
     }
 }
@@ -105,28 +125,28 @@ void oracle_do(Oracle *oracle, Event event) {
 
 void oracle_fence(Agent *agent, WarpstepOrder order, WarpstepScope scope) {
     for (unsigned reach = 0; reach < scope && acquires(order); reach++)
-        event_set_join(&agent->known, &agent->pending[reach]);
+        event_set_join(&agent->known, &agent->observed[reach]);
     for (unsigned reach = 0; reach < scope && releases(order); reach++) {
         event_set_join(&agent->fenced[reach], &agent->known);
         add(&agent->fenced[reach], 0);
     }
 }
 
-static void learn_from(Agent *agent, const Agent *other) {
+void oracle_learn_from(Agent *agent, const Agent *other) {
     event_set_join(&agent->known, &other->known);
-    for (unsigned reach = 0; reach < ORACLE_REACHES; reach++) {
-        event_set_join(&agent->pending[reach], &other->pending[reach]);
+    for (unsigned reach = 0; reach < ORACLE_SCOPES; reach++) {
+        event_set_join(&agent->observed[reach], &other->observed[reach]);
         event_set_join(&agent->fenced[reach], &other->fenced[reach]);
     }
 }
 
 void oracle_meet(Agent *const *agents, size_t count) {
-    for (size_t i = 1; i < count; i++) learn_from(agents[0], agents[i]);
-    for (size_t i = 1; i < count; i++) learn_from(agents[i], agents[0]);
+    for (size_t i = 1; i < count; i++) oracle_learn_from(agents[0], agents[i]);
+    for (size_t i = 1; i < count; i++) oracle_learn_from(agents[i], agents[0]);
 }
 
 void oracle_finish(const Agent *agent, EventSet *into) {
     event_set_join(into, &agent->known);
-    for (unsigned reach = 0; reach < ORACLE_REACHES; reach++)
-        event_set_join(into, &agent->pending[reach]);
+    for (unsigned reach = 0; reach < ORACLE_SCOPES; reach++)
+        event_set_join(into, &agent->observed[reach]);
 }

@@ -1,11 +1,11 @@
 // A slow, simple and exact race finder, to hold the real one to. It remembers every access, and
-// gives every thread the set of those that come before it. The rules are in docs/findings.md.
+// gives every thread the set of those that come before it. The rules are in docs/ordering.md.
 #ifndef TESTS_SUPPORT_ORACLE_H
 #define TESTS_SUPPORT_ORACLE_H
 
 #include "sim/check/race/race.h"
 
-enum { ORACLE_EVENTS = 1024, ORACLE_REACHES = 3 };
+enum { ORACLE_EVENTS = 1024, ORACLE_SCOPES = 3 };
 
 // A set of events. Bit 0 is no event: it is set in every set that a fence has made.
 typedef struct {
@@ -17,7 +17,9 @@ typedef struct {
     const Operation *operation;
     int block; // unique in the whole run; -1 if this is no thread
     unsigned thread;
-    EventSet known, pending[ORACLE_REACHES], fenced[ORACLE_REACHES];
+    EventSet known;                   // these happen before its next event
+    EventSet observed[ORACLE_SCOPES]; // and these will, after its next fence of that scope
+    EventSet fenced[ORACLE_SCOPES];   // these came before its last fence of that scope
 } Agent;
 
 typedef struct {
@@ -25,7 +27,10 @@ typedef struct {
     Site site;
     int memory; // which object, and for a shared one, which block's
     unsigned offset, size;
-    bool reads, writes, is_atomic, is_volatile, waits;
+    bool reads, writes;
+    bool is_atomic; // a volatile load is too, but a volatile store is not
+    bool is_volatile, waits;
+    bool is_over_the_bus; // a thread's atomic update of pinned memory
     WarpstepOrder order;
     WarpstepScope scope;
 } Event;
@@ -47,11 +52,15 @@ void event_set_join(EventSet *into, const EventSet *more);
 // Would `event`, done now, race with this earlier one?
 bool oracle_races(const Oracle *oracle, const Event *event, unsigned earlier);
 unsigned oracle_count_races(const Oracle *oracle, const Event *event);
+// Would a fence by the agent order this earlier event?
+bool oracle_has_observed(const Agent *agent, unsigned earlier);
 void oracle_do(Oracle *oracle, Event event);
 
 void oracle_fence(Agent *agent, WarpstepOrder order, WarpstepScope scope);
 // A barrier or a warp sync.
 void oracle_meet(Agent *const *agents, size_t count);
+// Gives one agent all that another has, as a barrier for some of the threads does.
+void oracle_learn_from(Agent *agent, const Agent *other);
 // Adds what comes before anything that follows the agent's end.
 void oracle_finish(const Agent *agent, EventSet *into);
 

@@ -1,84 +1,82 @@
-// Advice must cure. Each CASE in tests/advice is compiled twice: as it is, it must draw one finding
-// or hint whose help holds the case's words; with that help followed (CURED), it must draw nothing
-// and get its answer right. Advice about races is tested with the race checker.
+// Doing what `help:` says cures the program. Each program of tests/programs/parts/advice has many
+// mistakes, and one line of each is marked:
+//
+//   // help: TEXT            exactly one finding names this line; it is an error, with TEXT in its
+//   help
+//   // warning help: TEXT    the same for a warning
+//
+// There may be no other finding. With -DCURED the program does as each help says; it must then get
+// no finding under any schedule, and its own assertions must hold.
+#include "sim/vm/machine.h"
 #include "tests/support/test.h"
 
-static Outcome run_case(const char *path, const char *warp_size, const char *name, bool is_cured) {
-    return WARPSTEP("run", "--max-steps", "200000", "--warp-size", warp_size,
-                    is_cured ? "-DCURED=1" : "-DCURED=0", path, "--", name);
+#include <jansson.h>
+
+static const char *const PROGRAMS[] = {"tests/programs/parts/advice/in_launch.cu",
+                                       "tests/programs/parts/advice/handovers.cu"};
+
+static bool names_line(const json_t *finding, int line) {
+    size_t index;
+    json_t *location;
+    json_array_foreach(json_object_get(finding, "locations"), index, location) {
+        if (json_integer_value(json_object_get(location, "line")) == line) return true;
+    }
+    return false;
 }
 
-static void try_cases(const char *file, const char *warp_size) {
-    static const char START[] = "\nCASE(";
-    const char *path = keep(format_text("tests/advice/%s", file)), *rest = contents_of(path);
-    assert_contains(rest, START);
-    while ((rest = strstr(rest, START))) {
-        rest += strlen(START);
-        const char *name = keep(strndup(rest, strcspn(rest, ",")));
-        rest += strcspn(rest, "\"") + 1;
-        const char *words = keep(strndup(rest, strcspn(rest, "\"")));
+static void check_mark(const json_t *findings, int line, const char *severity, const char *help) {
+    size_t index, count = 0;
+    json_t *finding;
+    json_array_foreach(findings, index, finding) {
+        if (!names_line(finding, line)) continue;
+        assert_contains(json_string_value(json_object_get(finding, "help")), help);
+        assert_string_equal(json_string_value(json_object_get(finding, "severity")), severity);
+        count++;
+    }
+    if (count != 1) fail_msg("line %d has %zu findings", line, count);
+}
 
-        const char *wrong = run_case(path, warp_size, name, false).errors;
-        if (count_occurrences(wrong, "]: ") != 1) fail_msg("%s draws:\n%s", name, wrong);
-        assert_contains(wrong, "\nhelp: ");
-        assert_contains(strstr(wrong, "\nhelp: "), words);
-        Outcome cured = run_case(path, warp_size, name, true);
-        if (cured.status || strstr(cured.errors, "]: "))
-            fail_msg("%s, cured, ends with %d:\n%s", name, cured.status, cured.errors);
+// Returns how many marks there are.
+static size_t check_marks(const json_t *findings, const char *source) {
+    static const char MARK[] = " help: ";
+    size_t count = 0;
+    for (int line = 1; *source; line++, source += strcspn(source, "\n") + 1) {
+        const char *text = keep(strndup(source, strcspn(source, "\n"))), *mark = strstr(text, MARK);
+        if (!mark) continue;
+        check_mark(findings, line, strstr(text, "// warning") ? "warning" : "error",
+                   mark + strlen(MARK));
+        count++;
+    }
+    return count;
+}
+
+TEST(each_mistake_gets_one_finding_with_its_own_help) {
+    for (size_t i = 0; i < COUNT_OF(PROGRAMS); i++) {
+        const char *path = keep(format_text("%s/findings.json", scratch_folder()));
+        Outcome outcome = WARPSTEP("run", "--json", path, PROGRAMS[i]);
+        assert_status(outcome, 1);
+        json_t *report = json_load_file(path, 0, NULL);
+        const json_t *findings = json_object_get(report, "findings");
+        if (check_marks(findings, contents_of(PROGRAMS[i])) != json_array_size(findings))
+            fail_msg("some finding has no mark, or two:\n%s", outcome.errors);
+        json_decref(report);
     }
 }
 
-TEST(advice_about_memory_cures) { try_cases("memory.cu", "32"); }
-TEST(advice_about_calls_cures) { try_cases("calls.cu", "32"); }
-TEST(advice_about_threads_cures) { try_cases("threads.cu", "32"); }
-TEST(hints_cure) { try_cases("hints.cu", "32"); }
-
-TEST(advice_about_vendors_cures) {
-    try_cases("nvidia.cu", "32");
-    try_cases("constants.cu", "32");
-    try_cases("amd.hip", "64");
-    try_cases("names.hip", "32");
-}
-
-TEST(a_failed_launch_is_listed_before_its_symptom) {
-    const char *errors = run_case("tests/advice/calls.cu", "32", "symptom", false).errors;
-    assert_true(starts_with(errors, "error[api-error]"));
-    assert_contains(errors, "warning[uninitialized]");
-    assert_contains(errors, "cure the failed launch first");
-}
-
-static Outcome run_hints(const char *option, const char *name) {
-    return WARPSTEP("run", "--json", "/dev/stdout", option, "-DCURED=0", "tests/advice/hints.cu",
-                    "--", name);
-}
-
-TEST(hints_are_few_and_apart_and_change_no_status) {
-    Outcome shown = run_hints("--check-all", "many"), hidden = run_hints("--no-hints", "many");
-    assert_status(shown, 0);
-    assert_int_equal(count_occurrences(shown.errors, "hint["), 3);
-    assert_int_equal(count_occurrences(shown.output, "\"severity\": \"hint\""), 3);
-    assert_contains(shown.output, "\"findings\": []");
-    assert_status(hidden, 0);
-    assert_lacks(hidden.errors, "hint");
-    assert_contains(hidden.output, "\"hints\": []");
-}
-
-TEST(common_idioms_get_no_hint) {
-    Outcome outcome = run_hints("--check-all", "idioms");
-    assert_status(outcome, 0);
-    assert_lacks(outcome.errors, "]: ");
+TEST(the_help_cures_each) {
+    for (size_t i = 0; i < COUNT_OF(PROGRAMS); i++)
+        for (Schedule schedule = 0; schedule < SCHEDULE_COUNT; schedule++) {
+            Outcome outcome = WARPSTEP("run", "-DCURED", "--no-hints", "--schedule",
+                                       SCHEDULE_NAMES[schedule], PROGRAMS[i]);
+            assert_status(outcome, 0);
+            assert_string_equal(outcome.errors, "");
+        }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(advice_about_memory_cures),
-        cmocka_unit_test(advice_about_calls_cures),
-        cmocka_unit_test(advice_about_threads_cures),
-        cmocka_unit_test(hints_cure),
-        cmocka_unit_test(advice_about_vendors_cures),
-        cmocka_unit_test(a_failed_launch_is_listed_before_its_symptom),
-        cmocka_unit_test(hints_are_few_and_apart_and_change_no_status),
-        cmocka_unit_test(common_idioms_get_no_hint),
+        cmocka_unit_test(each_mistake_gets_one_finding_with_its_own_help),
+        cmocka_unit_test(the_help_cures_each),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

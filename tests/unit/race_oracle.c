@@ -20,6 +20,7 @@ typedef struct {
     Agent *agents;        // [block][thread]; one if this is no launch
     unsigned block_count; // 0 if this is no launch
     unsigned thread_count, blocks_done, current, steps_left;
+    Agent meetings[BLOCKS]; // what has been released into each block's counted barrier
     bool interleaves, is_done;
     EventSet at_end;
 } Work;
@@ -30,6 +31,7 @@ typedef struct {
     bool mixes_sizes, mixes_scopes;
     bool runs_out_of_time; // so the checker forgets everything on the way
     bool is_small;         // few threads that talk a lot
+    Machine machine;
     Object objects[OBJECTS];
     StaticObject declarations[OBJECTS];
     Work work[OPERATIONS];
@@ -38,7 +40,7 @@ typedef struct {
     Race *races; // reported for the access at hand
     bool tainted[OBJECTS * (OPERATIONS * BLOCKS + 1)][BYTES / 8];
     Site sites;
-    uint64_t racing, ordered;
+    uint64_t racing, ordered, unfenced;
 } World;
 
 static unsigned below(World *world, unsigned limit) { return next_random(&world->random) % limit; }
@@ -48,23 +50,34 @@ static void on_race(void *context, const Race *race) { arrput(((World *)context)
 
 // ---- Judging
 
-static bool is_party(const Event *event, const Party *party) {
+static bool is_side(const Event *event, const RaceSide *side) {
     const Agent *agent = event->agent;
-    return agent->operation == party->operation && event->site == party->site &&
-           event->writes == party->writes &&
+    return agent->operation->sequence == side->operation->sequence && event->site == side->site &&
+           event->writes == side->writes &&
            (agent->block < 0 ||
-            (agent->thread == party->thread && (unsigned)agent->block % BLOCKS == party->block));
+            (agent->thread == side->thread && (unsigned)agent->block % BLOCKS == side->block));
+}
+
+// A race that a fence would cure must be known as one, for it may be only a warning.
+static void judge_kind(World *world, const Race *race, const Event *event, unsigned old) {
+    bool lacks_acquire = oracle_has_observed(event->agent, old);
+    world->unfenced += lacks_acquire;
+    if (lacks_acquire && race->kind == RACE_UNORDERED && !world->runs_out_of_time)
+        fail_msg("missed a release: seed %zu, site %u", (size_t)world->seed, event->site);
 }
 
 static void judge(World *world, Event event) {
     const Oracle *oracle = &world->oracle;
     bool reported = false, tainted = false, races = oracle_count_races(oracle, &event);
     for (size_t i = 0; i < arrlenu(world->races); i++) {
-        if (!is_party(&event, &world->races[i].later)) continue;
+        if (!is_side(&event, &world->races[i].later)) continue;
         bool is_true = false;
         for (unsigned old = 1; old <= oracle->count; old++)
-            is_true |= is_party(&oracle->events[old], &world->races[i].earlier) &&
-                       oracle_races(oracle, &event, old);
+            if (is_side(&oracle->events[old], &world->races[i].earlier) &&
+                oracle_races(oracle, &event, old)) {
+                is_true = true;
+                judge_kind(world, &world->races[i], &event, old);
+            }
         // A fence may have been forgotten just before its atomic.
         is_true |= world->runs_out_of_time && event.memory % 2 == FLAGS;
         if (!is_true) fail_msg("false alarm: seed %zu, site %u", (size_t)world->seed, event.site);
@@ -100,6 +113,10 @@ static Event random_event(World *world, const Work *work, bool is_flag) {
     if (!is_flag) {
         if (world->mixes_sizes) event.size = 1 << below(world, 4);
         event.offset = below(world, world->spread) * event.size;
+        if (event.reads && work->block_count && one_in(world, 6)) {
+            event.is_atomic = event.is_volatile = true;
+            event.scope = WARPSTEP_SCOPE_SYSTEM;
+        }
         return event;
     }
     event.offset = 4 * below(world, ATOMIC_WORDS);
@@ -150,6 +167,8 @@ static void warp_access(World *world, Work *work, const Warp *warp, bool is_flag
     unsigned object = is_flag + (one_in(world, 3) ? SHARED_DATA : DATA);
     event.memory =
         (int)object + (object < SHARED_DATA ? 0 : OBJECTS * (agent_of(work, warp, 0)->block + 1));
+    event.is_over_the_bus =
+        event.reads && event.writes && world->objects[object].space == SPACE_PINNED;
     bool is_bold = one_in(world, 40) && !(event.is_volatile && event.writes);
     unsigned allowed = !is_flag && one_in(world, 8); // a race with just one access is easy to miss
     unsigned pattern = is_flag ? 0 : below(world, 4), start = event.offset;
@@ -224,6 +243,20 @@ static void warp_sync(World *world, Work *work, const Warp *warp) {
     world->observer.exchange(world->observer.context, &exchange);
 }
 
+static void rendezvous(World *world, Work *work, const Warp *warp) {
+    Rendezvous event = {{warp, NULL, random_lanes(world, warp)},
+                        one_in(world, 2),
+                        one_in(world, 4),
+                        .owner = work->current};
+    Agent *meeting = &work->meetings[work->current];
+    if (event.arrives && event.is_first) *meeting = (Agent){0};
+    FOR_EACH_LANE (lane, event.actor.lanes) {
+        Agent *agent = agent_of(work, warp, lane);
+        oracle_learn_from(event.arrives ? meeting : agent, event.arrives ? agent : meeting);
+    }
+    world->observer.rendezvous(world->observer.context, &event);
+}
+
 static void fence(World *world, Work *work, const Warp *warp) {
     Actor actor = {warp, NULL, random_lanes(world, warp)};
     WarpstepOrder order =
@@ -247,6 +280,8 @@ static void step_launch(World *world, Work *work) {
         warp_sync(world, work, warp);
     else if (choice < 8 && work->kernel.orders_memory)
         fence(world, work, warp);
+    else if (choice == 9 && work->kernel.orders_memory)
+        rendezvous(world, work, warp);
     else
         warp_access(world, work, warp, choice >= (work->kernel.orders_memory ? 14 : 18));
 }
@@ -261,6 +296,7 @@ static void shape_launch(World *world, Work *work, unsigned index) {
                             .syncs_warps = one_in(world, 2)};
     work->interleaves = one_in(world, 2);
     work->launch.config = (LaunchConfig){.kernel = &work->kernel, .operation = &work->operation};
+    work->launch.machine = &world->machine;
     work->agents = allocate(work->block_count * work->thread_count, sizeof(Agent));
     for (unsigned b = 0; b < work->block_count; b++) {
         Block *block = &work->blocks[b];
@@ -309,7 +345,9 @@ static void plan_work(World *world) {
 // False if it must wait for earlier work.
 static bool start_work(World *world, Work *work) {
     EventSet known = {0};
+    bool is_in_order = true;
     for (const Work *earlier = world->work; earlier < work; earlier++) {
+        is_in_order &= earlier->is_done;
         if (earlier->operation.sequence > work->operation.follows[earlier->operation.stream])
             continue;
         if (!earlier->is_done) return false;
@@ -318,6 +356,8 @@ static bool start_work(World *world, Work *work) {
     for (unsigned i = 0; i < LARGER(work->block_count * work->thread_count, 1); i++)
         work->agents[i].known = known;
     work->steps_left = 1 + below(world, work->block_count ? 80 : 12);
+    // The runtime starts work in the order of issue, and the checker then forgets what it can.
+    if (is_in_order) world->observer.operation_begin(world->observer.context, &work->operation);
     return true;
 }
 
@@ -350,12 +390,13 @@ static void run_world(World *world) {
     world->mixes_scopes = one_in(world, 2);
     for (unsigned i = 0; i < OBJECTS; i++) {
         world->declarations[i].offset = i * BYTES;
-        world->objects[i] = (Object){i, i < SHARED_DATA ? SPACE_MANAGED : SPACE_SHARED,
+        world->objects[i] = (Object){i, .space = i < SHARED_DATA ? SPACE_MANAGED : SPACE_SHARED,
                                      .size = BYTES, .declaration = &world->declarations[i]};
     }
+    if (one_in(world, 4)) world->objects[FLAGS].space = SPACE_PINNED;
     plan_work(world);
     RaceChecker *checker =
-        race_checker_create(world->warp_size, (RaceListener){world, on_race, NULL});
+        race_checker_create(world->warp_size, (RaceListener){world, .race = on_race});
     world->observer = race_checker_observer(checker);
     world->runs_out_of_time = world->seed % 10 == 0;
     if (world->runs_out_of_time) checker->timeline.now = MAX_TIME - below(world, 100);
@@ -379,17 +420,20 @@ static void run_world(World *world) {
 // $ORACLE_RUNS asks for a longer search.
 TEST(agrees_with_the_oracle) {
     const char *asked = getenv("ORACLE_RUNS");
-    uint64_t runs = asked ? strtoull(asked, NULL, 10) : DEFAULT_RUNS, racing = 0, ordered = 0;
+    uint64_t runs = asked ? strtoull(asked, NULL, 10) : DEFAULT_RUNS, racing = 0, ordered = 0,
+             unfenced = 0;
     for (uint64_t seed = 1; seed <= runs; seed++) {
         World *world = allocate(1, sizeof *world);
         world->seed = world->random = seed;
         run_world(world);
         racing += world->racing;
         ordered += world->ordered;
+        unfenced += world->unfenced;
         free(world);
     }
-    print_message("%zu first races, %zu accesses without one\n", (size_t)racing, (size_t)ordered);
-    assert_true(racing > 3 * runs && ordered > 100 * runs);
+    print_message("%zu first races, %zu accesses without one, %zu races for want of an acquire\n",
+                  (size_t)racing, (size_t)ordered, (size_t)unfenced);
+    assert_true(racing > 3 * runs && ordered > 100 * runs && unfenced > runs / 100);
 }
 
 int main(void) {

@@ -1,184 +1,200 @@
-// Puts a race into words: who, which cell, what is missing between them, and the cure.
-#include "sim/check/reporter.h"
+// Makes one finding of each cause. Its message is about the first pair, and its advice is written
+// again whenever a new kind of pair joins it.
+#include "sim/check/race/causes.h"
+#include "sim/check/race/code_shape.h"
 
-// How far apart the two parties are, which decides the cure.
-typedef enum { SAME_WARP, SAME_BLOCK, SAME_LAUNCH, OTHER_STREAM, WITH_HOST } Distance;
+enum { MAX_LOCATIONS = 12 };
 
-static bool is_host(const Party *party) { return party->operation->stream == HOST_STREAM; }
-
-static Distance distance_of(const Race *race) {
-    const Party *a = &race->earlier, *b = &race->later;
-    if (is_host(a) || is_host(b)) return WITH_HOST;
-    if (!race->actor || a->operation != b->operation) return OTHER_STREAM;
-    if (a->block != b->block) return SAME_LAUNCH;
-    return (a->thread ^ b->thread) < race->actor->warp->size ? SAME_WARP : SAME_BLOCK;
-}
-
-static Label party_name(const Race *race, const Party *party, Distance distance) {
-    if (is_host(party)) return label_format("the host");
-    if (distance >= OTHER_STREAM)
-        return label_format("%s%s", party->is_thread ? "kernel " : "", party->operation->name);
-    const Launch *launch = actor_launch(race->actor);
-    Label thread = thread_name(launch, party->thread);
-    if (distance != SAME_LAUNCH) return thread;
-    return label_format("%s of block %s", thread.text,
-                        position_label(launch->config.grid, party->block).text);
-}
-
-static bool on_one_line(const Reporter *reporter, const Race *race) {
-    Place a = machine_place(reporter->machine, race->earlier.site);
-    Place b = machine_place(reporter->machine, race->later.site);
-    return a.line == b.line && a.file == b.file;
-}
-
-// Does the line read a cell and then write that very cell, as `count += 1` does?
-static bool is_lost_update(const Reporter *reporter, const Race *race) {
-    const Instruction *store = race->actor->instruction;
-    const Instruction *code = actor_launch(race->actor)->config.kernel->code;
-    if (!race->later.writes || race->earlier.writes || !on_one_line(reporter, race)) return false;
-    for (const Instruction *load = store; load > code && !(load->flags & STARTS_LINE);) {
-        load--;
-        if (load->opcode == OP_LOAD && load->site == race->earlier.site)
-            return load->a == store->a && load->b == store->b &&
-                   load->immediate == store->immediate;
-    }
-    return false;
-}
+// Pairs that agree in all of this have the same diagnosis.
+typedef struct {
+    Site sites[2], operation_sites[2];
+    uint8_t kind, distance, same_value, host_does_not_wait;
+} PairKey;
 
 typedef struct {
-    const char *note, *help;
-} Advice;
+    Reporter *reporter;
+    RaceCause *causes; // stb_ds array
+    struct {
+        PairKey key;
+        Cause value;
+    } *known_pairs;
+    ptrdiff_t last_pair;
+} RaceReporter;
 
-static Advice advise_within_launch(const Reporter *reporter, const Race *race, Distance distance) {
-    const Kernel *kernel = actor_launch(race->actor)->config.kernel;
-    const char *note = distance == SAME_LAUNCH ? "blocks run in any order, and __syncthreads() "
-                                                 "only joins the threads of one block"
-                                               : "no barrier lies between them";
+static bool is_host(const RaceSide *side) { return side->operation->stream == HOST_STREAM; }
+
+static const Launch *launch_of(const Race *race) {
+    return race->access ? actor_launch(&race->access->actor) : NULL;
+}
+
+static Label side_name(const Race *race, const RaceSide *side, Distance distance) {
+    if (is_host(side)) return label_format("the host");
+    if (distance >= OTHER_STREAM)
+        return label_format("%s%s", side->kernel ? "kernel " : "", side->operation->name);
+    const Launch *launch = launch_of(race);
+    Label thread = thread_name(launch, side->thread);
+    if (distance != SAME_LAUNCH) return thread;
+    return label_format("%s of block %s", thread.text,
+                        position_label(launch->config.grid, side->block).text);
+}
+
+static const char *past_participle(const RaceSide *side) {
+    bool is_atomic =
+        side->kernel && side->is_atomic &&
+        side->kernel->code[find_access(side->kernel, side->site, side->writes, 0)].opcode ==
+            OP_ATOMIC;
+    if (is_atomic) return side->writes ? "written atomically" : "read atomically";
+    return side->writes ? "written" : "read";
+}
+
+static char *headline(const Race *race, const RaceSide *subject, Label name, Label other_name,
+                      Label cell) {
+    const RaceSide *other = subject == &race->later ? &race->earlier : &race->later;
+    if (race->kind == RACE_READ_ONLY)
+        return format_text(
+            "%s reads %s through the read-only cache, but this launch has written it", name.text,
+            cell.text);
+    if (race->kind == RACE_LACKS_ACQUIRE && !race->later.writes)
+        return format_text("%s reads %s, which %s wrote, with no fence to make that write visible",
+                           name.text, cell.text, other_name.text);
     if (race->same_value)
-        return (Advice){"the result is the same whoever comes last, but one write would do",
-                        "let one thread write it, or use an atomic"};
-    if (is_lost_update(reporter, race))
-        return (Advice){"both may read the old value, and then one update is lost",
-                        "use an atomic, such as atomicAdd, or give each thread its own cell"};
-    if (race->earlier.writes && race->later.writes && on_one_line(reporter, race))
-        return (Advice){note, "give each thread its own cell: check the index, or let only one "
-                              "thread write"};
-    if (distance == SAME_LAUNCH && kernel->orders_memory)
-        return (Advice){"no fence and atomic carry the first access to the second",
-                        "the first thread needs __threadfence() after its access and before the "
-                        "atomic that the second one reads"};
-    if (distance == SAME_LAUNCH)
-        return (Advice){note, "end the kernel between the two and launch another, or use atomics"};
-    if (distance == SAME_WARP && race->actor->instruction->flags & IS_VOLATILE)
-        return (Advice){"lanes of a warp need not move together, and volatile does not order them",
-                        "put __syncwarp() between each step's reads and writes, or use shuffles"};
-    if (on_one_line(reporter, race))
-        return (Advice){note, "read into a local, call __syncthreads(), then write"};
-    return (Advice){note,
-                    race->earlier.writes
-                        ? "call __syncthreads() after the write, before the cell is used again"
-                        : "call __syncthreads() after the read, before the cell is overwritten"};
-}
-
-static Advice advise(const Reporter *reporter, const Race *race, Distance distance,
-                     FindingKind kind) {
-    if (kind == FINDING_RACE && distance == WITH_HOST && race->object->is_incoherent)
-        return (Advice){"this memory is not coherent while a kernel runs, even for atomics",
-                        "allocate it with hipHostMallocCoherent"};
-    if (race->earlier.is_atomic && race->later.is_atomic)
-        return (Advice){"both are atomic, but the scope of one leaves the other out",
-                        distance == WITH_HOST
-                            ? "use system scope, as in atomicAdd_system, for what the host shares"
-                            : "use device scope, as in atomicAdd, between blocks"};
-    if (kind == FINDING_UNSYNCHRONIZED_HOST_ACCESS)
-        return (Advice){"launches and asynchronous copies return at once, and nothing waits for "
-                        "this one",
-                        "call cudaDeviceSynchronize() or cudaStreamSynchronize() first"};
-    if (distance == WITH_HOST)
-        return (Advice){
-            "nothing with system scope orders the two",
-            "finish with the data, then set a flag with release at system scope (or "
-            "after __threadfence_system()); read that flag with acquire before using it"};
-    if (distance == OTHER_STREAM)
-        return (Advice){"they are in different streams, and no event orders them",
-                        "use one stream, or cudaEventRecord in the first and cudaStreamWaitEvent "
-                        "in the second"};
-    return advise_within_launch(reporter, race, distance);
-}
-
-static void locate_party(const Reporter *reporter, Finding *finding, const Party *party,
-                         Label name) {
-    LOCATE(reporter, finding, party->site, "%s%s by %s", party->writes ? "written" : "read",
-           party->is_atomic && !is_host(party) ? " atomically" : "", name.text);
+        return format_text("%s and %s both write the same value to %s", other_name.text, name.text,
+                           cell.text);
+    return format_text("%s %s %s while %s may %sbe %s it", name.text,
+                       subject->writes ? "writes" : "reads", cell.text, other_name.text,
+                       is_host(subject) ? "still " : "", other->writes ? "writing" : "reading");
 }
 
 static void describe(Reporter *reporter, Finding *finding, const Race *race, Distance distance) {
     // The host's access, or else the read, is the one that goes wrong.
-    const Party *subject = &race->later, *other = &race->earlier;
-    if (distance == WITH_HOST ? is_host(other) : !other->writes) {
+    const RaceSide *subject = &race->later, *other = &race->earlier;
+    bool host_is_at_fault = distance == WITH_HOST && race->kind != RACE_LACKS_ACQUIRE;
+    if (host_is_at_fault ? is_host(other) : !other->writes) {
         subject = &race->earlier;
         other = &race->later;
     }
-    Label name = party_name(race, subject, distance),
-          other_name = party_name(race, other, distance);
-    Label cell = cell_name(reporter, race->actor ? actor_launch(race->actor) : NULL, race->object,
-                           race->offset, race->size);
-    if (race->same_value)
-        finding->message = format_text("%s and %s both write the same value to %s", other_name.text,
-                                       name.text, cell.text);
-    else
-        finding->message = format_text("%s %s %s while %s may %sbe %s it", name.text,
-                                       subject->writes ? "writes" : "reads", cell.text,
-                                       other_name.text, distance == WITH_HOST ? "still " : "",
-                                       other->writes ? "writing" : "reading");
-    locate_party(reporter, finding, subject, name);
-    locate_party(reporter, finding, other, other_name);
+    Label name = side_name(race, subject, distance), other_name = side_name(race, other, distance);
+    Label cell = cell_name(reporter, launch_of(race), race->object, race->offset, race->size);
+    finding->message = headline(race, subject, name, other_name, cell);
+    LOCATE(reporter, finding, subject->site, "%s by %s", past_participle(subject), name.text);
+    LOCATE(reporter, finding, other->site, "%s by %s", past_participle(other), other_name.text);
     if (distance >= OTHER_STREAM) {
-        if (subject->is_thread)
+        if (subject->kernel)
             LOCATE(reporter, finding, subject->operation->site, "%s is launched here", name.text);
-        if (other->is_thread)
+        if (other->kernel)
             LOCATE(reporter, finding, other->operation->site, "%s is launched here",
                    other_name.text);
     } else {
         involve_thread(finding, race->earlier.block, race->earlier.thread);
     }
-    Advice advice = advise(reporter, race, distance, finding->kind);
-    finding->note = format_text("%s", advice.note);
-    finding->help = format_text("%s", advice.help);
     finding->counted = "pairs of accesses";
     involve_cell(finding, race->object, race->offset);
 }
 
-static Cause cause_of(Reporter *reporter, const Race *race, FindingKind kind) {
-    // Not waiting is one mistake, however many of the kernel's lines the host gets in the way of.
-    if (kind == FINDING_UNSYNCHRONIZED_HOST_ACCESS) {
-        const Party *device = is_host(&race->later) ? &race->earlier : &race->later;
-        const Party *host = is_host(&race->later) ? &race->later : &race->earlier;
-        return cause_at(reporter, kind, 0, device->operation->site, host->site);
+// Counts the race. Returns its finding only if that is new.
+static Finding *start_finding(Reporter *reporter, Cause key, const Race *race,
+                              const Diagnosis *pair) {
+    Finding *finding;
+    if (race->access) {
+        Actor one = race->access->actor;
+        one.lanes = LANE_BIT(race->later.thread - one.warp->first_thread);
+        finding = report_in_kernel(reporter, key, pair->severity, &one, 1);
+    } else {
+        finding = findings_add(reporter->findings, key, pair->severity, 1);
     }
-    return cause_at(reporter, kind, race->same_value, race->earlier.site, race->later.site);
+    if (finding) describe(reporter, finding, race, pair->distance);
+    return finding;
+}
+
+// A cause that began as a warning is told again, from its first error.
+static void retell(Reporter *reporter, Finding *finding, Cause key, const Race *race,
+                   const Diagnosis *pair) {
+    Findings *findings = reporter->findings, scratch = {0};
+    reporter->findings = &scratch;
+    Finding *error = start_finding(reporter, key, race, pair), warning = *finding;
+    reporter->findings = findings;
+    *finding = *error;
+    finding->count = warning.count;
+    *error = warning;
+    findings_free(&scratch);
+}
+
+static void add_location(const Reporter *reporter, Finding *finding, Site site, const char *label,
+                         bool may_share_line) {
+    Place place = machine_place(reporter->machine, site);
+    if (!place.file || arrlen(finding->locations) >= MAX_LOCATIONS) return;
+    for (const Location *old = finding->locations; old != END_OF(finding->locations); old++)
+        if (old->line == place.line && !strcmp(old->file, place.file) &&
+            (!may_share_line || old->column == place.column))
+            return;
+    finding_locate(finding, place, "%s", label);
+}
+
+static void add_pair(const Reporter *reporter, Finding *finding, const Race *race,
+                     const RaceCause *cause) {
+    const Fences *fences = &cause->main.fences;
+    add_location(reporter, finding, fences->wait,
+                 fences->wait == fences->signal ? "the signal, and the wait" : "the wait", true);
+    if (fences->lacks_release) add_location(reporter, finding, fences->signal, "the signal", true);
+    const RaceSide *sides[] = {&race->later, &race->earlier};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        add_location(reporter, finding, sides[i]->site,
+                     sides[i]->writes ? "this write races too" : "this read races too", false);
+    free(finding->note);
+    free(finding->help);
+    Advice advice = advise_on_race(cause);
+    finding->note = advice.note;
+    finding->help = advice.help;
+}
+
+static Cause report_new_pair(RaceReporter *races, const Race *race) {
+    Reporter *reporter = races->reporter;
+    Findings *findings = reporter->findings;
+    Diagnosis pair = diagnose_race(race);
+    size_t index = add_to_causes(reporter->machine, &races->causes, &pair);
+    bool only_waiting = pair.mistake == MISTAKE_HOST_DOES_NOT_WAIT;
+    Cause key = {only_waiting ? FINDING_UNSYNCHRONIZED_HOST_ACCESS : FINDING_RACE, .detail = index};
+    start_finding(reporter, key, race, &pair);
+    ptrdiff_t known = hmgeti(findings->by_cause, key);
+    if (known < 0) { // there are too many findings, so nothing more need be known about it
+        RaceCause unshown = arrpop(races->causes);
+        arrfree(unshown.pairs);
+        return key;
+    }
+    Finding *finding = &findings->list[findings->by_cause[known].value];
+    if (pair.severity < finding->severity) retell(reporter, finding, key, race, &pair);
+    add_pair(reporter, finding, race, &races->causes[index]);
+    return key;
 }
 
 static void on_race(void *context, const Race *race) {
-    Reporter *reporter = context;
+    RaceReporter *races = context;
     Distance distance = distance_of(race);
-    bool only_waiting = distance == WITH_HOST && !race->host_signals;
-    Cause cause =
-        cause_of(reporter, race, only_waiting ? FINDING_UNSYNCHRONIZED_HOST_ACCESS : FINDING_RACE);
-    Severity severity = race->same_value ? SEVERITY_WARNING : SEVERITY_ERROR;
-    Finding *finding;
-    if (race->actor) {
-        Actor one = *race->actor;
-        one.lanes = LANE_BIT(race->later.thread - one.warp->first_thread);
-        finding = report_in_kernel(reporter, cause, severity, &one, 1);
-    } else {
-        finding = findings_add(reporter->findings, cause, severity, 1);
+    PairKey key = {{race->earlier.site, race->later.site},
+                   .kind = race->kind,
+                   .distance = distance,
+                   .same_value = race->same_value,
+                   .host_does_not_wait = distance == WITH_HOST && host_does_not_wait(race)};
+    if (distance >= OTHER_STREAM) {
+        key.operation_sites[0] = race->earlier.operation->site;
+        key.operation_sites[1] = race->later.operation->site;
     }
-    if (finding) describe(reporter, finding, race, distance);
+    // A million threads that race bring the same pair a million times in a row.
+    if (races->last_pair < 0 ||
+        memcmp(&races->known_pairs[races->last_pair].key, &key, sizeof key) != 0)
+        races->last_pair = hmgeti(races->known_pairs, key);
+    if (races->last_pair >= 0) {
+        // The finding exists, or there is no room for it: the severity decides nothing new.
+        findings_add(races->reporter->findings, races->known_pairs[races->last_pair].value,
+                     SEVERITY_WARNING, 1);
+        return;
+    }
+    Cause cause = report_new_pair(races, race);
+    hmput(races->known_pairs, key, cause);
 }
 
 static void on_giving_up(void *context, const Object *object) {
-    Reporter *reporter = context;
+    Reporter *reporter = ((RaceReporter *)context)->reporter;
     Cause cause = {FINDING_RACE, UINT32_MAX, object->id, 0};
     Finding *finding = findings_add(reporter->findings, cause, SEVERITY_WARNING, 0);
     if (!finding) return;
@@ -189,6 +205,14 @@ static void on_giving_up(void *context, const Object *object) {
     finding->help = format_text("check the program on a smaller input");
 }
 
+static void on_close(void *context) {
+    RaceReporter *races = context;
+    causes_free(&races->causes);
+    hmfree(races->known_pairs);
+    free(races);
+}
+
 RaceListener race_listener(Reporter *reporter) {
-    return (RaceListener){reporter, on_race, on_giving_up};
+    RaceReporter races = {.reporter = reporter, .last_pair = -1};
+    return (RaceListener){duplicate(&races, sizeof races), on_race, on_giving_up, on_close};
 }

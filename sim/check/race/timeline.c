@@ -1,4 +1,5 @@
-#include "sim/check/race/release.h"
+// Operations, their streams, and the slices of time in which each ran.
+#include "sim/check/race/release_acquire.h"
 
 // Launches made without the runtime run one after another.
 static const Operation LONE_LAUNCH = {.stream = HOST_STREAM + 1, .name = "a kernel"};
@@ -7,23 +8,27 @@ static const Operation *operation_of(const Launch *launch) {
     return launch->config.operation ? launch->config.operation : &LONE_LAUNCH;
 }
 
-static uint32_t last_followed(const Operation *operation, size_t stream) {
+// ---- The order of streams
+
+// The sequence number of the stream's last operation that comes before this one, or is this one.
+static uint32_t last_followed(const Operation *operation, uint32_t stream) {
     if (stream == operation->stream) return operation->sequence;
     return stream < arrlenu(operation->follows) ? operation->follows[stream] : 0;
 }
 
-bool operation_follows(const Operation *later, const Operation *earlier) {
-    return later != earlier && earlier->sequence <= last_followed(later, earlier->stream);
+bool timeline_follows(const Timeline *timeline, const OperationRecord *earlier) {
+    return earlier != running_record(timeline) &&
+           earlier->operation.sequence <=
+               last_followed(timeline->stream->operation, earlier->operation.stream);
 }
 
-// How many operations of a stream's history come before this one, or are this one.
-static size_t count_followed(const Timeline *timeline, const Operation *operation, size_t stream) {
-    const PastOperation *history = timeline->streams[stream]->history;
-    uint32_t last = last_followed(operation, stream);
-    size_t low = 0, high = arrlenu(history);
+// How many of a stream's records come before this operation, or are this one's.
+static size_t count_followed(const Operation *operation, const StreamOrder *stream) {
+    uint32_t last = last_followed(operation, stream->number);
+    size_t low = 0, high = arrlenu(stream->records);
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (history[middle].sequence <= last)
+        if (stream->records[middle]->operation.sequence <= last)
             low = middle + 1;
         else
             high = middle;
@@ -32,57 +37,148 @@ static size_t count_followed(const Timeline *timeline, const Operation *operatio
 }
 
 // When the stream first did something that does not come before this operation.
-static Time first_rival(const Timeline *timeline, const Operation *operation, size_t stream) {
-    const PastOperation *history = timeline->streams[stream]->history;
-    size_t followed = count_followed(timeline, operation, stream);
-    return followed < arrlenu(history) ? history[followed].start : END_OF_TIME;
+static Time first_concurrent_in(const Operation *operation, const StreamOrder *stream) {
+    size_t followed = count_followed(operation, stream);
+    return followed < arrlenu(stream->records) ? stream->records[followed]->start : END_OF_TIME;
 }
 
-static Stream *stream_of(Timeline *timeline, const Operation *operation) {
-    while (arrlenu(timeline->streams) <= operation->stream)
-        arrput(timeline->streams, allocate(1, sizeof(Stream)));
-    return timeline->streams[operation->stream];
-}
-
-static void begin_operation(Timeline *timeline, Stream *stream, const Operation *operation) {
-    knowledge_forget(&stream->inherited);
-    knowledge_forget(&stream->background);
-    for (size_t other = 0; other < arrlenu(timeline->streams); other++) {
-        size_t followed = count_followed(timeline, operation, other);
-        if (followed)
-            knowledge_join(&stream->inherited,
-                           timeline->streams[other]->history[followed - 1].learned);
+static Time first_concurrent(const Timeline *timeline, const Operation *operation) {
+    Time first = END_OF_TIME;
+    for (size_t i = 0; i < arrlenu(timeline->streams); i++) {
+        Time start = first_concurrent_in(operation, timeline->streams[i]);
+        first = SMALLER(first, start);
     }
-    PastOperation record = {operation->sequence, timeline->now, NULL};
-    knowledge_join(&record.learned, stream->inherited);
-    arrput(stream->history, record);
-    stream->operation = operation;
-    stream->settled = timeline->now;
+    return first;
+}
+
+VectorClock *timeline_stream_clock(Timeline *timeline) {
+    StreamOrder *stream = timeline->stream;
+    if (stream->clock) return stream->clock;
+    vclock_join(&stream->clock, stream->inherited);
+    for (size_t i = 0; i < arrlenu(timeline->streams); i++) {
+        const StreamOrder *other = timeline->streams[i];
+        if (!count_followed(stream->operation, other)) continue;
+        Time concurrent = first_concurrent_in(stream->operation, other);
+        vclock_raise(&stream->clock, stream_key(other->number),
+                     SMALLER(concurrent, stream->grid_barrier));
+    }
+    return stream->clock;
+}
+
+StreamOrder *timeline_stream(const Timeline *timeline, uint32_t number) {
+    for (size_t i = 0; i < arrlenu(timeline->streams); i++)
+        if (timeline->streams[i]->number == number) return timeline->streams[i];
+    return NULL;
+}
+
+// ---- Forgetting
+
+static void drop_records(Timeline *timeline, StreamOrder *stream, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        vclock_clear(&stream->records[i]->acquired);
+        free(stream->records[i]);
+    }
+    arrdeln(stream->records, 0, count);
+    timeline->record_count -= count;
+}
+
+static void drop_stream(Timeline *timeline, size_t index) {
+    StreamOrder *stream = timeline->streams[index];
+    drop_records(timeline, stream, arrlenu(stream->records));
+    vclock_clear(&stream->inherited);
+    vclock_clear(&stream->clock);
+    arrfree(stream->records);
+    free(stream);
+    arrdelswap(timeline->streams, index);
+}
+
+static void end_slice(Timeline *timeline) {
+    timeline->stream = NULL;
+    timeline->block = NULL;
+}
+
+// Drops the first slices, and the records and streams that no other slice needs.
+static void forget_slices(Timeline *timeline, size_t count) {
+    bool is_all = count == arrlenu(timeline->slices);
+    Time time = timeline->forgotten = is_all ? ++timeline->now : timeline->slices[count].start;
+    if (count) arrdeln(timeline->slices, 0, count);
+    timeline->recent_slices[0] = timeline->recent_slices[1] = 0;
+    for (size_t i = arrlenu(timeline->streams); i-- > 0;) {
+        StreamOrder *stream = timeline->streams[i];
+        size_t over = 0;
+        while (over + 1 < arrlenu(stream->records) && stream->records[over + 1]->start <= time)
+            over++;
+        if (stream->last_slice < time && !stream->launch)
+            drop_stream(timeline, i);
+        else
+            drop_records(timeline, stream, over);
+    }
+    end_slice(timeline);
+}
+
+void timeline_host_goes_on(Timeline *timeline, const Operation *host) {
+    if (!arrlen(timeline->streams) || first_concurrent(timeline, host) != END_OF_TIME) return;
+    forget_slices(timeline, arrlenu(timeline->slices));
+    sync_objects_free(&timeline->sync_objects);
+    clocks_clear(&timeline->host);
+}
+
+static void keep_within_limits(Timeline *timeline) {
+    if (arrlen(timeline->slices) >= MAX_SLICES || timeline->record_count >= MAX_OPERATIONS ||
+        arrlen(timeline->streams) >= MAX_STREAMS)
+        forget_slices(timeline, arrlenu(timeline->slices) / 2);
+}
+
+// ---- Slices
+
+static void begin_operation(Timeline *timeline, StreamOrder *stream, const Operation *operation,
+                            const Launch *launch) {
+    vclock_clear(&stream->inherited);
+    vclock_clear(&stream->clock);
+    for (size_t i = 0; i < arrlenu(timeline->streams); i++) {
+        const StreamOrder *other = timeline->streams[i];
+        size_t followed = count_followed(operation, other);
+        if (followed) vclock_join(&stream->inherited, other->records[followed - 1]->acquired);
+    }
+    OperationRecord record = {.operation = *operation,
+                              .kernel = launch ? launch->config.kernel : NULL,
+                              .start = timeline->now};
+    record.operation.follows = NULL;
+    vclock_join(&record.acquired, stream->inherited);
+    arrput(stream->records, duplicate(&record, sizeof record));
+    stream->grid_barrier = timeline->now;
+    timeline->record_count++;
     timeline->operations_begun++;
 }
 
-static Stream *enter_stream(Timeline *timeline, const Operation *operation, const Launch *launch) {
-    Stream *stream = stream_of(timeline, operation);
+static StreamOrder *enter_stream(Timeline *timeline, const Operation *operation,
+                                 const Launch *launch) {
+    keep_within_limits(timeline);
     timeline->now++;
-    if (stream->operation != operation || stream->launch != launch)
-        begin_operation(timeline, stream, operation);
+    StreamOrder *stream = timeline_stream(timeline, operation->stream);
+    if (!stream) {
+        stream = duplicate(&(StreamOrder){.number = operation->stream}, sizeof *stream);
+        arrput(timeline->streams, stream);
+    }
+    if (!arrlen(stream->records) || stream->launch != launch ||
+        arrlast(stream->records)->operation.sequence != operation->sequence)
+        begin_operation(timeline, stream, operation, launch);
+    stream->operation = operation;
     stream->launch = launch;
-    if (stream->rivals_known != timeline->operations_begun) {
-        stream->rivals_known = timeline->operations_begun;
-        stream->oldest_rival = END_OF_TIME;
-        for (size_t other = 0; other < arrlenu(timeline->streams); other++) {
-            Time start = first_rival(timeline, operation, other);
-            stream->oldest_rival = SMALLER(stream->oldest_rival, start);
-        }
+    stream->last_slice = timeline->now;
+    if (stream->concurrent_as_of != timeline->operations_begun) {
+        stream->concurrent_as_of = timeline->operations_begun;
+        stream->first_concurrent = first_concurrent(timeline, operation);
     }
     return timeline->stream = stream;
 }
 
 void timeline_enter_operation(Timeline *timeline, const Operation *operation) {
-    timeline->safe = enter_stream(timeline, operation, NULL)->oldest_rival;
+    timeline->all_ordered = enter_stream(timeline, operation, NULL)->first_concurrent;
     timeline->block = NULL;
     timeline->keep_global = KEEP_ALL;
-    arrput(timeline->slices, ((Slice){.start = timeline->now, .operation = operation}));
+    TimeSlice slice = {.start = timeline->now, .record = running_record(timeline)};
+    arrput(timeline->slices, slice);
 }
 
 static BlockOrder *find_block(const Timeline *timeline, const Block *block) {
@@ -105,8 +201,7 @@ static BlockOrder *begin_block(Timeline *timeline, const Block *block) {
 }
 
 void timeline_enter_block(Timeline *timeline, const Block *block) {
-    const Operation *operation = operation_of(block->launch);
-    const Stream *stream = enter_stream(timeline, operation, block->launch);
+    const StreamOrder *stream = enter_stream(timeline, operation_of(block->launch), block->launch);
     BlockOrder *order = find_block(timeline, block);
     if (!order) order = begin_block(timeline, block);
 
@@ -114,72 +209,41 @@ void timeline_enter_block(Timeline *timeline, const Block *block) {
     timeline->keep_shared = kernel->orders_memory ? KEEP_ALL
                             : kernel->syncs_warps ? KEEP_TWO_WARPS
                                                   : KEEP_TWO_THREADS;
-    // Keeping two relies on any live stamp from an earlier slice being another block's.
-    bool is_simple = order->slice_start < stream->settled && stream->oldest_rival == END_OF_TIME;
-    timeline->keep_global = is_simple ? timeline->keep_shared : KEEP_ALL;
-    timeline->safe = SMALLER(stream->settled, stream->oldest_rival);
+    // In global memory, two are enough only if every unordered epoch from an earlier slice is
+    // another block's of this launch: the block has not been set aside, and no stream is beside it.
+    bool runs_alone =
+        order->slice_start < stream->grid_barrier && stream->first_concurrent == END_OF_TIME;
+    timeline->keep_global = runs_alone ? timeline->keep_shared : KEEP_ALL;
+    timeline->all_ordered = SMALLER(stream->grid_barrier, stream->first_concurrent);
     timeline->block = order;
     order->slice_start = timeline->now;
-    arrput(timeline->slices, ((Slice){timeline->now, order->id, block->index, operation}));
-}
-
-static void end_turn(Timeline *timeline) {
-    timeline->stream = NULL;
-    timeline->block = NULL;
+    TimeSlice slice = {timeline->now, order->id, block->index, running_record(timeline)};
+    arrput(timeline->slices, slice);
 }
 
 void timeline_end_block(Timeline *timeline, const Block *block) {
     BlockOrder *order = find_block(timeline, block);
     if (!order) return;
-    release_forget_block(order, timeline->warp_size);
+    clear_block_clocks(order, timeline->warp_size);
     order->block = NULL;
-    end_turn(timeline);
+    end_slice(timeline);
 }
 
 void timeline_end_launch(Timeline *timeline, const Launch *launch) {
     // A launch that fails leaves blocks unfinished.
     for (size_t i = 0; i < arrlenu(launch->resident); i++)
         timeline_end_block(timeline, launch->resident[i]);
-    stream_of(timeline, operation_of(launch))->launch = NULL;
-    end_turn(timeline);
+    StreamOrder *stream = timeline_stream(timeline, operation_of(launch)->stream);
+    if (stream) stream->launch = NULL;
+    end_slice(timeline);
 }
 
 void timeline_grid_barrier(Timeline *timeline, const Launch *launch) {
-    Stream *stream = enter_stream(timeline, operation_of(launch), launch);
-    stream->settled = timeline->now;
-    knowledge_join(&stream->inherited, arrlast(stream->history).learned);
-    knowledge_forget(&stream->background);
-    end_turn(timeline);
-}
-
-void timeline_barrier(Timeline *timeline) {
-    timeline->now++;
-    if (timeline->block->has_views) release_pool_block(timeline);
-    timeline->block->barrier = timeline->now;
-}
-
-// Each lane comes after whatever any of them came after.
-static void sync_some_lanes(Timeline *timeline, const Warp *warp, LaneMask lanes) {
-    BlockOrder *order = timeline->block;
-    unsigned size = timeline->warp_size;
-    if (!order->lane_synced) order->lane_synced = allocate(MAX_BLOCK_THREADS * size, sizeof(Time));
-    Time *rows = order->lane_synced + warp->first_thread * size;
-    Time pooled[MAX_LANES] = {0};
-    FOR_EACH_LANE (lane, lanes)
-        for (unsigned other = 0; other < size; other++)
-            pooled[other] = LARGER(pooled[other], rows[lane * size + other]);
-    FOR_EACH_LANE (lane, lanes) pooled[lane] = timeline->now;
-    FOR_EACH_LANE (lane, lanes) memcpy(rows + lane * size, pooled, size * sizeof(Time));
-    order->warps[warp->index].part_synced = timeline->now;
-}
-
-void timeline_warp_sync(Timeline *timeline, const Warp *warp, LaneMask lanes) {
-    timeline->now++;
-    if (timeline->block->has_views) release_pool_lanes(timeline, warp, lanes);
-    if (lanes == warp->present)
-        timeline->block->warps[warp->index].synced = timeline->now;
-    else
-        sync_some_lanes(timeline, warp, lanes);
+    StreamOrder *stream = enter_stream(timeline, operation_of(launch), launch);
+    stream->grid_barrier = timeline->now;
+    vclock_join(&stream->inherited, running_record(timeline)->acquired);
+    vclock_clear(&stream->clock);
+    end_slice(timeline);
 }
 
 static bool slice_holds(const Timeline *timeline, size_t index, Time time) {
@@ -187,7 +251,7 @@ static bool slice_holds(const Timeline *timeline, size_t index, Time time) {
            (index + 1 == arrlenu(timeline->slices) || time < timeline->slices[index + 1].start);
 }
 
-const Slice *timeline_slice(Timeline *timeline, Time time) {
+const TimeSlice *timeline_slice(Timeline *timeline, Time time) {
     size_t *recent = timeline->recent_slices;
     if (slice_holds(timeline, recent[0], time)) return &timeline->slices[recent[0]];
     size_t low = recent[1], high = arrlenu(timeline->slices);
@@ -203,77 +267,18 @@ const Slice *timeline_slice(Timeline *timeline, Time time) {
     return &timeline->slices[recent[0] = low];
 }
 
-Knowledge *timeline_background(Timeline *timeline) {
-    Stream *stream = timeline->stream;
-    if (stream->background) return stream->background;
-    knowledge_join(&stream->background, stream->inherited);
-    for (size_t other = 0; other < arrlenu(timeline->streams); other++) {
-        if (!count_followed(timeline, stream->operation, other)) continue;
-        Time rival = first_rival(timeline, stream->operation, other);
-        knowledge_learn(&stream->background, stream_key(other), SMALLER(rival, stream->settled));
-    }
-    return stream->background;
-}
-
-static bool precedes_within_block(const Timeline *timeline, Stamp stamp, unsigned thread) {
-    const BlockOrder *order = timeline->block;
-    unsigned other = stamp_thread(stamp), size = timeline->warp_size;
-    Time time = stamp_time(stamp);
-    if (other == thread || time < order->barrier) return true;
-    if ((other ^ thread) >= size) return false;
-    const WarpOrder *warp = &order->warps[thread / size];
-    return time < warp->synced ||
-           (time < warp->part_synced && time < order->lane_synced[thread * size + other % size]);
-}
-
-static bool is_known(const Timeline *timeline, const Knowledge *known, const Slice *slice,
-                     Stamp stamp, Key word) {
-    if (!known) return false;
-    Time time = stamp_time(stamp);
-    unsigned thread = stamp_thread(stamp);
-    if (time < knowledge_time(known, stream_key(slice->operation->stream))) return true;
-    if (word && time < knowledge_time(known, word)) return true;
-    return slice->block &&
-           (time < knowledge_time(known, block_key(slice->block)) ||
-            time < knowledge_time(known, thread_key(slice->block, thread)) ||
-            time < knowledge_time(known, warp_key(slice->block, thread / timeline->warp_size)));
-}
-
-bool timeline_precedes(Timeline *timeline, Stamp stamp, Key word, unsigned thread) {
-    const Stream *stream = timeline->stream;
-    const BlockOrder *order = timeline->block;
-    const Slice *slice = timeline_slice(timeline, stamp_time(stamp));
-    if (order && slice->block == order->id && precedes_within_block(timeline, stamp, thread))
-        return true;
-    if (slice->operation == stream->operation) {
-        if (!order || stamp_time(stamp) < stream->settled) return true;
-    } else if (operation_follows(stream->operation, slice->operation)) {
-        return true;
-    }
-    if (!order) return is_known(timeline, arrlast(stream->history).learned, slice, stamp, word);
-    return is_known(timeline, stream->inherited, slice, stamp, word) ||
-           is_known(timeline, order->common.acquired, slice, stamp, word) ||
-           (order->threads &&
-            is_known(timeline, order->threads[thread].view.acquired, slice, stamp, word));
-}
-
 void timeline_free(Timeline *timeline) {
     for (size_t i = 0; i < arrlenu(timeline->blocks); i++) {
         BlockOrder *order = timeline->blocks[i];
-        release_forget_block(order, timeline->warp_size);
+        clear_block_clocks(order, timeline->warp_size);
         free(order->threads);
-        free(order->lane_synced);
+        free(order->lane_syncs);
+        free(order->flag_reads);
         free(order);
     }
-    for (size_t i = 0; i < arrlenu(timeline->streams); i++) {
-        Stream *stream = timeline->streams[i];
-        for (size_t past = 0; past < arrlenu(stream->history); past++)
-            knowledge_forget(&stream->history[past].learned);
-        knowledge_forget(&stream->inherited);
-        knowledge_forget(&stream->background);
-        arrfree(stream->history);
-        free(stream);
-    }
+    while (arrlen(timeline->streams)) drop_stream(timeline, 0);
+    sync_objects_free(&timeline->sync_objects);
+    clocks_clear(&timeline->host);
     arrfree(timeline->blocks);
     arrfree(timeline->streams);
     arrfree(timeline->slices);

@@ -9,7 +9,8 @@ typedef struct {
     uint64_t key; // the value number of the address
     LLVMValueRef loads[RECENT_LOADS];
     LLVMValueRef atomic;
-    size_t poll; // 1 more than its place in Search.accesses; 0 if there is none
+    bool is_polled; // anywhere in the function
+    size_t poll;    // 1 more than its place in Search.accesses; 0 if there is none
 } CellHistory;
 
 // A load, a store, an atomic or a fence.
@@ -119,7 +120,10 @@ static Site site_of(Search *search, LLVMValueRef instruction) {
 
 static void add_update(Search *search, LLVMValueRef load, LLVMValueRef store) {
     unsigned uses = uses_of_value(&search->flow, load), idioms = idioms_of(search, load);
-    if (idioms & IDIOM_READS_FLAG && !directly_guards(load, store)) return;
+    // `if (*found) return;` and a later `*found = 1` lose nothing, whoever comes between.
+    if (idioms & IDIOM_READS_FLAG && !directly_guards(load, store) &&
+        !is_made_from(&search->flow, LLVMGetOperand(store, 0), load))
+        return;
     set_idioms(search, load, (idioms & ~IDIOM_READS_FLAG) | IDIOM_STARTS_UPDATE);
     Update update = {site_of(search, load), site_of(search, store), UPDATE_OTHER};
     if (uses && !(uses & (USED_AS_DATA | USED_IN_INEQUALITY)))
@@ -153,26 +157,37 @@ static void study_atomic(Search *search, LLVMValueRef atomic, CellHistory *cell)
     unsigned uses = uses_of_value(&search->flow, atomic);
     LLVMValueRef expected = expected_value(atomic);
     if (expected) mark_first_guesses(search, expected);
-    if (uses & ~USED_AS_DATA) add_idiom(search, atomic, IDIOM_IS_TESTED);
-    if (!expected && uses & (USED_AS_FLAG | USED_IN_EQUALITY)) cell->atomic = atomic;
+    if (uses & (USED_AS_FLAG | USED_IN_EQUALITY)) {
+        add_idiom(search, atomic, IDIOM_IS_TESTED);
+        if (!expected) cell->atomic = atomic;
+    }
+    // As in `if (mine > *best) atomicMax(best, mine)`.
+    LLVMValueRef load = cell->loads[0];
+    if (!load || uses_of_value(&search->flow, load) & USED_AS_DATA) return;
+    Update peek = {site_of(search, load), site_of(search, atomic), UPDATE_CLAIM};
+    arrput(search->lowering->kernel->updates, peek);
 }
 
 static void study_load(Search *search, LLVMValueRef load, CellHistory *cell) {
-    if (is_volatile_load(load) && may_be_flag(address_of(load)) &&
-        uses_of_value(&search->flow, load) == USED_AS_FLAG)
+    if (is_volatile_load(load) &&
+        (cell->is_polled ||
+         (may_be_flag(address_of(load)) && uses_of_value(&search->flow, load) == USED_AS_FLAG)))
         add_idiom(search, load, IDIOM_READS_FLAG);
     memmove(cell->loads + 1, cell->loads, sizeof cell->loads - sizeof load);
     cell->loads[0] = load;
+}
+
+static CellHistory *history_of(Search *search, LLVMValueRef address) {
+    uint64_t key = expression_number(&search->flow, address);
+    if (hmgeti(search->cells, key) < 0) hmputs(search->cells, (CellHistory){.key = key});
+    return hmgetp(search->cells, key);
 }
 
 static void study_access(Search *search, size_t index) {
     LLVMValueRef access = search->accesses[index].instruction, address = address_of(access);
     if (!address || LLVMIsAAllocaInst(base_pointer(address))) return;
     if (is_read_only(address)) add_idiom(search, access, IDIOM_READ_ONLY);
-    uint64_t key = expression_number(&search->flow, address);
-    if (hmgeti(search->cells, key) < 0) hmputs(search->cells, (CellHistory){.key = key});
-    CellHistory *cell = hmgetp(search->cells, key);
-
+    CellHistory *cell = history_of(search, address);
     bool polls = polling_flag(search->lowering, access);
     if (polls && cell->poll) mark_validated_loads(search, cell->poll - 1, index);
     if (polls) cell->poll = index + 1;
@@ -203,6 +218,8 @@ NumberMap *find_idioms(Lowering *lowering) {
             note_special(lowering->kernel, instruction);
             if (address_of(instruction) || is_fence(instruction))
                 arrput(search.accesses, ((MemoryInstruction){instruction, label}));
+            if (address_of(instruction) && polling_flag(lowering, instruction))
+                history_of(&search, address_of(instruction))->is_polled = true;
         }
     }
     for (size_t i = 0; i < arrlenu(search.accesses); i++) study_access(&search, i);

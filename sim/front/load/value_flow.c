@@ -158,19 +158,38 @@ static bool copies_operands(LLVMValueRef value) {
     }
 }
 
+// If the value is read from a variable, reaches all that is ever written to that, and says so.
+static bool reach_assigned(ValueFlow *flow, Worklist *list, LLVMValueRef value) {
+    const VariableUses *variable = variable_of(flow, value);
+    for (size_t i = 0; variable && i < SMALLER(arrlenu(variable->writes), MAX_WALK); i++)
+        reach(list, written_value(variable->writes[i]));
+    return variable;
+}
+
+static void reach_operands(Worklist *list, LLVMValueRef value) {
+    for (int i = 0; i < LLVMGetNumOperands(value); i++) reach(list, LLVMGetOperand(value, i));
+}
+
+bool is_made_from(ValueFlow *flow, LLVMValueRef value, LLVMValueRef other) {
+    Worklist list = {.count = 0};
+    reach(&list, value);
+    for (unsigned i = 0; i < list.count; i++) {
+        if (list.values[i] == other) return true;
+        if (!reach_assigned(flow, &list, list.values[i])) reach_operands(&list, list.values[i]);
+    }
+    return false;
+}
+
 LLVMValueRef *sources_of_value(ValueFlow *flow, LLVMValueRef value) {
     Worklist list = {.count = 0};
     LLVMValueRef *sources = NULL;
     reach(&list, value);
     for (unsigned i = 0; i < list.count; i++) {
         LLVMValueRef each = list.values[i];
-        const VariableUses *variable = variable_of(flow, each);
-        for (size_t k = 0; variable && k < SMALLER(arrlenu(variable->writes), MAX_WALK); k++)
-            reach(&list, written_value(variable->writes[k]));
+        bool is_variable = reach_assigned(flow, &list, each);
         if (copies_operands(each))
-            for (int k = 0; k < LLVMGetNumOperands(each); k++)
-                reach(&list, LLVMGetOperand(each, k));
-        else if (!variable || LLVMIsALoadInst(each))
+            reach_operands(&list, each);
+        else if (!is_variable || LLVMIsALoadInst(each))
             arrput(sources, each);
     }
     return sources;

@@ -40,4 +40,7 @@ unsigned uses_of_value(ValueFlow *flow, LLVMValueRef value);
 // An stb_ds array, which the caller frees.
 LLVMValueRef *sources_of_value(ValueFlow *flow, LLVMValueRef value);
 
+// Is the value computed from the other, by any steps?
+bool is_made_from(ValueFlow *flow, LLVMValueRef value, LLVMValueRef other);
+
 #endif

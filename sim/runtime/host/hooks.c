@@ -13,12 +13,12 @@ static _Thread_local struct {
     uint64_t turn;
     bool is_volatile;
 } last_read;
-static _Thread_local bool has_fenced;
 
-static void repeat_last_read(WarpstepOrder order, Caller caller) {
+static void repeat_last_read(Caller caller) {
     if (last_read.address && (!is_device_address(last_read.address) ||
                               warpstep_definedness(last_read.address, last_read.size)))
-        warpstep_use_shared(last_read.address, last_read.size, ACCESS_ATOMIC_READ, order, caller);
+        warpstep_use_shared(last_read.address, last_read.size, ACCESS_ATOMIC_READ, WARPSTEP_CLASSIC,
+                            caller);
     last_read.address = 0;
 }
 
@@ -37,7 +37,7 @@ void warpstep_note(const volatile void *pointer, size_t size, AccessKind kind, C
         // A volatile read happens after its hook, when another thread may have let the device move.
         if (last_read.is_volatile && last_read.turn != warpstep_link.turns) {
             last_read.is_volatile = false;
-            if (warpstep_has_other_threads()) repeat_last_read(WARPSTEP_CLASSIC, caller);
+            if (warpstep_has_other_threads()) repeat_last_read(caller);
         }
         use_plainly(address, size, kind, caller);
         if (kind == ACCESS_READ) warpstep_check_shared_load(address, caller);
@@ -76,9 +76,6 @@ static void end_atomic(const volatile void *pointer, size_t size, AccessKind kin
                        bool changes, Caller caller) {
     uintptr_t address = (uintptr_t)pointer;
     if (changes) warpstep_note_progress();
-    // A write after a fence publishes as a release would.
-    if (has_fenced && kind != ACCESS_ATOMIC_READ && order < WARPSTEP_RELEASE)
-        order = kind == ACCESS_ATOMIC_WRITE ? WARPSTEP_RELEASE : WARPSTEP_ACQUIRE_RELEASE;
     warpstep_use_shared(address, size, kind, (WarpstepOrder)order, caller);
     if (kind != ACCESS_ATOMIC_WRITE) {
         last_read.address = address;
@@ -195,9 +192,10 @@ ATOMIC_HOOKS(64)
 
 HOOK(void, tsan_atomic_thread_fence, int order) {
     atomic_thread_fence(memory_order_seq_cst);
-    has_fenced |= order >= WARPSTEP_RELEASE;
-    // The read before a fence learns what an acquire would.
-    if (order != WARPSTEP_RELEASE) repeat_last_read(WARPSTEP_ACQUIRE, HERE);
+    // It counts as an atomic in the log, so that no access is moved across it.
+    if (warpstep_link.status.wants_log)
+        warpstep_log((HostAccess){.kind = ACCESS_ATOMIC_UPDATE, .order = order, .is_fence = true},
+                     HERE);
 }
 
 HOOK(void, tsan_atomic_signal_fence, int order) { (void)order; }

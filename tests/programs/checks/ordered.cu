@@ -21,9 +21,11 @@ __global__ void last_block(int *data, int *flags, Fencer fencer) {
     if (t == 0) {
         if (fencer == ONE_THREAD) __threadfence();
         is_last = atomicAdd(flags, 1) == BLOCKS - 1;
+        if (fencer == ONE_THREAD) __threadfence();
     }
     __syncthreads();
     if (!is_last) return;
+    if (fencer != ONE_THREAD) __threadfence();
     int sum = 0;
     for (int b = 0; b < BLOCKS; b++) sum += data[b * THREADS + t];
     assert(sum == (t ? BLOCKS : 0));
@@ -34,6 +36,7 @@ __global__ void chain_with_volatile(int *data, volatile int *flags) {
     int b = blockIdx.x;
     if (threadIdx.x) return;
     while (b > 0 && !flags[b - 1]) {}
+    __threadfence();
     data[b] = b ? data[b - 1] + data[0] : 1;
     __threadfence();
     flags[b] = 1;
@@ -69,6 +72,7 @@ __global__ void lock_in_shared(int *data, int *flags) {
 __global__ void lock_freed_by_volatile(int *data, int *flags) {
     if (threadIdx.x > 2) return;
     while (atomicCAS(flags, 0, 1)) {}
+    __threadfence();
     data[0]++;
     __threadfence();
     *(volatile int *)flags = 0;
@@ -81,6 +85,77 @@ __global__ void add_by_exchange(int *data, int *flags) {
         assumed = old;
         old = atomicCAS(word, assumed, __double_as_longlong(__longlong_as_double(assumed) + 1));
     } while (old != assumed);
+}
+
+template <int DEPTH> __device__ unsigned stir(unsigned x) {
+    if constexpr (DEPTH == 0) return (x ^ x >> 13) * 2654435761u;
+    else return stir<DEPTH - 1>(stir<DEPTH - 1>(x));
+}
+
+// The first guess may come by way of a struct, and from far before the exchange.
+__global__ void long_exchange(int *data, int *flags) {
+    if (threadIdx.x > 1) return;
+    ushort2 halves = *(ushort2 *)data;
+    unsigned old = halves.x | (unsigned)halves.y << 16, guess;
+    do old = atomicCAS((unsigned *)data, guess = old, stir<8>(old));
+    while (old != guess);
+}
+
+// Only the holder writes the turn, and anyone may look how long the queue is.
+__global__ void lock_by_tickets(int *data, int *flags) {
+    volatile int *turn = flags + 1;
+    if (threadIdx.x > 2) return;
+    int mine = atomicAdd(flags, 1), ahead = mine - *turn;
+    __nanosleep(ahead);
+    while (*turn != mine) {}
+    __threadfence();
+    assert(data[0]++ == mine);
+    __threadfence();
+    *turn = *turn + 1;
+}
+
+// Block 2 writes a pair under a sequence lock, and the others read it, before or after.
+__global__ void sequence_lock(int *data, int *flags) {
+    volatile int *version = flags, *pair = data;
+    if (threadIdx.x) return;
+    if (blockIdx.x == 2) {
+        *version = *version + 1;
+        __threadfence();
+        pair[0] = 7, pair[1] = -7;
+        __threadfence();
+        *version = *version + 1;
+        return;
+    }
+    int before, sum;
+    do {
+        while ((before = *version) % 2) {}
+        __threadfence();
+        sum = pair[0] + pair[1];
+        __threadfence();
+    } while (before != *version);
+    assert(sum == 0);
+}
+
+__global__ void stop_when_found(int *data, int *flags) {
+    volatile int *found = flags;
+    if (*found) return;
+    if (blockIdx.x % 2 && threadIdx.x % 40 == 7) *found = 1;
+}
+
+__global__ void look_before_the_atomic(int *data, int *flags) {
+    int mine = blockIdx.x * THREADS + threadIdx.x;
+    if (mine > *(volatile int *)data) atomicMax(data, mine);
+}
+
+// No data is handed over, so the counter needs no fence.
+__global__ void last_resets_the_counter(int *data, int *flags) {
+    if (atomicAdd(flags, 1) == BLOCKS * THREADS - 1) *flags = 0;
+}
+
+// A read-only load may come before the write of its cell.
+__global__ void read_only_in_place(int *data, int *flags) {
+    int i = blockIdx.x * THREADS + threadIdx.x;
+    data[i] = __ldg(&data[i]) + __ldg(flags);
 }
 
 __global__ void within_warps(int *data, int *flags) {
@@ -113,6 +188,7 @@ __global__ void across_the_grid(int *data, int *flags) {
 
 __global__ void answer_the_host(int *data, volatile int *flags) {
     while (!flags[0]) {}
+    __threadfence_system();
     data[1] = data[0] + 1;
     __threadfence_system();
     flags[1] = 1;
@@ -135,6 +211,8 @@ int main() {
         last_block<<<BLOCKS, THREADS>>>(data, flags, fencer);
     chain_with_volatile<<<BLOCKS, THREADS>>>(data, flags);
     for (auto kernel : {chain_with_orders, lock_in_shared, lock_freed_by_volatile, add_by_exchange,
+                        long_exchange, lock_by_tickets, sequence_lock, stop_when_found,
+                        look_before_the_atomic, last_resets_the_counter, read_only_in_place,
                         within_warps, neighbouring_bytes}) {
         clear();
         kernel<<<BLOCKS, THREADS>>>(data, flags);

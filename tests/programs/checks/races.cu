@@ -75,6 +75,27 @@ __global__ void forgotten_reader(int *data, int *flags) {
     if (blockIdx.x != 1 && atomicAdd(flags, 1) == 1) data[0] = 5;
 }
 
+// Someone waits on the word, but its updates can still be lost.
+__global__ void volatile_counter(int *data, int *flags) {
+    volatile int *count = flags;
+    if (threadIdx.x) return;
+    *count = *count + 1; // error: race flags[0]
+    while (*count < 1) {}
+}
+
+__global__ void volatile_claim(int *data, int *flags) {
+    volatile int *taken = flags;
+    if (threadIdx.x == 0 && *taken == 0) *taken = 1; // error: race flags[0]
+}
+
+__global__ void volatile_lanes(int *data, int *flags) {
+    __shared__ volatile int cells[64];
+    cells[threadIdx.x] = 0;
+    __syncthreads();
+    cells[threadIdx.x] = 1;
+    if (cells[threadIdx.x ^ 1]) atomicAdd(data, 1); // error: race cells
+}
+
 __global__ void aliased_dynamic_memory(int *data, int *flags) {
     extern __shared__ int first[];
     extern __shared__ float second[];
@@ -98,7 +119,7 @@ int main() {
     for (auto kernel : {in_one_warp, warp_sync_for_a_block, one_byte_of_a_word, lost_update,
                         same_value, different_values, plain_against_atomic, narrow_scope,
                         write_after_the_fence, narrow_fence, relaxed_flag, forgotten_reader,
-                        aliased_dynamic_memory}) {
+                        volatile_counter, volatile_claim, volatile_lanes, aliased_dynamic_memory}) {
         cudaMemset(data, 0, 192 * sizeof(int));
         cudaMemset(flags, 0, sizeof(int));
         kernel<<<3, 64, sizeof(int)>>>(data, flags);

@@ -11,12 +11,14 @@ __global__ void look_before_the_loop(volatile int *flag, int *data, int *out) {
     if (blockIdx.x == 1) return publish(flag, data);
     int seen = *flag;
     while (!seen) seen = *flag;
+    __threadfence();
     *out = *data;
 }
 
 __global__ void atomic_waits_for_volatile(int *flag, int *data, int *out) {
     if (blockIdx.x == 1) return publish(flag, data);
     while (atomicAdd(flag, 0) == 0) continue;
+    __threadfence();
     *out = *data;
 }
 
@@ -24,6 +26,7 @@ __global__ void unlock_by_volatile(int *lock, int *count) {
     do {
         while (*(volatile int *)lock) continue;
     } while (atomicExch(lock, 1));
+    __threadfence();
     ++*count;
     __threadfence();
     *(volatile int *)lock = 0;

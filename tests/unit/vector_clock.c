@@ -1,35 +1,35 @@
 // Maps that share their nodes behave like plain arrays that share nothing.
-#include "sim/check/race/knowledge.h"
+#include "sim/check/race/vector_clock.h"
 #include "tests/support/test.h"
 
 enum { MAPS = 6, KEYS = 40 };
 
 TEST(behaves_like_a_vector_clock) {
     uint64_t random = 7;
-    Key keys[KEYS] = {0, 1, UINT64_MAX, (Key)1 << 63};
+    ClockKey keys[KEYS] = {0, 1, UINT64_MAX, (ClockKey)1 << 63};
     for (unsigned k = 4; k < KEYS; k++) keys[k] = next_random(&random) << 6 * (k % 10) << 6 | k;
-    Knowledge *maps[MAPS] = {0};
+    VectorClock *maps[MAPS] = {0};
     Time plain[MAPS][KEYS] = {0};
     for (int round = 0; round < 20000; round++) {
         unsigned a = next_random(&random) % MAPS, b = next_random(&random) % MAPS;
         unsigned key = next_random(&random) % KEYS, choice = next_random(&random) % 8;
         Time time = 1 + next_random(&random) % (round + 1);
         if (choice < 2) {
-            knowledge_forget(&maps[a]);
+            vclock_clear(&maps[a]);
             memset(plain[a], 0, sizeof plain[a]);
         } else if (choice < 4) {
-            knowledge_join(&maps[a], maps[b]);
+            vclock_join(&maps[a], maps[b]);
             for (unsigned k = 0; k < KEYS; k++) plain[a][k] = LARGER(plain[a][k], plain[b][k]);
         } else {
-            knowledge_learn(&maps[a], keys[key], time);
+            vclock_raise(&maps[a], keys[key], time);
             plain[a][key] = LARGER(plain[a][key], time);
         }
         for (unsigned k = 0; k < KEYS; k++) {
-            assert_int_equal(knowledge_time(maps[a], keys[k]), plain[a][k]);
-            assert_int_equal(knowledge_time(maps[b], keys[k]), plain[b][k]);
+            assert_int_equal(vclock_time(maps[a], keys[k]), plain[a][k]);
+            assert_int_equal(vclock_time(maps[b], keys[k]), plain[b][k]);
         }
     }
-    for (unsigned a = 0; a < MAPS; a++) knowledge_forget(&maps[a]);
+    for (unsigned a = 0; a < MAPS; a++) vclock_clear(&maps[a]);
 }
 
 int main(void) {
