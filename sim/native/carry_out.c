@@ -2,11 +2,9 @@
 // lane. Anything doubtful goes on to the interpreter, which alone decides what is a fault.
 #include "sim/native/worker.h"
 
-#include "sim/vm/atomic.h"
 #include "sim/vm/execute.h"
-#include "sim/vm/library.h"
 
-enum { MOST_DEFERRED = 1 << 15, LONGEST_COPY = 1 << 12 };
+enum { LONGEST_COPY = 1 << 12 };
 
 typedef struct {
     Worker *worker;
@@ -154,72 +152,6 @@ static bool clear_local_object(const Task *task) {
     return true;
 }
 
-// Returns the old value.
-INLINED uint64_t update(const Instruction *atomic, uint8_t *cell, uint64_t value, bool is_shared) {
-    if (atomic->variant == WARPSTEP_ATOMIC_ADD && atomic->size == sizeof(uint32_t)) {
-        uint32_t *counter = (uint32_t *)cell, old = *counter;
-        *counter = old + (uint32_t)value;
-        return old;
-    }
-    uint64_t old = 0;
-    if (atomic->size == sizeof(float)) {
-        old = *(uint32_t *)cell;
-        *(uint32_t *)cell = (uint32_t)atomic_combine(atomic->variant, 4, is_shared, old, value);
-    } else {
-        old = *(uint64_t *)cell;
-        *(uint64_t *)cell = atomic_combine(atomic->variant, 8, is_shared, old, value);
-    }
-    return old;
-}
-
-void apply_deferred_atomics(Worker *worker) {
-    for (const DeferredAtomic *each = worker->deferred, *end = END_OF(each); each < end; each++)
-        update(each->instruction, each->cell, each->value, false);
-    if (worker->deferred) arrsetlen(worker->deferred, 0);
-}
-
-static bool may_defer(const Task *task, const Object *object) {
-    Worker *worker = task->worker;
-    const Window *window = &worker->context.windows[object->address >> 32];
-    ptrdiff_t pc = task->instruction - worker->launch.config.kernel->code;
-    return worker->pool->range.code->ignores_result[pc] && !window->bytes &&
-           arrlen(worker->deferred) < MOST_DEFERRED && !is_earliest(worker);
-}
-
-// The updates that leave a cell as defined as it was, on one object.
-static bool update_atomically(const Task *task) {
-    Worker *worker = task->worker;
-    const Instruction *atomic = task->instruction;
-    uint64_t addresses[MAX_LANES], first = address_of(task, lowest_lane(task->lanes));
-    Object *object = memory_object_at(&worker->machine.memory, first);
-    if (!object || object->space == SPACE_LOCAL || object->space == SPACE_CONSTANT ||
-        atomic->variant < WARPSTEP_ATOMIC_ADD || atomic->size < sizeof(uint32_t))
-        return false;
-    Storage storage = block_storage(worker->block, object, 0, 0);
-    FOR_EACH_LANE (lane, task->lanes) {
-        uint64_t offset = addresses[lane] = address_of(task, lane) - object->address;
-        if (offset >= storage.size || offset + atomic->size > storage.size ||
-            offset & (atomic->size - 1U))
-            return false;
-    }
-    bool is_shared = object->space == SPACE_SHARED;
-    if (!is_shared && worker->atomic_object != object) note_use(worker, object, true, true);
-    if (!is_shared) worker->atomic_object = object;
-    unsigned rows = rows_for_bytes(atomic->size);
-    if (!is_shared && may_defer(task, object)) {
-        DeferredAtomic *next = arraddnptr(worker->deferred, count_lanes(task->lanes));
-        FOR_EACH_LANE (lane, task->lanes)
-            *next++ = (DeferredAtomic){atomic, storage.bytes + addresses[lane],
-                                       lane_value(task, atomic->c, rows, lane)};
-    } else if (is_shared || wait_for_earlier_blocks(worker)) {
-        FOR_EACH_LANE (lane, task->lanes)
-            set_result(task, rows, lane,
-                       update(atomic, storage.bytes + addresses[lane],
-                              lane_value(task, atomic->c, rows, lane), is_shared));
-    }
-    return true;
-}
-
 // Whether every lane that these would wait for is among them, with the same mask.
 static bool all_have_arrived(const Task *task) {
     const Instruction *collective = task->instruction;
@@ -237,7 +169,6 @@ static bool all_have_arrived(const Task *task) {
 
 static bool meet(const Task *task) {
     if (!all_have_arrived(task)) return false;
-    if (task->instruction->variant == WARPSTEP_SYNC_WARP) return true;
     Warp *warp = task->group->warp;
     warp->live = task->group->present & ~task->group->exited;
     warp->path_count = 0;
@@ -252,7 +183,8 @@ static bool carry_out_simply(const Task *task) {
     case OP_COPY:
     case OP_FILL: return copy_or_fill(task);
     case OP_UNDEFINE_MEMORY: return clear_local_object(task);
-    case OP_ATOMIC: return update_atomically(task);
+    case OP_ATOMIC:
+        return update_atomically(task->worker, task->group, task->instruction, task->lanes);
     default: return false;
     }
 }
@@ -261,7 +193,6 @@ bool carry_out(NativeContext *context, Group *group, uint32_t pc, LaneMask lanes
     Worker *worker = (Worker *)context;
     Task task = {worker, group, &worker->launch.config.kernel->code[pc], lanes, group->warp->size};
     if (worker->launch.state == LAUNCH_FAILED) return false;
-    fill_block_rows(worker);
     if (task.instruction->opcode == OP_COLLECTIVE) return meet(&task);
     if (!carry_out_simply(&task)) interpret_instruction(worker, group, task.instruction, lanes);
     return true;

@@ -63,12 +63,11 @@ static void note_resume(Generator *generator) {
                 offsetof(Group, resume));
 }
 
-static void spill_operands(Generator *generator, const Instruction *instruction) {
+void spill_operands(Generator *generator, const Instruction *instruction) {
     for (unsigned i = 0; i < OPERAND_COUNT; i++) spill_rows(generator, operand_of(instruction, i));
 }
 
-// The running lanes stop in front of the current instruction, and those that wait go on.
-static void stop_lanes(Generator *generator) {
+void stop_lanes(Generator *generator) {
     for (Row row = 0; row < generator->plan->kernel->row_count; row++)
         if (generator->segment->live_out[row]) spill_rows(generator, cell_of(generator->plan, row));
     note_place(generator, generator->pc);
@@ -147,17 +146,6 @@ static void generate_ordered(Generator *generator, const Instruction *instructio
     run_lanes(generator, load_lanes(generator, offsetof(Group, ordered)));
     store_field(generator, "i64", "0", offsetof(Group, ordered));
     move_group_state(generator, false);
-    fetch_result(generator);
-}
-
-static void generate_collective(Generator *generator, const Instruction *instruction) {
-    Name incomplete = new_label(generator), complete = new_label(generator);
-    spill_operands(generator, instruction);
-    write_line(generator, "br i1 %s, label %%%s, label %%%s, !prof !3", call_worker(generator).text,
-               complete.text, incomplete.text);
-    write_label(generator, incomplete);
-    stop_lanes(generator);
-    write_label(generator, complete);
     fetch_result(generator);
 }
 

@@ -52,6 +52,8 @@ void write_label(Generator *generator, Name label);
 void continue_if(Generator *generator, Name condition, Name otherwise);
 // Adds a declaration or a definition to the module, unless it is there already.
 PRINTF_LIKE(2, 3) void define_once(Generator *generator, const char *format, ...);
+// Whether a vector of i1 is false in all of the running lanes.
+Name in_no_lane(Generator *generator, Name holds);
 Name pointer_plus(Generator *generator, const char *pointer, size_t offset);
 // A field of a Group, a Window or the NativeContext.
 Name load_field(Generator *generator, const char *type, const char *pointer, size_t offset);
@@ -80,6 +82,14 @@ Value fetch_rows(Generator *generator, RowRange rows, Shape shape);
 // Has the worker carry out the current instruction. Returns what the worker does, as an i1.
 Name call_worker(Generator *generator);
 void fetch_result(Generator *generator);
+
+// generate.c
+void spill_operands(Generator *generator, const Instruction *instruction);
+// The running lanes stop in front of the current instruction, and those that wait go on.
+void stop_lanes(Generator *generator);
+
+// generate_collective.c
+void generate_collective(Generator *generator, const Instruction *collective);
 
 // generate_arithmetic.c
 Value apply_formula(Generator *generator, const char *name, unsigned result_bits,

@@ -260,13 +260,6 @@ static void access_anywhere(const MemoryAccess *access, Name offsets) {
         finish_load(access, gather_any(access, offsets));
 }
 
-// Whether something holds in none of the running lanes.
-static Name in_no_lane(Generator *generator, Name holds) {
-    holds = write_value_of(generator, "and <$ x i1> %s, %s", holds.text, generator->mask.text);
-    Name lanes = write_value_of(generator, "bitcast <$ x i1> %s to i$", holds.text);
-    return write_value_of(generator, "icmp eq i$ %s, 0", lanes.text);
-}
-
 // In 32 bits, which is exact while the start and the scaled index are within 2^30 of 0.
 static Name narrow_offsets(const MemoryAccess *access, Name *strays) {
     Generator *generator = access->generator;

@@ -28,18 +28,9 @@ static void add_with_neighbours(Sample *sample, Extent at) {
     add_block(sample, at.x, at.y, at.z ? at.z - 1 : 1);
 }
 
-static Sample core_sample(Extent grid) {
-    Sample sample = {grid, .room = UINT64_MAX};
-    add_with_neighbours(&sample, (Extent){0});
-    add_with_neighbours(&sample, (Extent){grid.x - 1, grid.y - 1, grid.z - 1});
-    return sample;
-}
-
 uint64_t core_sample_size(Extent grid) {
-    Sample sample = core_sample(grid);
-    uint64_t size = arrlenu(sample.blocks);
-    arrfree(sample.blocks);
-    return size;
+    uint64_t neighbours = (grid.x > 1) + (grid.y > 1) + (grid.z > 1);
+    return SMALLER(2 * (1 + neighbours), extent_volume(grid));
 }
 
 // 0 is the start of a dimension, 1 its end and 2 its middle.
@@ -49,8 +40,12 @@ static uint32_t along(uint32_t length, unsigned place) {
 
 uint64_t *choose_sample(Extent grid, uint64_t count, uint64_t seed) {
     enum { CORNERS = 8, LANDMARKS = 27, LARGEST_SAMPLE = 1024 };
-    Sample sample = core_sample(grid);
+    Sample sample = {grid, .room = UINT64_MAX};
+    Extent last = {grid.x - 1, grid.y - 1, grid.z - 1};
+    add_with_neighbours(&sample, (Extent){0});
+    add_block(&sample, last.x, last.y, last.z);
     sample.room = SMALLER(count, LARGEST_SAMPLE);
+    add_with_neighbours(&sample, last);
     // One seeded patch comes first, so that small samples of many launches cover different blocks.
     add_with_neighbours(&sample, extent_position(grid, next_random(&seed) % extent_volume(grid)));
     for (unsigned i = 0; i < CORNERS; i++)

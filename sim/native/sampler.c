@@ -2,6 +2,7 @@
 #include "sim/native/sampler.h"
 
 #include "sim/native/compiler.h"
+#include "sim/native/effort.h"
 #include "sim/native/plan.h"
 #include "sim/native/pool.h"
 #include "sim/native/sample.h"
@@ -38,6 +39,7 @@ typedef struct {
 
 typedef struct {
     bool can_run_unchecked;
+    double steps_per_move;
     uint64_t checked_steps;
     uint64_t interpreted_steps;     // unchecked, since it was last compiled
     uint64_t steps_per_block;       // in the last launch that had a block checked
@@ -68,6 +70,7 @@ struct Sampler {
     SamplerOptions options;
     Coverage coverage;
     uint64_t checked_steps;
+    uint64_t access_steps; // since a block last ended
     struct {
         const void *key;
         KernelRecord *value;
@@ -84,6 +87,7 @@ static KernelRecord *record_of(Sampler *sampler, const Kernel *kernel) {
     if (record) return record;
     record = allocate(1, sizeof *record);
     record->can_run_unchecked = can_run_unchecked(kernel);
+    record->steps_per_move = steps_per_move(kernel);
     hmput(sampler->kernels, key, record);
     return record;
 }
@@ -167,6 +171,7 @@ static void note_access(void *context, const Access *access) {
     Sampler *sampler = context;
     Current *current = &sampler->current;
     const Object *object = access->object;
+    sampler->access_steps += steps_for_access(access);
     if (!current->launch || object->space == SPACE_SHARED) return;
     bool writes = access_writes(access->kind);
     if (current->last_used[access->kind] == object) return;
@@ -182,9 +187,13 @@ static void note_fault(void *context, const Fault *fault) {
 static void end_block(void *context, const Block *block) {
     Sampler *sampler = context;
     Current *current = &sampler->current;
-    uint64_t steps = launch_steps_in_block(block->launch);
+    const Launch *launch = block->launch;
+    double moves = (double)(launch->moves - launch->last_block_end);
+    uint64_t steps = sampler->access_steps + block->warp_count +
+                     (uint64_t)(moves * record_of(sampler, launch->config.kernel)->steps_per_move);
+    sampler->access_steps = 0;
     sampler->checked_steps += steps;
-    if (current->launch != block->launch) return;
+    if (current->launch != launch) return;
     current->kernel->checked_steps += steps;
     current->checked_steps += steps;
     current->kernel->steps_per_block = current->checked_steps / ++current->checked_blocks + 1;
@@ -232,7 +241,7 @@ static void plan_sample(Sampler *sampler, const Launch *launch) {
         (int64_t)(budget / LAUNCH_SHARE + (current->is_repeat ? 0 : steps / SIZE_SHARE));
     if (!current->same) kernel->novelty_credit += (int64_t)(steps / NOVELTY_SHARE);
     if (force_sample(sampler, &launch->config)) {
-        count = LARGER(core, budget / SAMPLE_SHARE / cost);
+        count = LARGER(budget / SAMPLE_SHARE / cost, cost < budget / KERNEL_SHARE ? core : 1);
     } else if (kernel->credit >= (int64_t)(core * cost)) {
         count = (uint64_t)kernel->credit / cost;
         current->payer = &kernel->credit;

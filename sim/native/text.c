@@ -62,6 +62,12 @@ void define_once(Generator *generator, const char *format, ...) {
     free(text);
 }
 
+Name in_no_lane(Generator *generator, Name holds) {
+    holds = write_value_of(generator, "and <$ x i1> %s, %s", holds.text, generator->mask.text);
+    Name lanes = write_value_of(generator, "bitcast <$ x i1> %s to i$", holds.text);
+    return write_value_of(generator, "icmp eq i$ %s, 0", lanes.text);
+}
+
 Name pointer_plus(Generator *generator, const char *pointer, size_t offset) {
     return write_value_of(generator, "getelementptr i8, ptr %s, i64 %zu", pointer, offset);
 }

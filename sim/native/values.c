@@ -172,7 +172,10 @@ void write_rows(Generator *generator, RowRange rows, Value value) {
 
 void spill_rows(Generator *generator, RowRange rows) {
     for (Row row = rows.first; row < rows.first + rows.count; row++) {
-        if (!is_cell(generator->plan, row)) continue;
+        // The other fixed rows are the same for every block, and are filled once.
+        bool is_of_block =
+            (row >= WARPSTEP_BLOCK_X && row <= WARPSTEP_BLOCK_Z) || row == WARPSTEP_MULTIPROCESSOR;
+        if (!is_cell(generator->plan, row) && !is_of_block) continue;
         Value value = as_vector(generator, read_rows(generator, (RowRange){row, 1}));
         masked_store(generator, generator->plan->width, 32, value.name, row_pointer(generator, row),
                      generator->mask);

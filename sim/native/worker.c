@@ -8,16 +8,6 @@ enum { MOVES_BETWEEN_GLANCES = 1 << 16 };
 
 static const NativeCode *code_of(const Worker *worker) { return worker->pool->range.code; }
 
-// The worker's one observer. The real ones hear of a fault when they would have without workers.
-static void pass_fault_on(void *context, const Fault *fault) {
-    Worker *worker = context;
-    Launch *launch = worker->pool->range.launch;
-    if (fault->origin || !wait_for_earlier_blocks(worker)) return;
-    note_unknown_effect(worker);
-    raise_fault(launch, *fault);
-    if (launch->state == LAUNCH_FAILED) worker->pool->has_failed = true;
-}
-
 static void pass_output_on(Worker *worker) {
     char *output = worker->machine.output;
     if (!arrlen(output) || !wait_for_earlier_blocks(worker)) return;
@@ -31,21 +21,27 @@ static void pass_output_on(Worker *worker) {
     arrfree(worker->machine.output);
 }
 
+// The worker's one observer. The real ones hear of a fault when they would have without workers.
+static void pass_fault_on(void *context, const Fault *fault) {
+    Worker *worker = context;
+    Launch *launch = worker->pool->range.launch;
+    if (fault->origin || !wait_for_earlier_blocks(worker)) return;
+    note_unknown_effect(worker);
+    pass_output_on(worker);
+    raise_fault(launch, *fault);
+    if (launch->state == LAUNCH_FAILED) worker->pool->has_failed = true;
+}
+
 static bool must_give_up(const Worker *worker) {
     return worker->launch.state == LAUNCH_FAILED || worker->pool->has_failed ||
            machine_must_stop(&worker->machine);
 }
 
-// Each warp gets an equal share of the step limit. Then the interpreter judges the loop.
-static uint64_t move_limit(const Worker *worker) {
-    return worker->machine.options.max_steps / worker->block->warp_count;
-}
-
 static bool glance(NativeContext *context, Group *group) {
     const Worker *worker = (Worker *)context;
-    group->next_glance = SMALLER(group->moves + MOVES_BETWEEN_GLANCES, move_limit(worker));
+    group->next_glance = SMALLER(group->moves + MOVES_BETWEEN_GLANCES, worker->move_limit);
     uint64_t steps = group->moves + worker->launch.accesses * STEPS_PER_ACCESS;
-    return steps < move_limit(worker) && !must_give_up(worker);
+    return steps < worker->move_limit && !must_give_up(worker);
 }
 
 static void make_groups(Worker *worker) {
@@ -101,6 +97,8 @@ static void join_launch(Worker *worker) {
     worker->launch = (Launch){&worker->machine, .config = launch->config};
     worker->block = block_create(&worker->launch);
     if (!worker->block) abort();
+    // Each warp gets an equal share of the step limit. Then the interpreter judges the loop.
+    worker->move_limit = machine->options.max_steps / worker->block->warp_count;
 }
 
 void worker_end_launch(Worker *worker) {
@@ -140,6 +138,16 @@ static void copy_local_memory(const Worker *worker, const Group *group, bool to_
     }
 }
 
+Executor *aim_executor(Worker *worker, const Group *group, const Instruction *instruction,
+                       LaneMask lanes) {
+    Executor *executor = &worker->executor;
+    executor->instruction = instruction;
+    executor->warp = group->warp;
+    executor->launch = &worker->launch;
+    select_lanes(executor, lanes << group->first_lane, group->warp->size);
+    return executor;
+}
+
 void interpret_instruction(Worker *worker, Group *group, const Instruction *instruction,
                            LaneMask lanes) {
     Warp *warp = group->warp;
@@ -149,9 +157,7 @@ void interpret_instruction(Worker *worker, Group *group, const Instruction *inst
         if (!wait_for_earlier_blocks(worker)) return;
         copy_local_memory(worker, group, true);
     }
-    Executor executor = {.instruction = instruction, .warp = warp, .launch = &worker->launch};
-    select_lanes(&executor, lanes << group->first_lane, warp->size);
-    execute_instruction(&executor);
+    execute_instruction(aim_executor(worker, group, instruction, lanes));
     if (uses_memory) copy_local_memory(worker, group, false);
     if (warp->has_undefined)
         memset(warp->undefined, 0, worker->launch.config.kernel->row_count * sizeof(LaneMask));
@@ -222,13 +228,14 @@ static void start_groups(Worker *worker, uint64_t index) {
     rows[WARPSTEP_MULTIPROCESSOR] = index % MULTIPROCESSORS;
     worker->block->index = index;
     worker->block->barriers_passed = worker->block->turn = 0;
-    worker->has_block_rows = false;
     worker->launch.accesses = 0;
+    uint64_t first_glance = SMALLER(MOVES_BETWEEN_GLANCES, worker->move_limit);
     size_t shared_bytes = (size_t)config->kernel->shared_span + config->dynamic_shared_bytes;
     if (shared_bytes) memset(worker->block->shared, 0, shared_bytes);
     for (Group *group = worker->groups, *end = END_OF(group); group < end; group++) {
         group->exited = group->stopped = group->ordered = group->resume = 0;
-        group->moves = group->phase_start = group->next_glance = 0;
+        group->moves = group->phase_start = 0;
+        group->next_glance = first_glance;
         if (config->kernel->local_bytes) copy_struct_arguments(worker, group);
     }
 }
@@ -270,10 +277,7 @@ static bool pass_barrier(Worker *worker) {
         if (group->stopped != group->present || group->resume != resume) return false;
     const Instruction *barrier = &worker->launch.config.kernel->code[resume - 1];
     if (barrier->opcode != OP_BARRIER) return false;
-    if (barrier->size) {
-        fill_block_rows(worker);
-        count_predicates(worker, barrier);
-    }
+    if (barrier->size) count_predicates(worker, barrier);
     for (Group *group = worker->groups; group < end; group++) {
         group->stopped = 0;
         group->phase_start = group->moves;
@@ -294,7 +298,7 @@ static void run_natively(Worker *worker, uint64_t index) {
     }
     worker->moves += moves;
     if (!unfinished || must_give_up(worker)) return;
-    fill_block_rows(worker);
+    block_fill_position(worker->block);
     for (ptrdiff_t i = 0; i < arrlen(worker->groups); i++) hand_over(worker, &worker->groups[i]);
     interpret_block(worker, moves);
 }

@@ -8,16 +8,19 @@
 #define SIM_NATIVE_WORKER_H
 
 #include "sim/native/pool.h"
+#include "sim/vm/execute.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-// An atomic whose result nobody reads, put off so that its block need not wait.
+// One atomic of one group. If nobody reads its result it can be put off, so that its block need
+// not wait.
 typedef struct {
     const Instruction *instruction;
-    uint8_t *cell;
-    uint64_t value;
-} DeferredAtomic;
+    uint8_t *bytes; // of the object
+    LaneMask lanes;
+    uint32_t offsets[MAX_LANES], values[2][MAX_LANES];
+} AtomicUpdate;
 
 #define NO_BLOCK UINT64_MAX
 
@@ -29,15 +32,15 @@ typedef struct {
     // A private copy of the machine, which has the real memory but none of the observers.
     Machine machine;
     Launch launch;
+    Executor executor;
     Block *block;  // NULL until the worker takes part in this launch
     Group *groups; // an stb_ds array, as are the next two
     uint32_t *open_windows;
-    DeferredAtomic *deferred;
+    AtomicUpdate *deferred;
     uint8_t *group_memory;
     const Object *atomic_object; // whose use by atomics has been noted
-    bool has_block_rows;         // the warps' rows hold this block's blockIdx
     bool is_earliest;            // every block before its batch has ended
-    uint64_t moves;
+    uint64_t moves, move_limit;
 
     _Alignas(64) _Atomic uint64_t batch; // its first block, or NO_BLOCK
 } Worker;
@@ -71,12 +74,17 @@ void note_unknown_effect(Worker *worker);
 void worker_run_block(Worker *worker, uint64_t index);
 void worker_end_launch(Worker *worker);
 void worker_free(Worker *worker);
+Executor *aim_executor(Worker *worker, const Group *group, const Instruction *instruction,
+                       LaneMask lanes);
 // Has the interpreter carry out one instruction.
 void interpret_instruction(Worker *worker, Group *group, const Instruction *instruction,
                            LaneMask lanes);
 
 // carry_out.c
 bool carry_out(NativeContext *context, Group *group, uint32_t pc, LaneMask lanes);
+
+// atomics.c: false if the interpreter must do it.
+bool update_atomically(Worker *worker, Group *group, const Instruction *atomic, LaneMask lanes);
 void apply_deferred_atomics(Worker *worker);
 
 // Where a byte of one lane's local memory is.
@@ -96,12 +104,6 @@ static inline void write_local(const Group *group, unsigned width, unsigned lane
     for (; offset % LOCAL_WORD == 0 && done + LOCAL_WORD <= size; done += LOCAL_WORD)
         memcpy(local_byte(group, width, lane, offset + done), bytes + done, LOCAL_WORD);
     for (; done < size; done++) *local_byte(group, width, lane, offset + done) = bytes[done];
-}
-
-// Generated code does not use these rows, so they are filled only when someone else may.
-static inline void fill_block_rows(Worker *worker) {
-    if (!worker->has_block_rows) block_fill_position(worker->block);
-    worker->has_block_rows = true;
 }
 
 #endif

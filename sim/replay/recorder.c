@@ -25,7 +25,7 @@ typedef struct {
 
     uint32_t *issued;        // Operation.sequence, by launch number
     RecordedLaunch *running; // NULL between turns, and once the budget is spent
-    uint64_t *versions;      // of every object, when the turn began
+    uint64_t *versions;      // of every live object, when the turn began
     uint64_t memory_age;     // when the last turn ended
     CounterEntry *counters;
 } Recorder;
@@ -107,11 +107,10 @@ static RecordedLaunch *find_or_add_launch(Recorder *recorder, const Launch *laun
     return &arrlast(recording->launches);
 }
 
-// Grows with every change to memory.
+// Changes whenever memory does. The high half counts allocations and frees.
 static uint64_t memory_age(const Memory *memory) {
-    uint64_t age = 0;
-    for (ptrdiff_t id = 0; id < arrlen(memory->objects); id++)
-        age += 1 + memory->objects[id]->version + memory->objects[id]->is_freed;
+    uint64_t age = (2 * arrlenu(memory->objects) - arrlenu(memory->live)) << 32;
+    for (ptrdiff_t i = 0; i < arrlen(memory->live); i++) age += memory->live[i]->version;
     return age;
 }
 
@@ -121,9 +120,9 @@ static void begin_turn(void *context, Launch *launch) {
     const Memory *memory = &launch->machine->memory;
     if (!make_room(recorder, launch)) return;
     RecordedLaunch *recorded = recorder->running = find_or_add_launch(recorder, launch);
-    arrsetlen(recorder->versions, arrlenu(memory->objects));
-    for (ptrdiff_t id = 0; id < arrlen(memory->objects); id++)
-        recorder->versions[id] = memory->objects[id]->version;
+    arrsetlen(recorder->versions, arrlenu(memory->live));
+    for (ptrdiff_t i = 0; i < arrlen(memory->live); i++)
+        recorder->versions[i] = memory->live[i]->version;
 
     size_t index = (size_t)(recorded - recording->launches);
     if (arrlen(recording->turns) > 0 && arrlast(recording->turns).launch == index &&
@@ -147,9 +146,11 @@ static void end_turn(void *context, Launch *launch) {
     Turn *turn = &arrlast(recorder->recording->turns);
     turn->ended = recorder->running->moves = launch->moves;
     recorder->running->state = launch->state;
-    for (uint32_t id = 0; id < arrlenu(recorder->versions); id++)
-        if (memory->objects[id]->version != recorder->versions[id] && !turn_wrote(turn, id))
-            arrput(turn->written, id);
+    for (size_t i = 0; i < arrlenu(recorder->versions); i++) {
+        const Object *object = memory->live[i];
+        if (object->version != recorder->versions[i] && !turn_wrote(turn, object->id))
+            arrput(turn->written, object->id);
+    }
     recorder->memory_age = memory_age(memory);
     recorder->running = NULL;
 }

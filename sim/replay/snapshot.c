@@ -45,7 +45,6 @@ static Image *take_image(Archive *archive, const Object *object, const Image *pr
     size_t page_count = has_storage(object) ? round_up(object->size, PAGE_BYTES) / PAGE_BYTES : 0;
     Image *image = allocate(1, image_cost(page_count));
     archive->bytes += image_cost(page_count);
-    image->users = 1;
     image->object = *object;
     image->object.bytes = image->object.definedness = NULL;
     image->object.borrows_storage = false;
@@ -67,54 +66,68 @@ static void release_image(Archive *archive, Image *image) {
     free(image);
 }
 
-static bool is_current(const Archive *archive, const Object *object) {
-    if (object->id >= arrlen(archive->latest.images)) return false;
-    const Object *known = &archive->latest.images[object->id]->object;
-    return known->version == object->version && known->is_freed == object->is_freed;
+// NULL if the object was freed by then, or not yet made.
+static Image *find_image(const Snapshot *snapshot, uint32_t id) {
+    size_t low = 0, high = arrlenu(snapshot->images);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (snapshot->images[middle]->object.id == id) return snapshot->images[middle];
+        if (snapshot->images[middle]->object.id < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return NULL;
+}
+
+static bool is_current(const Image *image, const Object *object) {
+    return image && image->object.version == object->version;
 }
 
 uint64_t archive_pending_bytes(const Archive *archive, const Memory *memory) {
     uint64_t bytes = 0;
-    for (ptrdiff_t id = 0; id < arrlen(memory->objects); id++) {
-        const Object *object = memory->objects[id];
-        if (has_storage(object) && !is_current(archive, object)) bytes += object->size;
+    for (ptrdiff_t i = 0; i < arrlen(memory->live); i++) {
+        const Object *object = memory->live[i];
+        if (has_storage(object) && !is_current(find_image(&archive->latest, object->id), object))
+            bytes += object->size;
     }
     return bytes;
 }
 
+static void add_image(Archive *archive, Snapshot *snapshot, Image *image) {
+    image->users++;
+    arrput(snapshot->images, image);
+    archive->bytes += sizeof(Image *);
+}
+
 Snapshot snapshot_take(Archive *archive, const Memory *memory) {
-    Snapshot snapshot = {0};
-    for (ptrdiff_t id = 0; id < arrlen(memory->objects); id++) {
-        const Object *object = memory->objects[id];
-        if (id == arrlen(archive->latest.images)) {
-            arrput(archive->latest.images, take_image(archive, object, NULL));
-            archive->bytes += sizeof(Image *);
-        } else if (!is_current(archive, object)) {
-            Image *previous = archive->latest.images[id];
-            archive->latest.images[id] = take_image(archive, object, previous);
-            release_image(archive, previous);
-        }
-        archive->latest.images[id]->users++;
-        arrput(snapshot.images, archive->latest.images[id]);
-        archive->bytes += sizeof(Image *);
+    Snapshot snapshot = {NULL, memory, arrlenu(memory->objects)}, latest = snapshot;
+    for (ptrdiff_t i = 0; i < arrlen(memory->live); i++) {
+        const Object *object = memory->live[i];
+        Image *image = find_image(&archive->latest, object->id);
+        if (!is_current(image, object)) image = take_image(archive, object, image);
+        add_image(archive, &snapshot, image);
+        add_image(archive, &latest, image);
     }
+    snapshot_free(archive, &archive->latest);
+    archive->latest = latest;
     return snapshot;
 }
 
 void snapshot_free(Archive *archive, Snapshot *snapshot) {
-    for (ptrdiff_t id = 0; id < arrlen(snapshot->images); id++) {
-        release_image(archive, snapshot->images[id]);
+    for (ptrdiff_t i = 0; i < arrlen(snapshot->images); i++) {
+        release_image(archive, snapshot->images[i]);
         archive->bytes -= sizeof(Image *);
     }
     arrfree(snapshot->images);
 }
 
 Value snapshot_value(const Snapshot *snapshot, uint32_t object, Cell cell) {
-    if (object >= arrlen(snapshot->images) || snapshot->images[object]->page_count == 0)
-        return (Value){0};
+    const Image *image = find_image(snapshot, object);
+    if (!image || image->page_count == 0) return (Value){0};
     uint8_t bytes[sizeof(uint64_t)] = {0}, definedness[sizeof bytes] = {0};
     for (size_t i = 0; i < SMALLER(cell.type->size, sizeof bytes); i++) {
-        const Page *page = snapshot->images[object]->pages[(cell.offset + i) / PAGE_BYTES];
+        const Page *page = image->pages[(cell.offset + i) / PAGE_BYTES];
         if (!page) continue;
         bytes[i] = page->bytes[(cell.offset + i) % PAGE_BYTES];
         definedness[i] = page->bytes[page->size + (cell.offset + i) % PAGE_BYTES];
@@ -138,43 +151,41 @@ static void restore_pages(Object *object, const Image *image, const Image *known
     }
 }
 
-static void drop_storage(Object *object) {
-    free(object->bytes);
-    free(object->definedness);
-    object->bytes = object->definedness = NULL;
-}
-
+// Without an image, the object has been freed, and is as it is in the recorded memory.
 static void restore_object(Object *object, const Image *image, Restored *restored) {
     const Image *known = restored->version == object->version ? restored->image : NULL;
-    if (known == image) return;
-    object->is_freed = image->object.is_freed;
-    object->freed = image->object.freed;
-    if (object->is_freed) drop_storage(object);
-    if (image->page_count > 0 && !object->bytes) {
-        // A vector load of the last cells may look a little past them.
-        object->bytes = allocate(1, object->size + PAGE_BYTES);
-        object->definedness = allocate(1, object->size + PAGE_BYTES);
-    }
-    restore_pages(object, image, known);
+    object->is_freed = !image;
+    if (!image) object_free_storage(object);
+    if (image && image->page_count > 0 && !object->bytes && !object_allocate_storage(object))
+        abort();
+    if (image && known != image) restore_pages(object, image, known);
     *restored = (Restored){image, object->version};
 }
 
+static Object *copy_record(const Object *original) {
+    Object *copy = duplicate(original, sizeof *original);
+    copy->bytes = copy->definedness = NULL;
+    copy->borrows_storage = false;
+    return copy;
+}
+
 void snapshot_restore(const Snapshot *snapshot, Memory *memory, Restored **restored) {
-    while (arrlen(memory->objects) > arrlen(snapshot->images)) {
+    while (arrlenu(memory->objects) > snapshot->object_count) {
         Object *object = arrpop(memory->objects);
         memory->slots[object->address >> 32] = NULL;
-        drop_storage(object);
+        object_free_storage(object);
         free(object);
     }
-    if (arrlen(*restored) > arrlen(snapshot->images))
-        arrsetlen(*restored, arrlen(snapshot->images));
-    for (ptrdiff_t id = 0; id < arrlen(snapshot->images); id++) {
-        const Image *image = snapshot->images[id];
-        if (id == arrlen(memory->objects))
-            arrput(memory->objects, duplicate(&image->object, sizeof(Object)));
-        if (id == arrlen(*restored)) arrput(*restored, (Restored){0});
+    if (arrlenu(*restored) > snapshot->object_count) arrsetlen(*restored, snapshot->object_count);
+    arrfree(memory->live);
+    for (uint32_t id = 0; id < snapshot->object_count; id++) {
+        const Object *original = snapshot->source->objects[id];
+        if (id == arrlenu(memory->objects)) arrput(memory->objects, copy_record(original));
+        if (id == arrlenu(*restored)) arrput(*restored, (Restored){0});
         Object *object = memory->objects[id];
-        restore_object(object, image, &(*restored)[id]);
+        restore_object(object, find_image(snapshot, id), &(*restored)[id]);
+        object->freed = object->is_freed ? original->freed : 0;
+        if (!object->is_freed) arrput(memory->live, object);
         memory_map(memory, object);
     }
 }

@@ -10,7 +10,9 @@
 typedef struct Image Image;
 
 typedef struct {
-    Image **images; // stb_ds array, by Object.id
+    Image **images;       // stb_ds array, of the objects that were live, in the order of their ids
+    const Memory *source; // which must last as long as the snapshot is restored from
+    size_t object_count;  // that had been made, freed ones too
 } Snapshot;
 
 // What the snapshots of one memory have in common. Starts as {0}.

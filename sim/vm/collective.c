@@ -1,6 +1,7 @@
 // Shuffles, votes and __syncwarp. Lanes wait at one until all the live lanes in its mask have come
 // to one of the same kind with the same mask, even if that is on another line.
 #include "sim/vm/execute.h"
+#include "sim/vm/shuffle.h"
 
 typedef struct {
     Warp *warp;
@@ -11,25 +12,6 @@ typedef struct {
     uint8_t sources[MAX_LANES];
     uint8_t value_origins[MAX_LANES], result_origins[MAX_LANES];
 } Meeting;
-
-static bool is_shuffle(WarpstepCollective kind) {
-    return kind >= WARPSTEP_SHUFFLE_INDEX && kind <= WARPSTEP_SHUFFLE_XOR;
-}
-
-// `width` cuts the warp into segments. A lane whose source would lie past its segment keeps its own
-// value; only an XOR may reach back into an earlier segment.
-static unsigned source_lane(WarpstepCollective kind, unsigned lane, uint32_t selector,
-                            uint32_t width, unsigned warp_size) {
-    unsigned segment_bits = (warp_size - width) & (warp_size - 1);
-    unsigned first = lane & segment_bits, last = first | ((warp_size - 1) & ~segment_bits);
-    selector &= warp_size - 1;
-    switch (kind) {
-    case WARPSTEP_SHUFFLE_INDEX: return first | (selector & ~segment_bits);
-    case WARPSTEP_SHUFFLE_UP: return lane >= first + selector ? lane - selector : lane;
-    case WARPSTEP_SHUFFLE_DOWN: return lane + selector <= last ? lane + selector : lane;
-    default: return (lane ^ selector) <= last ? lane ^ selector : lane;
-    }
-}
 
 static uint8_t absent_origin(Warp *warp, unsigned lane, unsigned source) {
     Executor executor = {

@@ -10,7 +10,10 @@ static void execute_library(Executor *executor) {
     const Instruction *instruction = executor->instruction;
     const LibraryFunction *function = library_function((int)instruction->immediate);
     Warp *warp = executor->warp;
-    FOR_EACH_LANE (lane, executor->lanes) {
+    LaneMask left = library_call_vectors(
+        (int)instruction->immediate, warp_row(warp, instruction->result),
+        warp_row(warp, instruction->a), warp_row(warp, instruction->b), executor->lanes);
+    FOR_EACH_LANE (lane, left) {
         uint64_t a = read_value(warp, instruction->a, 1 + (instruction->variant & 1), lane);
         uint64_t b = read_value(warp, instruction->b, 1 + (instruction->variant >> 1 & 1), lane);
         uint64_t c = read_value(warp, instruction->c, 1 + (instruction->variant >> 2 & 1), lane);

@@ -2,7 +2,7 @@
 #ifndef SIM_VM_LIBRARY_H
 #define SIM_VM_LIBRARY_H
 
-#include <stdint.h>
+#include "sim/vm/lanes.h"
 
 // Arguments and result are bit patterns: 32-bit ones zero-extended, unused arguments arbitrary.
 typedef struct {
@@ -14,5 +14,10 @@ typedef struct {
 // The function's index, or -1.
 int library_find(const char *name);
 const LibraryFunction *library_function(int index);
+
+// Works out a function of one or two floats for several lanes at once, if the CPU can. The rows
+// must have a multiple of four lanes. Returns the lanes that still need `call`.
+LaneMask library_call_vectors(int index, uint32_t *result, const uint32_t *a, const uint32_t *b,
+                              LaneMask lanes);
 
 #endif

@@ -1,5 +1,7 @@
 #include "sim/vm/memory.h"
 
+#include <sys/mman.h>
+
 enum { HEAP_SLOTS = END_HEAP_SLOT - FIRST_HEAP_SLOT };
 
 void memory_map(Memory *memory, Object *object) {
@@ -16,27 +18,54 @@ void memory_map(Memory *memory, Object *object) {
 }
 
 static Object *add_object(Memory *memory, Object object) {
-    object.id = (uint32_t)arrlen(memory->objects);
-    Object *added = duplicate(&object, sizeof object);
-    arrput(memory->objects, added);
+    Object *added = memory->reuses_records ? memory_object_at(memory, object.address) : NULL;
+    if (added) {
+        object.id = added->id;
+        object.version = added->version + 1;
+        *added = object;
+    } else {
+        object.id = (uint32_t)arrlen(memory->objects);
+        added = duplicate(&object, sizeof object);
+        arrput(memory->objects, added);
+    }
+    arrput(memory->live, added);
     memory_map(memory, added);
     return added;
 }
 
-static void free_storage(Object *object) {
+// Large objects get whole pages, and huge ones if the system has them: a vector then never
+// straddles two cache lines, and the first touch takes 512 times fewer faults.
+enum { LARGE_OBJECT = 1 << 18 };
+
+static uint8_t *allocate_zeros(size_t size) {
+    if (size < LARGE_OBJECT) return calloc(round_up(size + 1, CACHE_LINE), 1);
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) return NULL;
+    madvise(pages, size, MADV_HUGEPAGE);
+    return pages;
+}
+
+static void free_zeros(uint8_t *bytes, size_t size) {
+    if (size < LARGE_OBJECT)
+        free(bytes);
+    else if (bytes)
+        munmap(bytes, size);
+}
+
+void object_free_storage(Object *object) {
     if (!object->borrows_storage) {
-        free(object->bytes);
-        free(object->definedness);
+        free_zeros(object->bytes, object->size);
+        free_zeros(object->definedness, object->size);
     }
     object->bytes = object->definedness = NULL;
 }
 
-static bool allocate_storage(Object *object) {
+bool object_allocate_storage(Object *object) {
     if (object->size > MAX_OBJECT_BYTES) return false;
-    object->bytes = calloc(LARGER(object->size, 1), 1);
-    object->definedness = calloc(LARGER(object->size, 1), 1);
+    object->bytes = allocate_zeros(object->size);
+    object->definedness = allocate_zeros(object->size);
     if (object->bytes && object->definedness) return true;
-    free_storage(object);
+    object_free_storage(object);
     return false;
 }
 
@@ -47,7 +76,7 @@ static bool add_static_object(Memory *memory, const StaticObject *declaration) {
                                                  .declaration = declaration,
                                                  .allocated = declaration->declared});
     if (object->space == SPACE_SHARED || object->space == SPACE_LOCAL) return true;
-    if (!allocate_storage(object)) return false;
+    if (!object_allocate_storage(object)) return false;
     if (declaration->initial) memcpy(object->bytes, declaration->initial, object->size);
     memset(object->definedness, DEFINED, object->size);
     return true;
@@ -70,10 +99,11 @@ void memory_add_locals(Memory *memory, const Module *module) {
 
 void memory_free(Memory *memory) {
     for (ptrdiff_t i = 0; i < arrlen(memory->objects); i++) {
-        free_storage(memory->objects[i]);
+        object_free_storage(memory->objects[i]);
         free(memory->objects[i]);
     }
     arrfree(memory->objects);
+    arrfree(memory->live);
     free(memory->slots);
 }
 
@@ -91,10 +121,10 @@ static uint32_t find_free_slot(Memory *memory) {
 
 Object *memory_allocate(Memory *memory, Space space, uint64_t size, Site site) {
     Object object = {.space = space, .size = size, .allocated = site};
-    if (!allocate_storage(&object)) return NULL;
+    if (!object_allocate_storage(&object)) return NULL;
     object.address = (uint64_t)find_free_slot(memory) << 32;
     if (!object.address) {
-        free_storage(&object);
+        object_free_storage(&object);
         return NULL;
     }
     memory->used_bytes += size;
@@ -107,14 +137,17 @@ void memory_rehouse(Object *object, uint8_t *bytes, uint8_t *definedness) {
         memcpy(bytes, object->bytes, object->size);
         memcpy(definedness, object->definedness, object->size);
     }
-    free_storage(object);
+    object_free_storage(object);
     object->bytes = bytes;
     object->definedness = definedness;
     object->borrows_storage = true;
 }
 
 void memory_release(Memory *memory, Object *object, Site site) {
-    free_storage(object);
+    object_free_storage(object);
+    ptrdiff_t place = arrlen(memory->live) - 1;
+    while (memory->live[place] != object) place--;
+    arrdel(memory->live, place);
     object->is_freed = true;
     object->freed = site;
     object->version++;

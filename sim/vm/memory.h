@@ -38,11 +38,15 @@ typedef struct {
 
 typedef struct {
     Object **objects; // stb_ds array, in order of allocation; freed ones stay
+    Object **live;    // those of them that are not freed
     Object **slots;   // by slot; NULL where there is none
     uint32_t slot_count;
     uint32_t static_count, host_count; // of the objects made so far
     uint32_t allocations;              // how many slots have been tried
     uint64_t used_bytes;
+    // When a freed object's slot is taken again, so are its record and its id. Then a program can
+    // allocate for ever, but its run cannot be recorded.
+    bool reuses_records;
 } Memory;
 
 // Makes the module's static objects, with their initial values. False if there is no room.
@@ -59,6 +63,10 @@ Object *memory_allocate(Memory *memory, Space space, uint64_t size, Site site);
 // host. Contents of a fresh allocation are not copied: the new storage must be zeros.
 void memory_rehouse(Object *object, uint8_t *bytes, uint8_t *definedness);
 void memory_release(Memory *memory, Object *object, Site site);
+
+// Zeros, never written. False if there is no room.
+bool object_allocate_storage(Object *object);
+void object_free_storage(Object *object);
 
 // The object in the address's slot, or NULL. The offset may still be out of bounds.
 static inline Object *memory_object_at(const Memory *memory, uint64_t address) {

@@ -132,7 +132,7 @@ static void run_in_pieces(Bench *bench, uint64_t seed) {
 
 static void pausing_and_cloning_never_change_a_run(void **module) {
     for (uint64_t seed = 0; seed < 16; seed++) {
-        MachineOptions options = {seed & 4 ? 64 : 32, seed % SCHEDULE_COUNT, seed, 0};
+        MachineOptions options = {seed & 4 ? 64 : 32, seed % SCHEDULE_COUNT, .seed = seed};
         Bench straight, pieces;
         start(&straight, module, "locked", options, 3, 40);
         start(&pieces, module, "locked", options, 3, 40);

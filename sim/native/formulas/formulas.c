@@ -3,6 +3,7 @@
 // inlined into generated code, so an instruction has one definition for both tiers.
 #include "sim/native/formulas.h"
 #include "sim/vm/compute.h"
+#include "sim/vm/shuffle.h"
 
 // NOLINTNEXTLINE(bugprone-suspicious-include): its functions are static, and must be inlined.
 #include "sim/vm/library.c"
@@ -35,6 +36,29 @@ FORMULA(EXACT_NAN, U32, F32, NO, NO, bits_of_float_result(a))
 #define X(name, text) FORMULA(name, U64, U64, U64, U64, call_##name(a, b, c))
 INLINED_FUNCTIONS(X)
 #undef X
+
+// For shuffles, which only whole warps have. PERMUTE gives lane n the a of lane b[n]. It works in
+// pieces, each of which the CPU can permute with one instruction.
+typedef uint32_t Piece __attribute__((ext_vector_type(16), aligned(4)));
+enum { PIECE_LANES = sizeof(Piece) / sizeof(uint32_t) };
+#define SHUFFLES(width)                                                                            \
+    FORMULA_OF_WIDTH(width, SOURCE_LANE, U32, U32, U32, U32, source_lane(a, lane, b, c, width))    \
+    void formula_PERMUTE_##width(Piece *restrict result, const Piece *a, const Piece *b, void *c); \
+    void formula_PERMUTE_##width(Piece *restrict result, const Piece *a, const Piece *b,           \
+                                 UNUSED void *c) {                                                 \
+        PRAGMA(unroll)                                                                             \
+        for (unsigned to = 0; to < (width) / PIECE_LANES; to++) {                                  \
+            Piece chosen = 0;                                                                      \
+            PRAGMA(unroll)                                                                         \
+            for (unsigned from = 0; from < (width) / PIECE_LANES; from++)                          \
+                chosen = b[to] / (uint32_t)PIECE_LANES == from                                     \
+                             ? __builtin_shufflevector(a[from], b[to])                             \
+                             : chosen;                                                             \
+            result[to] = chosen;                                                                   \
+        }                                                                                          \
+    }
+SHUFFLES(32)
+SHUFFLES(64)
 
 // Stores lane by lane, so that of two lanes with one address the higher wins.
 #define SCATTER(bits)                                                                              \
