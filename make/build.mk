@@ -14,7 +14,7 @@ ifeq ($(LLVM_LINK),static)
 $(BUILD)/warpstep: LLVM_LIBRARIES = \
     $(shell $(LLVM_CONFIG) --link-static --ldflags --libs bitreader linker object passes) -lz -lzstd
 endif
-LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lm -pthread
+LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lz -lresolv -lm -pthread
 
 LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
     sim/vm/*.c sim/native/*.c sim/estimate/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
@@ -29,7 +29,7 @@ TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 # What the program reads when it runs; see sim/resources.h.
 RESOURCES := $(BUILD)/lib/warpstep
-RESOURCE_LINKS := $(addprefix $(RESOURCES)/,sim lessons gpu docs)
+RESOURCE_LINKS := $(addprefix $(RESOURCES)/,sim lessons gpu docs web)
 # Loaded by each simulated program, so it is never built with our sanitizers.
 HOST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard sim/runtime/host/*.c))
 RESOURCE_FILES := $(RESOURCE_LINKS) $(RESOURCES)/libhost.so $(RESOURCES)/formulas.bc \

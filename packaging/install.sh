@@ -39,8 +39,9 @@ put() {
 
 # Lessons that an older version had must not linger.
 rm -rf "$resources"
-mkdir -p "$resources/sim" "$resources/lessons" "${manual%/*}"
+mkdir -p "$resources/sim" "$resources/web" "$resources/lessons" "${manual%/*}"
 cp -R sim/include "$resources/sim"
+cp -R web/app "$resources/web"
 cp -R docs gpu "$resources"
 for each in lessons/*; do
     [ "$each" = lessons/course ] || cp -R "$each" "$resources/lessons"

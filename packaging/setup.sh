@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing for some jobs.
-# usage: setup.sh [--list] simulate|build|grade|test|lint|vendor|deb|bench...
+# usage: setup.sh [--list] simulate|build|grade|test|browser|node|lint|vendor|deb|bench...
 set -eu
 
 packages_for() {
@@ -11,8 +11,18 @@ packages_for() {
         echo make libc6-dev llvm-19-dev zlib1g-dev libzstd-dev libncurses-dev libjansson-dev \
             libmd4c-dev libstb-dev
         ;;
-    test) echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ cmake procps libtrilinos-kokkos-dev ;;
-    lint) echo libcmocka-dev opencl-c-headers clang-format-19 clang-tidy-19 shellcheck ;;
+    test)
+        echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ cmake procps libtrilinos-kokkos-dev
+        echo python3-ipykernel python3-jupyter-client
+        packages_for browser
+        ;;
+    browser) echo chromium fonts-dejavu-core && packages_for node ;;
+    node) command -v npm >/dev/null || echo nodejs npm ;;
+    lint)
+        echo libcmocka-dev opencl-c-headers clang-format-19 clang-tidy-19 shellcheck mypy flake8 \
+            python3-ipython
+        packages_for node
+        ;;
     grade) echo bubblewrap ;;
     vendor) echo hipcc libamdhip64-dev ;;
     deb) echo dpkg-dev ;;
