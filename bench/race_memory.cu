@@ -29,6 +29,7 @@ __global__ void look_back(const int *in, int *out, int *flags) {
     int i = global_index(), b = blockIdx.x;
     if (threadIdx.x == 0) {
         while (b > 0 && !atomicAdd(&flags[b - 1], 0)) continue;
+        __threadfence();
         carry = b > 0 ? out[i - 1] : 0;
     }
     __syncthreads();

@@ -71,6 +71,11 @@ void host_follow(Session *session, const uint32_t *clock) {
     NOTIFY(session->machine, operation_begin, session->accessor);
 }
 
+void host_follow_operation(Session *session, const Operation *operation) {
+    clock_raise(&session->streams[HOST_STREAM].clock, operation->stream, operation->sequence);
+    host_follow(session, operation->follows);
+}
+
 bool host_has_waited_for(const Session *session, const uint32_t *clock) {
     for (uint32_t stream = DEFAULT_STREAM; stream < arrlenu(clock); stream++)
         if (clock[stream] > clock_at(session->streams[HOST_STREAM].clock, stream)) return false;

@@ -79,8 +79,11 @@ static void run_callback(Session *session, const Work *work) {
     print_device_output(session);
     push_mirrors(session);
     session->accessor = work->operation;
+    session->child.mailbox->callback_signalled = 0;
     child_run_errand(session, (Errand){.kind = ERRAND_CALL_BACK, .address = work->callback});
     session->accessor = host;
+    // Host threads count as one, so if any may have been told, all come after the function.
+    if (session->child.mailbox->callback_signalled) host_follow_operation(session, work->operation);
 }
 
 static bool run_work(Session *session, Work *work) {

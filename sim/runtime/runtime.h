@@ -214,6 +214,7 @@ const uint32_t *stream_catch_up(Session *session, uint32_t stream);
 const Operation *issue_operation(Session *session, uint32_t stream, const char *name);
 // The host goes on in a new operation, which follows `clock` too. That may be NULL.
 void host_follow(Session *session, const uint32_t *clock);
+void host_follow_operation(Session *session, const Operation *operation);
 bool host_has_waited_for(const Session *session, const uint32_t *clock);
 bool host_has_waited_for_all(const Session *session);
 

@@ -126,11 +126,9 @@ static Advice advise_barrier(const RaceCause *cause) {
                            ? "lanes of a warp need not move together, and volatile "
                              "does not order them"
                            : "lanes of a warp need not move together";
-    const char *rest = is_for_warp ? "; every lane must get to it. Or pass the values by shuffles"
-                       : any & FACT_IN_BRANCH
-                           ? "; keep it outside any branch, so that every thread "
-                             "gets to it"
-                           : "";
+    const char *rest = is_for_warp            ? "; every lane must get to it. Or use shuffles"
+                       : any & FACT_IN_BRANCH ? "; every thread must get to the barrier"
+                                              : "";
     Advice advice = {format_text("%s", note), format_text("%s%s", places, rest)};
     free(places);
     return advice;
@@ -256,6 +254,10 @@ Advice advise_on_race(const RaceCause *cause) {
         return say("__ldg uses a cache that no write, barrier or fence updates during a launch",
                    "use an ordinary load for memory that the kernel writes");
     case MISTAKE_STREAMS:
+        if (pair->in_graph)
+            return say("no edge of the graph orders the two nodes",
+                       "make one a dependency of the other; in a capture, cudaEventRecord in the "
+                       "first stream and cudaStreamWaitEvent in the second");
         if (pair->returns_early)
             return say("that call may return before its work is done, and a non-blocking stream "
                        "does not wait for it",

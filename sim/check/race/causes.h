@@ -62,9 +62,12 @@ typedef struct {
     const Kernel *kernel; // of the later side
     uint32_t object;
     bool is_shared;
-    Site sites[2]; // the earlier and the later
-    Site roots[2]; // where the mistake itself is, if that is somewhere else; or 0
-    bool plain_side_writes, is_lock, returns_early;
+    Site sites[2];          // the earlier and the later
+    Site roots[2];          // where the mistake itself is, if that is somewhere else; or 0
+    bool plain_side_writes; // with FACT_WITH_ATOMIC
+    bool is_lock;           // of a plain flag: it is a lock, freed by a plain store
+    bool returns_early; // between streams: one is a call such as cudaMemset, which seems to wait
+    bool in_graph;      // between streams: both are nodes of a graph
 
     unsigned facts;
     CodeRange gap;                 // where a barrier would come between the two

@@ -256,6 +256,8 @@ Diagnosis diagnose_race(const Race *race) {
         pair.mistake = MISTAKE_STREAMS;
         pair.roots[0] = race->earlier.operation->site;
         pair.roots[1] = race->later.operation->site;
+        pair.in_graph =
+            race->earlier.operation->is_graph_node && race->later.operation->is_graph_node;
         pair.returns_early = returns_early(&race->earlier) || returns_early(&race->later);
     } else {
         study_launch(race, earlier, later, &pair);

@@ -62,8 +62,9 @@ static bool begin_atomic(const volatile void *pointer, size_t size, AccessKind k
                          Caller caller) {
     uintptr_t address = (uintptr_t)pointer;
     if (!may_be_shared(address) || !warpstep_is_shared(address, size, kind, caller)) {
-
-        if (kind != ACCESS_ATOMIC_READ) warpstep_untrack(address, size);
+        if (kind == ACCESS_ATOMIC_READ) return false;
+        if (warpstep_link.is_called_back) warpstep_link.mailbox->callback_signalled = 1;
+        warpstep_untrack(address, size);
         return false;
     }
     warpstep_lock();

@@ -1,9 +1,11 @@
 // The host's end of the mailbox.
 #include "sim/runtime/host/host.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -16,6 +18,23 @@ static pthread_mutex_t lock;
 
 void warpstep_lock(void) { pthread_mutex_lock(&lock); }
 void warpstep_unlock(void) { pthread_mutex_unlock(&lock); }
+
+// A host function may tell the program that it has run through a condition variable, whose mutex it
+// unlocks, or through a semaphore. These two stand before the C library's, to see that.
+int pthread_mutex_unlock(pthread_mutex_t *mutex) {
+    static int (*_Atomic unlock)(pthread_mutex_t *);
+    if (!unlock) unlock = __extension__(int (*)(pthread_mutex_t *)) dlsym(RTLD_NEXT, __func__);
+    if (warpstep_link.is_called_back && mutex != &lock)
+        warpstep_link.mailbox->callback_signalled = 1;
+    return unlock(mutex);
+}
+
+int sem_post(sem_t *sem) {
+    static int (*_Atomic post)(sem_t *);
+    if (!post) post = __extension__(int (*)(sem_t *)) dlsym(RTLD_NEXT, __func__);
+    if (warpstep_link.is_called_back) warpstep_link.mailbox->callback_signalled = 1;
+    return post(sem);
+}
 
 static void make_lock(void) {
     pthread_mutexattr_t nesting;
@@ -81,6 +100,7 @@ static bool run_errand(Mailbox *mailbox, Errand errand, Caller caller) {
     case ERRAND_CALL_BACK:
         warpstep_link.is_called_back = true;
         warpstep_call_back(errand.address);
+        mailbox->callback_signalled |= warpstep_has_other_threads();
         warpstep_link.is_called_back = false;
         break;
     }

@@ -29,7 +29,7 @@ __global__ void scan_in_place(int *data) {
         __syncthreads();
         data[t] += left;
 #else
-        if (t >= offset) data[t] += data[t - offset]; // help: then write; keep it outside any branch
+        if (t >= offset) data[t] += data[t - offset]; // help: then write; every thread must get to
 #endif
         __syncthreads();
     }
