@@ -9,7 +9,7 @@ typedef struct {
     Site site, overwritten;
     const Kernel *kernel; // NULL for an upload
     size_t arguments;     // a hash of the first launch's
-    bool has_written, is_used;
+    bool has_read, has_written, is_used;
     uint32_t object; // the id of the first that it wrote
 } Writer;
 
@@ -82,6 +82,9 @@ static uint8_t use_word(Unread *unread, uint8_t word, const Use *use) {
     if (use->reads && !use->is_copy) word |= WAS_READ;
     if (!use->writes) return word;
     if (number != use->actor && !writer->overwritten) writer->overwritten = use->site;
+    // A kernel that reads nothing may only be clearing the buffer for the next.
+    if (number != use->actor && writer->kernel && !writer->has_read && !use->is_copy)
+        writer->is_used = true;
     return use->actor | (unread->writers[use->actor].kernel ? word & WAS_READ : 0);
 }
 
@@ -140,6 +143,7 @@ static void on_access(void *context, const Access *access) {
     LaneMask lanes = access->actor.lanes;
     unsigned first = lowest_lane(lanes), count = count_lanes(lanes);
     if (use.reads) {
+        writer->has_read = true;
         if (!shadow->reads++) shadow->read_at = access->actor.instruction->site;
         shadow->consecutive_reads += access->contiguous && count > 1;
     }
