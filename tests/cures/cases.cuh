@@ -1,4 +1,4 @@
-// The frame of the programs that tests/system/advice.c runs. The argument names a case, which says
+// The frame of the programs that tests/system/cures.c runs. The argument names a case, which says
 // whether its answer is right.
 #include <stdio.h>
 #include <stdlib.h>

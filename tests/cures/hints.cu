@@ -175,6 +175,8 @@ __global__ void masked(float *out, float x) {
 }
 __global__ void relax(float *distances) { distances[1] = distances[0] + 1; }
 
+__global__ void clear(int *cells) { cells[threadIdx.x] = 0; }
+
 PROGRAM(idioms) {
     float *distances = zeros<float>(2);
     distances[0] = INFINITY;
@@ -185,6 +187,7 @@ PROGRAM(idioms) {
     long_sum<<<1, 1>>>(zeros<double>(1), 1000);
 
     int *a = upload(8, 1), *out = upload(8, 0);
+    clear<<<1, 8>>>(out);
     add<<<1, 8>>>(a, a, out, 8); // to warm up
     cudaMemset(out, 0xff, 8 * sizeof(int));
     add<<<1, 8>>>(a, a, out, 8);
