@@ -16,7 +16,7 @@ static char *advise_on_memory(const LaunchEstimate *estimate) {
                            "neighbouring threads neighbouring addresses",
                            100 * used);
     if (estimate->limit == LIMIT_DRAM)
-        return format_text("memory is at full speed, so only moving fewer bytes can help: fuse "
+        return format_text("the accesses are coalesced, so gain by moving fewer bytes: fuse "
                            "kernels that pass data on, or use smaller types");
     if (estimate->limit == LIMIT_L2)
         return format_text("keep data that a block uses again in shared memory, and a running "
@@ -79,9 +79,9 @@ char *advise(const LaunchEstimate *estimate) {
                            "the device first");
     case LIMIT_LAUNCHES:
         return format_text(
-            "the host needs %.0f us to issue a launch, which is longer than this one "
-            "runs, so do more in each",
-            CARD.host.launch);
+            "issuing a launch takes %.0f us, longer than this one runs, so do more in "
+            "each; with many more blocks the limit would be %s",
+            CARD.host.launch, LIMIT_NAMES[estimate->limit_at_scale]);
     default: return advise_on_memory(estimate);
     }
 }

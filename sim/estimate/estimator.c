@@ -137,11 +137,10 @@ static bool has_same_shape(const LaunchConfig *a, const LaunchConfig *b) {
 }
 
 static bool has_same_data(const Memory *memory, const Profile *profile) {
-    for (const Footprint *print = profile->footprints; print < END_OF(profile->footprints);
-         print++) {
-        const Object *object = memory_object_at(memory, print->address);
-        if (!object || object->id != print->id) return false;
-        if (print->is_read && object->version != print->version) return false;
+    for (const WorkingSet *set = profile->sets; set < END_OF(profile->sets); set++) {
+        const Object *object = memory_object_at(memory, set->address);
+        if (!object || object->id != set->id) return false;
+        if (set->is_read && object->version != set->version) return false;
     }
     return true;
 }
@@ -195,14 +194,28 @@ static Occupancy occupancy_of(const Estimator *estimator, const KernelRecord *re
     return find_occupancy((unsigned)threads, shared, record->code.registers);
 }
 
+// A lesson's launch is over too soon for anything in its kernel to matter. This says what would.
+static Bottleneck limit_at_scale(const Profile *profile, uint64_t blocks, Occupancy occupancy) {
+    enum { MANY_BLOCKS = 1 << 16 };
+    double scale = MANY_BLOCKS / (double)blocks;
+    DramTraffic dram = {0};
+    for (const WorkingSet *set = profile->sets; set < END_OF(profile->sets); set++) {
+        dram.cycles += scale * (set->read_cycles + set->write_cycles);
+        dram.missed_lines += set->is_read ? scale * set->lines : 0;
+    }
+    return model_launch(profile, MANY_BLOCKS, occupancy, dram).limit;
+}
+
 LaunchEstimate estimate_launch(Estimator *estimator, const LaunchConfig *config) {
     KernelRecord *record = record_of(estimator, config->kernel);
     Occupancy occupancy = occupancy_of(estimator, record, config);
     uint64_t blocks = extent_volume(config->grid);
     uint64_t resident = SMALLER(occupancy.blocks, (blocks - 1) / CARD_MULTIPROCESSORS + 1);
     const Profile *profile = find_profile(estimator, record, config, (unsigned)resident);
-    DramTraffic dram = l2_serve(&estimator->l2, profile->footprints, arrlenu(profile->footprints));
+    DramTraffic dram = l2_serve(&estimator->l2, profile->sets, arrlenu(profile->sets));
     LaunchEstimate estimate = model_launch(profile, blocks, occupancy, dram);
+    if (estimate.limit == LIMIT_LAUNCHES)
+        estimate.limit_at_scale = limit_at_scale(profile, blocks, occupancy);
 
     LimitRecord *limit = &record->by_limit[estimate.limit];
     record->launches++;
@@ -216,7 +229,7 @@ LaunchEstimate estimate_launch(Estimator *estimator, const LaunchConfig *config)
 
 void estimator_skip_launch(Estimator *estimator, const LaunchConfig *config) {
     enum { MOST_POINTERS = 16 };
-    Footprint prints[MOST_POINTERS];
+    WorkingSet sets[MOST_POINTERS];
     size_t count = 0;
     uint64_t address;
     for (size_t at = 0; at + sizeof address <= config->kernel->argument_bytes;
@@ -224,12 +237,12 @@ void estimator_skip_launch(Estimator *estimator, const LaunchConfig *config) {
         memcpy(&address, config->arguments + at, sizeof address);
         const Object *object = memory_object_at(&estimator->machine->memory, address);
         if (object && count < MOST_POINTERS)
-            prints[count++] = whole_range(object, 0, object->size, true);
+            sets[count++] = whole_range(object, 0, object->size, true);
     }
-    l2_serve(&estimator->l2, prints, count);
+    l2_serve(&estimator->l2, sets, count);
 }
 
-double estimate_streaming(Estimator *estimator, const Footprint *ranges, size_t count) {
+double estimate_streaming(Estimator *estimator, const WorkingSet *ranges, size_t count) {
     enum { LINE_SECTORS = LINE_BYTES / SECTOR_BYTES };
     double cycles = 0;
     for (size_t i = 0; i < count; i++)

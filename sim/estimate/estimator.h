@@ -23,7 +23,7 @@ LaunchEstimate estimate_launch(Estimator *estimator, const LaunchConfig *config)
 // For a launch whose time nobody wants: what its arguments point at is taken to pass through L2.
 void estimator_skip_launch(Estimator *estimator, const LaunchConfig *config);
 // The microseconds for which work that streams through these ranges keeps the device's memory busy.
-double estimate_streaming(Estimator *estimator, const Footprint *ranges, size_t count);
+double estimate_streaming(Estimator *estimator, const WorkingSet *ranges, size_t count);
 
 enum { BLAMED_LINES = 3 };
 

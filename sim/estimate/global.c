@@ -308,36 +308,36 @@ double traffic_hot_atomics(const Traffic *traffic) {
     return most;
 }
 
-static Footprint footprint_of(const Traffic *traffic, const ObjectUse *use, const double *weights) {
+static WorkingSet working_set_of(const Traffic *traffic, const ObjectUse *use,
+                                 const double *weights) {
     const Object *object = use->object;
-    Footprint print = {object->id, object->address, object->version,
-                       use->first, use->end,        .is_read = use->is_read};
+    WorkingSet set = {object->id, object->address, object->version,
+                      use->first, use->end,        .is_read = use->is_read};
     for (Corner corner = 0, seen = 0; corner < CORNER_COUNT; corner++) {
         if (traffic->corner_blocks[corner]) seen = corner;
         const DramUse *dram = &use->by_corner[seen];
         double scale = weights[corner] / traffic->corner_blocks[seen];
-        print.lines += scale * dram->lines;
-        print.read_cycles += scale * fmax(dram->read_cycles, 0);
-        print.write_cycles += scale * fmax(dram->write_cycles, 0);
-        print.read_bytes += scale * fmax(dram->read_bytes, 0);
-        print.write_bytes += scale * fmax(dram->write_bytes, 0);
+        set.lines += scale * dram->lines;
+        set.read_cycles += scale * fmax(dram->read_cycles, 0);
+        set.write_cycles += scale * fmax(dram->write_cycles, 0);
+        set.read_bytes += scale * fmax(dram->read_bytes, 0);
+        set.write_bytes += scale * fmax(dram->write_bytes, 0);
     }
     // The blocks that were not sampled reach further, unless all blocks cover the same range.
     double span = (double)(use->end - use->first);
     if (span > 1.1 * (double)use->widest_block || traffic->block == 1) {
         double margin = traffic->square >= SQUARES_THAT_SPAN ? span / traffic->square
-                                                             : print.lines * LINE_BYTES - span;
-        print.first = (uint64_t)fmax((double)use->first - fmax(margin, 0), 0);
-        print.end = (uint64_t)fmin((double)use->end + fmax(margin, 0), (double)object->size);
+                                                             : set.lines * LINE_BYTES - span;
+        set.first = (uint64_t)fmax((double)use->first - fmax(margin, 0), 0);
+        set.end = (uint64_t)fmin((double)use->end + fmax(margin, 0), (double)object->size);
     }
-    print.unique_lines = fmin(print.lines, ceil((double)(print.end - print.first) / LINE_BYTES));
-    return print;
+    set.unique_lines = fmin(set.lines, ceil((double)(set.end - set.first) / LINE_BYTES));
+    return set;
 }
 
-Footprint *traffic_footprints(const Traffic *traffic, const double weights[CORNER_COUNT]) {
-    Footprint *footprints = NULL;
+WorkingSet *traffic_working_sets(const Traffic *traffic, const double weights[CORNER_COUNT]) {
+    WorkingSet *sets = NULL;
     for (const ObjectUse *use = traffic->objects; use < END_OF(traffic->objects); use++)
-        if (use->object->space != SPACE_PINNED)
-            arrput(footprints, footprint_of(traffic, use, weights));
-    return footprints;
+        if (use->object->space != SPACE_PINNED) arrput(sets, working_set_of(traffic, use, weights));
+    return sets;
 }

@@ -20,15 +20,15 @@ typedef struct {
     uint64_t groups;
 } L2Cache;
 
-// What a launch's footprints come to, over all of its blocks.
+// What a launch's working sets come to, over all of its blocks.
 typedef struct {
     double cycles, bytes;
     double missed_lines; // of those that it reads
 } DramTraffic;
 
-// Also leaves the footprints in the cache.
-DramTraffic l2_serve(L2Cache *cache, const Footprint *footprints, size_t count);
+// Also leaves the working sets in the cache.
+DramTraffic l2_serve(L2Cache *cache, const WorkingSet *sets, size_t count);
 // For a copy or a fill, or a launch of which only the arguments are known.
-Footprint whole_range(const Object *object, uint64_t first, uint64_t size, bool is_read);
+WorkingSet whole_range(const Object *object, uint64_t first, uint64_t size, bool is_read);
 
 #endif

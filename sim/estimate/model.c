@@ -143,6 +143,14 @@ LaunchEstimate model_launch(const Profile *profile, uint64_t blocks, Occupancy o
     return estimate;
 }
 
+// A scheduler starts a multiply-add for a whole warp in each cycle, or for half a warp in double.
+double peak_gigaflops(Unit unit) {
+    double per_cycle = unit == UNIT_TENSOR   ? TENSOR_OPERATIONS_PER_CYCLE
+                       : unit == UNIT_DOUBLE ? 32
+                                             : 64;
+    return per_cycle * SCHEDULERS * CARD_MULTIPROCESSORS * CARD_KILOHERTZ / 1e6;
+}
+
 double peak_l2_gigabytes(void) {
     return SECTOR_BYTES / CARD.l2.read_sector * CARD_MULTIPROCESSORS * CARD_KILOHERTZ / 1e6;
 }
@@ -155,16 +163,14 @@ Roofline roofline_of(const LaunchEstimate *estimate) {
     const ProfileCounts *counts = &estimate->counts;
     double all = counts->flops + counts->double_flops + counts->tensor_flops;
     double flops = all * (double)estimate->blocks, nanoseconds = 1e3 * estimate->microseconds;
-    // A scheduler starts a multiply-add for a whole warp in each cycle, or for half a warp in
-    // double.
-    double per_cycle = 2 * counts->tensor_flops > all   ? TENSOR_OPERATIONS_PER_CYCLE
-                       : 2 * counts->double_flops > all ? 32
-                                                        : 64;
+    Unit unit = 2 * counts->tensor_flops > all   ? UNIT_TENSOR
+                : 2 * counts->double_flops > all ? UNIT_DOUBLE
+                                                 : UNIT_ISSUE;
     double bytes = counts->l2_bytes * (double)estimate->blocks;
     return (Roofline){flops,
                       flops / nanoseconds,
                       bytes / nanoseconds,
                       estimate->dram_bytes / nanoseconds,
                       bytes > 0 ? flops / bytes : INFINITY,
-                      per_cycle * SCHEDULERS * CARD_MULTIPROCESSORS * CARD_KILOHERTZ / 1e6};
+                      peak_gigaflops(unit)};
 }

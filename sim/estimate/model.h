@@ -32,6 +32,7 @@ extern const char *const LIMIT_KEYS[LIMIT_COUNT], *const LIMIT_NAMES[LIMIT_COUNT
 typedef struct {
     double microseconds; // on the device, with the gap that any two launches have between them
     Bottleneck limit;
+    Bottleneck limit_at_scale; // with many more blocks; worked out only for LIMIT_LAUNCHES
     Unit busiest;
     double busy[UNIT_COUNT]; // the share of that time, over the whole card
     uint64_t blocks;
@@ -52,6 +53,8 @@ typedef struct {
 } Roofline;
 
 Roofline roofline_of(const LaunchEstimate *estimate);
+// With UNIT_TENSOR, UNIT_DOUBLE, or for floats any other.
+double peak_gigaflops(Unit unit);
 double peak_l2_gigabytes(void), peak_dram_gigabytes(void);
 
 extern const char *const UNIT_KEYS[UNIT_COUNT];

@@ -22,7 +22,7 @@ typedef struct {
     double read_cycles, write_cycles; // of DRAM, if L2 kept none of those lines
     double read_bytes, write_bytes;
     bool is_read;
-} Footprint;
+} WorkingSet;
 
 // Besides the units, a line of source is blamed for the time that warps wait there.
 enum { BLAME_WAITING = UNIT_COUNT, BLAME_COUNT };
@@ -59,7 +59,7 @@ typedef struct {
     Cycles path; // how long it would take with the card to itself
     Cycles longest_path;
 
-    Footprint *footprints; // stb_ds arrays, both
+    WorkingSet *sets; // stb_ds arrays, both
     SiteDemand *sites;
     double sampled_steps, block_steps; // instructions of warps: in the sample, and in a mean block
 } Profile;

@@ -230,7 +230,7 @@ static void extrapolate(Rehearsal *rehearsal) {
     double right = grid.x - 1, below = grid.y - 1, layers = grid.z;
     double weights[CORNER_COUNT] = {layers, right * layers, below * layers, right * below * layers};
     double whole[CORNER_COUNT] = {traffic_squares(rehearsal->traffic)};
-    profile->footprints = traffic_footprints(rehearsal->traffic, is_queue ? whole : weights);
+    profile->sets = traffic_working_sets(rehearsal->traffic, is_queue ? whole : weights);
 }
 
 static void find_restricted(Rehearsal *rehearsal, const uint32_t *offsets) {
@@ -287,6 +287,6 @@ Profile rehearse(Machine *machine, const MachineKernel *code, const LaunchConfig
 }
 
 void profile_free(Profile *profile) {
-    arrfree(profile->footprints);
+    arrfree(profile->sets);
     arrfree(profile->sites);
 }

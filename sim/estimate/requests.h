@@ -42,6 +42,6 @@ unsigned traffic_squares(const Traffic *traffic);
 // The cycles of the busiest queue of atomics, summed over the sample.
 double traffic_hot_atomics(const Traffic *traffic);
 // An stb_ds array. `weights` is how many of the launch's blocks each corner stands for.
-Footprint *traffic_footprints(const Traffic *traffic, const double weights[CORNER_COUNT]);
+WorkingSet *traffic_working_sets(const Traffic *traffic, const double weights[CORNER_COUNT]);
 
 #endif

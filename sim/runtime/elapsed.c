@@ -4,6 +4,7 @@
 // starts once it is issued and all that it follows has finished. Operations of different streams
 // overlap, except that each needs some of an engine's time to itself.
 #include "sim/estimate/card.h"
+#include "sim/runtime/routine.h"
 #include "sim/runtime/runtime.h"
 
 #include <math.h>
@@ -15,12 +16,20 @@ double finish_time(const Session *session, const uint32_t *clock) {
     return time;
 }
 
-double time_issue(Session *session) { return session->host_time += CARD.host.launch; }
+// The host issues a graph's nodes all at once, which is the point of a graph.
+static double host_cost(const Session *session, double microseconds) {
+    return session->request.graph_use == GRAPH_NODE ? 0 : microseconds;
+}
+
+double time_issue(Session *session) {
+    return session->host_time += host_cost(session, CARD.host.launch);
+}
 
 double time_record(Session *session, const Operation *record) {
-    session->host_time += CARD.host.record;
+    double cost = host_cost(session, CARD.host.record);
+    session->host_time += cost;
     session->finish_times[record->sequence - 1] =
-        fmax(session->host_time, finish_time(session, record->follows) + CARD.host.record);
+        fmax(session->host_time, finish_time(session, record->follows) + cost);
     return session->host_time;
 }
 
@@ -52,7 +61,7 @@ static bool is_on_device(End end) { return end.object && end.object->space != SP
 
 static Duration copy_duration(Session *session, const Copy *copy) {
     uint64_t bytes = copy->width * copy->height * copy->depth;
-    Footprint ranges[2];
+    WorkingSet ranges[2];
     size_t count = 0;
     if (is_on_device(copy->to))
         ranges[count++] = whole_range(copy->to.object, copy->to.region.address, bytes, false);
@@ -67,10 +76,37 @@ static Duration copy_duration(Session *session, const Copy *copy) {
                       is_on_device(copy->to) ? ENGINE_TO_DEVICE : ENGINE_TO_HOST, 1};
 }
 
+// A library's kernels are not here to be rehearsed. They are taken to lie on the roofline.
+static Duration routine_duration(Session *session, const Routine *routine) {
+    if (routine->kind == ROUTINE_DISCARD) return (Duration){0};
+    WorkingSet ranges[ROLE_COUNT];
+    size_t count = 0;
+    for (OperandRole role = ROLE_A; role < ROLE_COUNT; role++) {
+        const MatrixView *view = &routine->operands[role];
+        const Object *object = memory_object_at(&session->machine->memory, view->address);
+        uint64_t bytes = view->rows * view->columns * cell_size(view->type) * routine->batches;
+        if (object && *view->name)
+            ranges[count++] = whole_range(object, (uint32_t)view->address, bytes, role != ROLE_D);
+    }
+    double microseconds = estimate_streaming(session->estimator, ranges, count);
+    if (routine->kind == ROUTINE_PRODUCT) {
+        const MatrixView *a = &routine->operands[ROLE_A], *d = &routine->operands[ROLE_D];
+        double flops =
+            2.0 * (double)routine->batches * (double)(d->rows * d->columns) * (double)a->columns;
+        if (a->type == CUDA_C_32F || a->type == CUDA_C_64F) flops *= 4;
+        // Tensor cores do 16-bit numbers, and do doubles as fast as the other units do floats.
+        Unit unit = cell_size(a->type) <= 2 ? UNIT_TENSOR : UNIT_ISSUE;
+        microseconds = fmax(microseconds, flops / peak_gigaflops(unit) / 1e3);
+    }
+    return (Duration){CARD.host.launch_gap + microseconds, ENGINE_KERNELS, 1};
+}
+
 void time_work(Session *session, const Work *work) {
     Duration duration = {0};
     if (work->kind == WORK_LAUNCH) duration = launch_duration(session, &work->config);
     if (work->kind == WORK_COPY) duration = copy_duration(session, &work->copy);
+    if (work->kind == WORK_ROUTINE)
+        duration = routine_duration(session, (const Routine *)work->routine);
     double start = fmax(work->issued_at, finish_time(session, work->operation->follows));
     double *engine = &session->engine_times[duration.engine];
     *engine = fmax(*engine, start) + duration.share * duration.microseconds;

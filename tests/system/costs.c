@@ -70,6 +70,28 @@ TEST(banks_and_sectors_are_those_of_the_hardware) {
     json_decref(costs.report);
 }
 
+// Likewise. In each, one warp makes one request that could conflict.
+TEST(wide_loads_pair_up_and_arrays_share_the_banks) {
+    static const struct {
+        const char *kernel;
+        int conflicts;
+    } MEASURED[] = {
+        {"paired<double, 16, 16, 1>", 1},
+        {"paired<double, 32, 0, 1>", 0},
+        {"paired<double, 32, 0, 4>", 3},
+        {"paired<float4, 8, 8, 1>", 2},
+        {"paired<float4, 32, 0, 2>", 2},
+        {"either_array", 1},
+        {"largest", 31},
+    };
+    Costs costs = costs_of("tests/estimate/banks.cu");
+    for (size_t i = 0; i < COUNT_OF(MEASURED); i++)
+        assert_int_equal(total(costs, MEASURED[i].kernel, "bank_conflicts"), MEASURED[i].conflicts);
+    assert_int_equal(total(costs, "count", "bank_conflicts"), 0);
+    assert_contains(costs.table, "estimate for largest: ");
+    json_decref(costs.report);
+}
+
 static const char PROGRAM[] =
     "__global__ void saxpy(float *x, int n) {\n"
     "    int i = blockIdx.x * 64 + threadIdx.x;\n"
@@ -124,6 +146,7 @@ TEST(the_other_counters) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(banks_and_sectors_are_those_of_the_hardware),
+        cmocka_unit_test(wide_loads_pair_up_and_arrays_share_the_banks),
         cmocka_unit_test(the_other_counters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

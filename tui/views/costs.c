@@ -1,6 +1,8 @@
 // What the latest use of memory costs: the banks of shared memory, and the sectors of global.
+// Under that, the kernel's estimated time.
 #include "tui/views/views.h"
 
+#include "debugger/estimate_text.h"
 #include "sim/check/costs.h"
 
 enum { LISTED_REQUESTS = 6 };
@@ -98,25 +100,61 @@ static const Touch *find_move(const Stepper *stepper) {
     return first;
 }
 
-int draw_costs(Stepper *stepper, Area area) {
+static void write_requests(const Stepper *stepper, Page *page) {
     const Scene *scene = &stepper->debugger->scene;
-    Page page = page_open(stepper, area);
     if (arrlen(scene->touches) == 0) {
-        page_write(&page, STYLE_PLAIN,
+        page_write(page, STYLE_PLAIN,
                    "No memory has been used lately. After a load or a store, this view shows its "
                    "banks or sectors.");
-        return page_rows(&page);
+        return;
     }
     if (scene->machine->options.schedule >= SCHEDULE_THREAD)
-        page_write(&page, STYLE_FAINT,
+        page_write(page, STYLE_FAINT,
                    "This schedule splits warps. For a GPU's costs, o goes on to lockstep.");
     const Touch *next = find_move(stepper), *end = next;
     while (end <= &arrlast(scene->touches) && end->move == next->move) end++;
     for (int listed = 0; next < end && listed < LISTED_REQUESTS;) {
         Request request = gather(scene, &next, end);
         if (scene->kernel->code[request.first->pc].flags & CONTINUES_REQUEST) continue;
-        write_request(scene, &page, &request);
+        write_request(scene, page, &request);
         listed++;
     }
+}
+
+// Frees the text.
+static void write_item(Page *page, const char *name, char *text) {
+    page_write(page, STYLE_PLAIN, "%s: %s", name, text);
+    free(text);
+}
+
+static void write_estimate(Page *page, const KernelEstimate *estimate) {
+    page_write(page, STYLE_PLAIN, "%s", "");
+    write_item(page, "Estimate", estimate_headline(estimate));
+    write_item(page, "Busy", estimate_busy_units(&estimate->launch));
+    write_item(page, "Occupancy", estimate_occupancy(&estimate->launch));
+    for (const Blame *each = estimate->blamed; each < estimate->blamed + estimate->blamed_count;
+         each++)
+        page_write(page, STYLE_WARNING, "Blame: %.0f%% at line %d", 100 * each->share,
+                   each->place.line);
+    write_item(page, "Advice", advise(&estimate->launch));
+    write_item(page, "Rates", estimate_rates(&estimate->launch));
+    char *roofline = draw_roofline(estimate, 1), *rest = NULL;
+    for (char *row = roofline ? strtok_r(roofline, "\n", &rest) : NULL; row;
+         row = strtok_r(NULL, "\n", &rest)) {
+        area_put(page_row(page), 0, 0, STYLE_PLAIN, row);
+        page->y++;
+    }
+    arrfree(roofline);
+}
+
+int draw_costs(Stepper *stepper, Area area) {
+    Page page = page_open(stepper, area);
+    write_requests(stepper, &page);
+    KernelEstimate *estimates =
+        estimates_by_kernel(stepper->debugger->recording->outcome->estimator);
+    for (ptrdiff_t i = 0; i < arrlen(estimates); i++)
+        if (estimates[i].kernel == stepper->debugger->scene.kernel)
+            write_estimate(&page, &estimates[i]);
+    arrfree(estimates);
     return page_rows(&page);
 }

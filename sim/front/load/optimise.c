@@ -5,6 +5,8 @@
 
 #include "sim/vm/library.h"
 
+#include <llvm-c/Support.h>
+
 // Those of -O2 that matter on a GPU, without any that would make vectors or widen loop counters.
 #define CLEAN "instcombine<no-verify-fixpoint>,simplifycfg"
 static const char FOLDING_PASSES[] =
@@ -14,7 +16,7 @@ static const char PASSES[] =
     "loop-mssa(loop-instsimplify,loop-simplifycfg,loop-rotate,licm,simple-loop-unswitch)," CLEAN ","
     "loop(loop-unroll-full),sroa," CLEAN ",gvn,sccp,dse,adce,loop-mssa(licm),"
     "loop-unroll<O3;partial;runtime;no-peeling>,sroa," CLEAN ",early-cse<memssa>,loop-mssa(licm),"
-    "infer-alignment,dce))";
+    "infer-address-spaces,infer-alignment,dce))";
 
 enum { SHARED_ADDRESS_SPACE = 3, SHARED_ALIGNMENT = 16 };
 
@@ -94,6 +96,9 @@ bool module_restricts(const Loader *loader, const Kernel *kernel, unsigned param
 void module_optimise(Loader *loader) {
     LLVMModuleRef ir = loader->ir;
     loader->optimises = true;
+    // With no target to ask, LLVM must be told that a plain pointer may lead to shared memory.
+    const char *const arguments[] = {"warpstep", "--assume-default-is-flat-addrspace"};
+    LLVMParseCommandLineOptions(COUNT_OF(arguments), arguments, NULL);
     // The assembler decides where shared arrays lie, so it knows which elements it can merge.
     for (LLVMValueRef global = LLVMGetFirstGlobal(ir); global; global = LLVMGetNextGlobal(global))
         if (LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SHARED_ADDRESS_SPACE)
