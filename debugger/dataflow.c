@@ -292,10 +292,10 @@ static void see_access(void *context, const Access *access) {
 
 // ---- The whole
 
-// `buffer[2][N]` is two strips that take turns, and reads better as two.
-static void add_shared(Dataflow *flow, const Array *array) {
+// In a block of one dimension, `buffer[2][N]` is two strips that take turns.
+static void add_shared(Dataflow *flow, const Array *array, Extent block) {
     const Type *row = array->element;
-    if (array->count != 2 || row->kind != TYPE_ARRAY || row->element->size == 0) {
+    if (block.y > 1 || array->count != 2 || row->kind != TYPE_ARRAY || row->element->size == 0) {
         arrput(flow->arrays, *array);
         return;
     }
@@ -313,7 +313,8 @@ Dataflow dataflow_start(const Scene *scene) {
     Dataflow flow = {scene->player.recording, scene->position.launch,
                      .block = scene->position.block};
     arrput(flow.lists, 0); // NO_SOURCES
-    for (ptrdiff_t i = 0; i < arrlen(scene->shared); i++) add_shared(&flow, &scene->shared[i]);
+    for (ptrdiff_t i = 0; i < arrlen(scene->shared); i++)
+        add_shared(&flow, &scene->shared[i], scene->recorded->config.block);
     for (ptrdiff_t i = 0; i < arrlen(scene->buffers); i++) arrput(flow.arrays, scene->buffers[i]);
     return flow;
 }

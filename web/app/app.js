@@ -4,7 +4,7 @@ import { addressOf, momentAt } from '#address';
 import { byId, make } from '#dom';
 import { drawFigure, drawSlide, findingsAt, sentenceAt } from '#figure';
 import { unpack } from '#format';
-import { cellUnder, cornerOf } from '#layout';
+import { cellUnder } from '#layout';
 import { showContents, showFindings, showInspector, showThreads } from '#panels';
 import { Replay } from '#replay';
 import { SourcePane } from '#source';
@@ -56,7 +56,7 @@ export class App {
   }
 
   get room() {
-    const height = Math.max(innerHeight - byId('dock').offsetHeight - byId('figure').offsetTop - 44 * this.scale, 260);
+    const height = Math.max(innerHeight - byId('dock').offsetHeight - (byId('stage').offsetTop + 46 * this.scale), 260);
     return { width: Math.floor(byId('figure').clientWidth / this.scale) - 1, height: height / this.scale, showsValues: this.showsValues };
   }
 
@@ -86,11 +86,23 @@ export class App {
     const { svg, layout, thread } = drawFigure(this.stages, moment, room, this.palette);
     byId('figure').innerHTML = svg;
     byId('figure').style.setProperty('--drawing-width', `${layout.width * scale}px`);
+    byId('figure').style.maxHeight = `${(room.height + 30) * scale}px`;
     [this.layout, this.focus] = [layout, thread];
+    const marks = (/** @type {string} */ kind) => [...byId('figure').querySelectorAll(`path.${kind}`)].at(-1);
+    this.#scrollTo(marks('chosen') ?? marks('written') ?? marks('read') ?? null);
     moveSlider(this);
     showInspector(this);
     showThreads(this, thread);
     this.source.update();
+  }
+
+  /** Scrolls a figure that is larger than its pane, and nothing around it. @param {Element | null} mark */
+  #scrollTo(mark) {
+    const pane = byId('figure');
+    if (!mark || (pane.scrollHeight <= pane.clientHeight && pane.scrollWidth <= pane.clientWidth)) return;
+    const [inner, outer] = [mark.getBoundingClientRect(), pane.getBoundingClientRect()];
+    if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 2;
+    if (inner.right < outer.left || inner.left > outer.right) pane.scrollLeft += inner.left - outer.left - outer.width / 4;
   }
 
   /** @param {string} text */
@@ -153,8 +165,6 @@ export class App {
     const count = stage.sheet.columns.length;
     const chosen = row * count + Math.max(Math.min(column, count - 1), 0);
     this.show({ ...this.moment, cell: { stage: stage.index, cell: stage.sheet.cellAt(chosen) } });
-    const [box, pane] = [this.layout?.boxes.get(stage), byId('figure')];
-    if (box) pane.scrollLeft = cornerOf(box, chosen).x * this.scale - pane.clientWidth / 2;
   }
 
   /** A click on a row that is still to come goes to its round. @param {MouseEvent} event */

@@ -164,7 +164,7 @@ function drawMarks({ emphasis, palette }, box) {
   const thickness = Math.min(Math.max(box.cellWidth / 9, 1.3), 2.4);
   const mark = (/** @type {Set<number> | undefined} */ cells, /** @type {boolean} */ isRead, isFocus = false) => {
     const stroke = isRead ? palette.read : palette.written;
-    const tint = isFocus ? path(areaOf(box, cells ?? []), { fill: stroke, 'fill-opacity': stage.isStrip ? 0.16 : 0.34 }) : '';
+    const tint = isFocus ? path(areaOf(box, cells ?? []), { fill: stroke, 'fill-opacity': box.cellWidth >= 18 ? 0.2 : isRead ? 0.45 : 0.8 }) : '';
     return tint + path(outline(box, cells), {
       class: isRead ? 'read' : 'written',
       fill: 'none',
@@ -225,7 +225,8 @@ function drawOwners({ palette, layout }, box) {
   const { owners, space } = box.stage.sheet;
   const boxes = [...layout.boxes.values()];
   const isFoot = box === boxes.at(-1);
-  if (space === 'global' && !isFoot && box !== boxes[0]) return '';
+  const isHead = box === boxes.find(({ stage }) => stage.isStrip && !stage.isAside);
+  if (space === 'global' && (box.stage.isAside || !(isFoot || isHead))) return '';
   let markup = '';
   for (let first = 0, end = 1; first < owners.length; first = end++) {
     while (owners[end] === owners[first]) end++;

@@ -53,26 +53,25 @@ function cellsOf(stages, events) {
  * @param {Event[]} writes
  * @param {Weight} weight
  * @param {Map<string, Arrow>} arrows a later weight replaces an earlier
+ * @param {number} latest the last frame that wrote: only its arrows may pass behind many strips
  */
-function addArrows(stages, writes, weight, arrows) {
+function addArrows(stages, writes, weight, arrows, latest) {
   for (const write of writes) {
     const [to, target] = [stages.ofEvent[write.index], write.sheet.positionOf(write.cell)];
     for (const event of write.sources) {
       const [from, source] = [stages.ofEvent[event.index], event.sheet.positionOf(event.cell)];
       if (source < 0 || target < 0 || (from === to && source === target)) continue;
+      if (from.isAside && !to.isAside) continue;
       const isAmongStrips = from.isStrip && to.isStrip && arrows.size < MOST_ARROWS;
-      if (weight !== 'focus' && (!isAmongStrips || isBroadcast(from, to))) continue;
+      const isClutter = write.frame < latest && to.row - from.row > 2;
+      if (weight !== 'focus' && (!isAmongStrips || isClutter)) continue;
       arrows.set(`${from.index} ${source} ${to.index} ${target}`, { from, source, to, target, weight });
     }
   }
 }
 
-/**
- * Every thread reads each of a filter's few weights, and those arrows would hide the rest.
- * @param {Stage} from
- * @param {Stage} to
- */
-const isBroadcast = (from, to) => from.first < 0 && to.sheet.space === 'thread' && from.sheet.size < to.sheet.size;
+/** An accumulator's own last value is not worth a mark. @param {Event} write */
+const otherSources = (write) => write.sources.filter(({ kind, sheet, cell }) => kind === READ || sheet !== write.sheet || cell !== write.cell);
 
 /**
  * A thread away from the edges, which is the more typical; else one that did something.
@@ -137,7 +136,8 @@ export function emphasise(stages, moment) {
   const writes = step.filter((event) => event.kind !== READ);
   const hasGrids = stages.list.some((stage) => !stage.isStrip);
   let thread = moment.shown > 0 ? clip.actor(moment) : moment.thread;
-  if (thread < 0 && hasGrids) thread = typicalThread(clip, step);
+  const isCrowded = hasGrids || writes.some((write) => stages.ofEvent[write.index].gathers);
+  if (thread < 0 && isCrowded) thread = typicalThread(clip, step);
 
   const own = step.filter((event) => event.thread === thread);
   let focus = own.filter((event) => event.kind !== READ);
@@ -149,18 +149,19 @@ export function emphasise(stages, moment) {
     [thread, focusWrites, focusReads] = [write?.thread ?? -1, write ? [write] : [], []];
     focus = lineage(focusWrites);
   }
-  focusReads = focusReads.concat(focus.flatMap((write) => write.sources));
+  focusReads = focusReads.concat(focus.flatMap(otherSources));
 
   /** @type {Map<string, Arrow>} */
   const arrows = new Map();
+  const latest = writes.at(-1)?.frame ?? moment.frame;
   const past = stages.list.filter((stage) => stage.isStrip && stage.first <= moment.frame).slice(-12);
   for (const stage of past.reverse()) {
-    addArrows(stages, stage.writes.filter((write) => clip.hasHappened(write, moment)), 'past', arrows);
+    addArrows(stages, stage.writes.filter((write) => clip.hasHappened(write, moment)), 'past', arrows, latest);
   }
-  if (!moment.cell) addArrows(stages, writes, 'present', arrows);
-  addArrows(stages, focus, 'focus', arrows);
+  if (!moment.cell) addArrows(stages, writes, 'present', arrows, latest);
+  addArrows(stages, focus, 'focus', arrows, latest);
 
-  const reads = step.filter((event) => event.kind === READ).concat(writes.flatMap((write) => write.sources));
+  const reads = step.filter((event) => event.kind === READ).concat(writes.flatMap(otherSources));
   const earlier = clip.phaseStart(Math.max(clip.phaseStart(moment.frame) - 1, 0));
   const recent = hasGrids ? clip.eventsOf.slice(earlier, moment.frame + 1).flat() : [];
   return {

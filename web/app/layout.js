@@ -113,14 +113,28 @@ function fitGrid(stage, width, height, showsValues) {
 /**
  * @param {Stage[]} grids
  * @param {Room} room
+ * @param {number} most side by side
+ */
+function arrange(grids, room, most) {
+  const bands = gridBands(grids, most);
+  const across = Math.max(...bands.map((band) => band.length));
+  const share = (room.width - 2 * MARGIN - GRID_GAP * (across - 1)) / across;
+  const height = Math.max(room.height / bands.length - GRID_HEADING - GRID_GAP, 120);
+  const boxes = bands.map((band) => band.map((grid) => fitGrid(grid, share, height, room.showsValues)));
+  const smallest = Math.min(...boxes.flat().map((box) => Math.min(box.cellWidth, box.cellHeight * 2)));
+  const total = boxes.reduce((sum, band) => sum + GRID_HEADING + Math.max(...band.map((box) => box.height)), 0);
+  return { boxes, across, share, merit: smallest * Math.min(room.height / total, 1) ** 2 };
+}
+
+/**
+ * Of the ways to fill the rows, the one that makes the smallest cells largest.
+ * @param {Stage[]} grids
+ * @param {Room} room
  * @param {Layout} layout
  */
 function placeGrids(grids, room, layout) {
-  const bands = gridBands(grids, room.width < 520 ? 2 : grids.length > 6 && room.width > 900 ? 4 : 3);
-  const across = Math.max(...bands.map((band) => band.length));
-  const share = (room.width - 2 * MARGIN - GRID_GAP * (across - 1)) / across;
-  const height = Math.max(room.height / bands.length - GRID_HEADING - GRID_GAP, 150);
-  const boxes = bands.map((band) => band.map((grid) => fitGrid(grid, share, height, room.showsValues)));
+  const choices = (room.width < 520 ? [2, 1] : [3, 4, 2, 1]).map((most) => arrange(grids, room, most));
+  const { boxes, across, share } = choices.reduce((best, other) => (other.merit > best.merit * 1.2 ? other : best));
   const taken = (/** @type {Box | undefined} */ box) => (box ? box.width + rowLabelWidth(box.stage) : 0);
   const widths = upTo(across).map((i) => Math.max(share, ...boxes.map((band) => taken(band[i]))));
   for (const band of boxes) {
@@ -168,13 +182,15 @@ function placeStrips(strips, room, hasTrace, layout) {
   const columns = linesUp ? span : widest;
   const left = MARGIN + (layout.hasSideLabels ? SIDE_LABEL : 0);
   const legible = Math.max(...strips.map(legibleWidth));
-  const fitting = (room.width - left - MARGIN - 2 * BREAK) / columns;
+  const right = MARGIN + (strips.some(({ sheet }) => sheet.owners.at(-1) === 'halo') ? 18 : 0);
+  const fitting = (room.width - left - right - 2 * BREAK) / columns;
   const cellWidth = room.showsValues ? Math.max(legible, fitting > 56 ? 56 : fitting) : Math.min(Math.max(fitting, 0.3), 56);
-  const cellHeight = Math.max(Math.min(cellWidth * 0.8, 30), 16);
+  const pitch = (room.height - layout.height - 40) / Math.max(strips.length - 0.5, 1);
+  const cellHeight = Math.max(Math.min(cellWidth * 0.8, pitch * 0.42, 30), 19);
   const foot = hasTrace ? 16 : 0;
   const extra = foot + (layout.hasSideLabels ? 0 : 16);
-  const gap = Math.max(Math.min((room.height - layout.height) / strips.length - cellHeight - extra, 62), 34);
-  const indent = Math.max((room.width - left - MARGIN - columns * cellWidth) / 2, 0);
+  const gap = Math.max(Math.min(pitch - cellHeight - extra, 64), 26);
+  const indent = Math.max((room.width - left - right - columns * cellWidth) / 2, 0);
   const hasHalo = strips.some(({ sheet }) => sheet.owners[0] === 'halo' && sheet.size >= columns - 1);
   layout.labelEdge = left + indent - (hasHalo ? 34 : 12);
   strips.forEach((strip, i) => {
@@ -182,10 +198,10 @@ function placeStrips(strips, room, hasTrace, layout) {
     box.foot = foot;
     box.isHeaded = strips[i - 1]?.sheet !== strip.sheet;
     box.x = left + indent + cellWidth * (linesUp ? strip.shift - lowest : (columns - strip.sheet.size) / 2);
-    box.y = layout.height + (i === 0 ? (strip.sheet.owners.length ? 34 : 22) : gap) + (layout.hasSideLabels ? 0 : 16);
+    box.y = layout.height + (i === 0 ? (strip.sheet.owners.length ? 34 : 22) : strip.isAside ? 30 : gap) + (layout.hasSideLabels ? 0 : 16);
     layout.boxes.set(strip, box);
     layout.height = box.y + cellHeight + foot;
-    layout.width = Math.max(layout.width, box.x + box.width + MARGIN);
+    layout.width = Math.max(layout.width, box.x + box.width + right);
   });
   layout.height += 26;
 }
@@ -197,7 +213,7 @@ function placeStrips(strips, room, hasTrace, layout) {
  * @returns {Layout}
  */
 export function layOut(stages, room, frame) {
-  const all = stages.list.filter((stage) => stage.isStrip);
+  const all = stages.strips;
   const strips = stripsInView(all, frame);
   const grids = stages.list.filter((stage) => !stage.isStrip);
   /** @type {Layout} */

@@ -15,7 +15,9 @@ import { READ } from '#format';
  * @property {number} last the frame before the sheet's next stage starts
  * @property {Event[]} writes
  * @property {Stage | undefined} previous of the same sheet
- * @property {number} depth how many other sheets its values have passed through
+ * @property {boolean} isAside like a filter's weights, its few cells go to every thread
+ * @property {boolean} gathers each of its cells is made from many
+ * @property {number} row of a strip, from the top
  * @property {number} shift in columns, so that its cells stand under their sources
  */
 
@@ -23,7 +25,7 @@ export class Stages {
   /** @param {Clip} clip */
   constructor(clip) {
     this.clip = clip;
-    /** In the order in which they are drawn. @type {Stage[]} */
+    /** In order of time. @type {Stage[]} */
     this.list = [];
     /** By event: the stage that it reads from or writes to. @type {Stage[]} */
     this.ofEvent = [];
@@ -33,7 +35,12 @@ export class Stages {
     for (const sheet of clip.sheets) {
       if (sheet.space !== 'thread' && !sheet.isUsed && this.list.length === 0) this.#open(sheet, -1);
     }
+    for (const stage of this.list.toReversed()) this.#findAsides(stage);
     for (const stage of this.list) this.#place(stage);
+    this.#lineUpEnds();
+    /** From the top. What is aside goes first, so that the main arrows are short. */
+    this.strips = this.list.filter((stage) => stage.isStrip).sort((a, b) => Number(b.isAside) - Number(a.isAside));
+    this.strips.forEach((strip, row) => (strip.row = row));
   }
 
   /**
@@ -45,7 +52,7 @@ export class Stages {
     if (previous) previous.last = first - 1;
     const [index, isStrip] = [this.list.length, sheet.form === 'strip'];
     /** @type {Stage} */
-    const stage = { index, sheet, isStrip, first, last: Infinity, writes: [], previous, depth: 0, shift: 0 };
+    const stage = { index, sheet, isStrip, first, last: Infinity, writes: [], previous, isAside: false, gathers: false, row: 0, shift: 0 };
     this.list.push(stage);
     this.latest.set(sheet, stage);
     return stage;
@@ -88,26 +95,60 @@ export class Stages {
     }
   }
 
-  /** @param {Stage} stage */
-  #place(stage) {
-    /** @type {Map<Stage, number[]>} */
-    const offsets = new Map();
+  /**
+   * The sources of a stage that lie in other sheets, by their stage.
+   * @param {Stage} stage
+   */
+  #sourcesOf(stage) {
+    /** @type {Map<Stage, {write: Event, source: Event}[]>} */
+    const found = new Map();
     for (const write of stage.writes) {
       for (const source of write.sources) {
         const from = this.ofEvent[source.index];
-        if (from.sheet === stage.sheet) continue;
-        stage.depth = Math.max(stage.depth, from.depth + 1);
-        if (!from.isStrip || from.index > stage.index) continue;
-        const list = offsets.get(from) ?? [];
-        list.push(from.shift + from.sheet.positionOf(source.cell) - stage.sheet.positionOf(write.cell));
-        offsets.set(from, list);
+        if (from.sheet !== stage.sheet) found.set(from, found.get(from) ?? []).get(from)?.push({ write, source });
       }
     }
+    return found;
+  }
+
+  /** @param {Stage} stage */
+  #findAsides(stage) {
+    const sources = this.#sourcesOf(stage);
+    const targets = new Set(stage.writes.map((write) => write.cell)).size;
+    for (const [from, links] of sources) {
+      const cells = new Set(links.map(({ source }) => source.cell)).size;
+      const pairs = new Set(links.map(({ write, source }) => write.cell * from.sheet.length + source.cell)).size;
+      const isBroadcast = sources.size > 1 && cells > 1 && pairs > (cells * targets) / 2 && from.sheet.size < stage.sheet.size;
+      from.isAside ||= from.isStrip && (stage.isAside || isBroadcast);
+      stage.gathers ||= pairs > 2 * targets && targets > 1;
+    }
+  }
+
+  /** A result stands under the input of the same index, if it is nearly there already. */
+  #lineUpEnds() {
+    const buffers = this.list.filter(({ isStrip, isAside, sheet }) => isStrip && !isAside && sheet.space === 'global');
+    const [input, output] = [buffers[0], buffers.at(-1)];
+    if (!output) return;
+    const nudge = input.shift + output.sheet.columns[0] - input.sheet.columns[0] - output.shift;
+    if (Math.abs(nudge) > 4) return;
+    for (const stage of [output, ...this.#sourcesOf(output).keys()]) {
+      if (stage === output || stage.gathers) stage.shift += nudge;
+    }
+  }
+
+  /** @param {Stage} stage */
+  #place(stage) {
+    const above = [...this.#sourcesOf(stage)]
+      .filter(([from]) => from.isStrip && from.isAside === stage.isAside && from.index < stage.index)
+      .sort(([a], [b]) => b.sheet.size - a.sheet.size);
     if (stage.previous) {
       stage.shift = stage.previous.shift;
-    } else if (offsets.size > 0) {
-      const [, list] = [...offsets].reduce((a, b) => (b[0].sheet.size > a[0].sheet.size ? b : a));
-      stage.shift = list.sort((a, b) => a - b)[list.length >> 1];
+    } else if (above.length > 0) {
+      const [from, links] = above[0];
+      const offsets = links.map(({ write, source }) => from.sheet.positionOf(source.cell) - stage.sheet.positionOf(write.cell));
+      // Between strips of one length, a slant is the very thing to be seen.
+      const isAlike = from.sheet.length === stage.sheet.length && from.sheet.columns[0] === stage.sheet.columns[0];
+      stage.shift = from.shift + (isAlike ? 0 : offsets.sort((a, b) => a - b)[offsets.length >> 1]);
     }
   }
 

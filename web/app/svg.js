@@ -23,7 +23,7 @@ export const PALETTES = {
     read: '#0a5fc2',
     written: '#c94a00',
     fault: '#c4142f',
-    spaces: { global: '#4f86d9', constant: '#8a93a6', shared: '#22a581', thread: '#9a6fe0' },
+    spaces: { global: '#7386ad', constant: '#a08f6a', shared: '#22a581', thread: '#9a6fe0' },
   },
   dark: {
     paper: '#151a23',
@@ -33,7 +33,7 @@ export const PALETTES = {
     read: '#6fb7ff',
     written: '#ffa04d',
     fault: '#ff7088',
-    spaces: { global: '#4f86d9', constant: '#8a93a6', shared: '#22a581', thread: '#9a6fe0' },
+    spaces: { global: '#7386ad', constant: '#a08f6a', shared: '#22a581', thread: '#9a6fe0' },
   },
 };
 
