@@ -108,7 +108,7 @@ static void write_hardware(Clip *clip, size_t index, json_t *rows) {
 // ---- Frames
 
 static json_t *take_text(char *text) {
-    json_t *string = json_text(text);
+    json_t *string = page_text(text);
     arrfree(text);
     return string;
 }
@@ -150,7 +150,7 @@ static json_t *describe_moment(const Debugger *debugger, bool follows_gap) {
         "{ss sI si sI ss so so sb sb sb}", "kind", kind, "file",
         (json_int_t)source_number(debugger, place.file), "line", place.line, "barriers",
         (json_int_t)scene->barriers_reached, "iteration", iteration_label(scene).text, "round",
-        json_text(scene_loop_variables(scene).text), "sentence", take_text(sentence), "followsGap",
+        page_text(scene_loop_variables(scene).text), "sentence", take_text(sentence), "followsGap",
         follows_gap, "exchanges", exchanges, "isAtomic", step_has_atomic(scene));
 }
 
@@ -200,8 +200,8 @@ static json_t *describe_block(const Debugger *debugger) {
         ordinal += debugger->recording->launches[i].config.kernel == config->kernel;
     return json_pack(
         "{sI sI so so sI ss s[iii] s[iii] sI}", "launch", (json_int_t)scene->recorded->number + 1,
-        "launchOfKernel", (json_int_t)ordinal, "kernel", json_text(config->kernel->name), "heading",
-        json_text(launch_label(config).text), "block", (json_int_t)scene->position.block,
+        "launchOfKernel", (json_int_t)ordinal, "kernel", page_text(config->kernel->name), "heading",
+        page_text(launch_label(config).text), "block", (json_int_t)scene->position.block,
         "blockName", position_label(config->grid, scene->position.block).text, "grid",
         config->grid.x, config->grid.y, config->grid.z, "size", config->block.x, config->block.y,
         config->block.z, "barriers", (json_int_t)arrlen(scene->barriers));

@@ -63,10 +63,10 @@ static json_t *describe_places(const Run *run, const char *const *places) {
     for (ptrdiff_t i = 0; i < arrlen(run->visits); i++) {
         const Visit *visit = &run->visits[i];
         json_array_append_new(
-            list, json_pack("{so so si sb so}", "text", json_text(places[i]), "at",
+            list, json_pack("{so so si sb so}", "text", page_text(places[i]), "at",
                             describe_position(run, visit->position), "thread",
                             visit->thread == ANY_THREAD ? -1 : (int)visit->thread, "byThread",
-                            visit->by_thread, "cell", json_text(visit->cell.text)));
+                            visit->by_thread, "cell", page_text(visit->cell.text)));
     }
     return list;
 }
@@ -80,9 +80,9 @@ static json_t *describe_locations(Debugger *debugger, const Finding *finding) {
         Label name = place_label((Place){.file = each->file, .line = each->line});
         json_array_append_new(list, json_pack("{sI si so so so}", "file",
                                               (json_int_t)source_number(debugger, each->file),
-                                              "line", each->line, "name", json_text(name.text),
-                                              "text", json_text(text + strspn(text, " \t")),
-                                              "label", json_text(each->label)));
+                                              "line", each->line, "name", page_text(name.text),
+                                              "text", page_text(text + strspn(text, " \t")),
+                                              "label", page_text(each->label)));
     }
     return list;
 }
@@ -106,7 +106,7 @@ static void describe_scene_of(Run *run, const Finding *finding, Position positio
     if (array)
         json_object_set_new(
             description, "cell",
-            json_text(array_cell_name(array, array_cell_at(array, touch.offset)).text));
+            page_text(array_cell_name(array, array_cell_at(array, touch.offset)).text));
 }
 
 static json_t *describe_findings(Run *run) {
@@ -117,10 +117,10 @@ static json_t *describe_findings(Run *run) {
         char *headline = NULL;
         append_finding_headline(&headline, each);
         json_t *description =
-            json_pack("{so ss so so so sn s[] ss}", "headline", json_text(headline), "severity",
+            json_pack("{so ss so so so sn s[] ss}", "headline", page_text(headline), "severity",
                       SEVERITY_NAMES[each->severity], "locations",
-                      describe_locations(run->debugger, each), "note", json_text(each->note),
-                      "help", json_text(each->help), "at", "threads", "cell", "");
+                      describe_locations(run->debugger, each), "note", page_text(each->note),
+                      "help", page_text(each->help), "at", "threads", "cell", "");
         arrfree(headline);
         Position position;
         if (json_array_size(list) < MAX_SHOWN_FINDINGS &&
@@ -139,9 +139,9 @@ static json_t *describe_files(const Debugger *debugger) {
     for (const Source *each = debugger->sources; each < END_OF(debugger->sources); each++) {
         json_t *lines = json_array();
         for (ptrdiff_t i = 0; i < arrlen(each->lines); i++)
-            json_array_append_new(lines, json_text(each->lines[i]));
+            json_array_append_new(lines, page_text(each->lines[i]));
         json_array_append_new(
-            files, json_pack("{so so}", "name", json_text(path_name(each->path)), "lines", lines));
+            files, json_pack("{so so}", "name", page_text(path_name(each->path)), "lines", lines));
     }
     return files;
 }
@@ -163,7 +163,7 @@ static json_t *describe_output(const Recording *recording) {
     uint64_t dropped = outcome->output_dropped + outcome->output_size - arrlenu(text);
     if (dropped) append_text(&text, "\n(and %" PRIu64 " more bytes)", dropped);
     if (ending) append_text(&text, "\n(%s)", ending);
-    json_t *output = json_text(text);
+    json_t *output = page_text(text);
     arrfree(text);
     free(ending);
     return output;

@@ -62,13 +62,13 @@ static void describe_names(const Array *array, const uint64_t *rows, const uint6
     bool is_matrix = matrix_width(array) > 0;
     for (ptrdiff_t i = 0; is_matrix && i < arrlen(rows); i++) {
         Label name = matrix_row_name(array, rows[i]);
-        json_array_append_new(row_names, json_text(after_name(array, &name)));
+        json_array_append_new(row_names, page_text(after_name(array, &name)));
     }
     for (ptrdiff_t i = 0; i < arrlen(columns); i++) {
         Label name =
             is_matrix ? matrix_column_name(array, columns[i]) : array_cell_name(array, columns[i]);
         json_array_append_new(column_names,
-                              json_text(is_matrix ? name.text : after_name(array, &name)));
+                              page_text(is_matrix ? name.text : after_name(array, &name)));
     }
     json_object_set_new(description, "rowNames", row_names);
     json_object_set_new(description, "columnNames", column_names);
@@ -113,7 +113,7 @@ static json_t *describe_owners(const Table *table, const Sheet *sheet) {
             continue;
         for (ptrdiff_t i = 0; i < arrlen(sheet->cells); i++)
             json_array_append_new(owners,
-                                  json_text(row_entry(table, row, sheet->cells[i]).text.text));
+                                  page_text(row_entry(table, row, sheet->cells[i]).text.text));
     }
     return owners;
 }
@@ -156,10 +156,10 @@ static void add_array(Sheets *sheets, const Table *table, const Dataflow *flow, 
     Label memory = label_format("%u+%" PRIu64 "/%" PRIu64, array->object, array->offset,
                                 array_cell(array, 0).type->size);
     json_t *description = json_pack(
-        "{so ss ss sI sI sI ss so}", "name", json_text(array->name.text), "space",
+        "{so ss ss sI sI sI ss so}", "name", page_text(array->name.text), "space",
         space_name(array->space), "form", form, "length", (json_int_t)array_cell_count(array),
         "width", (json_int_t)matrix_width(array), "firstIndex", (json_int_t)array->first_index,
-        "memory", memory.text, "origin", json_text(describe_origin(table->debugger, array).text));
+        "memory", memory.text, "origin", page_text(describe_origin(table->debugger, array).text));
     choose_cells(&sheet, flow, holder, description);
     json_object_set_new(description, "owners", describe_owners(table, &sheet));
     json_array_append_new(descriptions, description);
@@ -173,7 +173,7 @@ static void add_thread_sheet(Sheets *sheets, const Scene *scene, Sheet sheet, co
     for (uint64_t thread = 0; thread < extent_volume(scene->recorded->config.block); thread++)
         arrput(sheet.cells, thread);
     json_array_append_new(descriptions,
-                          json_pack("{so ss}", "name", json_text(name), "space", "thread"));
+                          json_pack("{so ss}", "name", page_text(name), "space", "thread"));
     arrput(sheets->list, sheet);
 }
 

@@ -21,7 +21,7 @@ uint32_t text_number(Texts *texts, const char *text) {
     ptrdiff_t found = shgeti(texts->by_text, text);
     if (found >= 0) return texts->by_text[found].value;
     uint32_t number = (uint32_t)json_array_size(texts->list);
-    json_array_append_new(texts->list, json_text(text));
+    json_array_append_new(texts->list, page_text(text));
     shput(texts->by_text, text, number);
     return number;
 }
@@ -39,7 +39,7 @@ uint32_t value_text_number(Texts *texts, const Scene *scene, Value value) {
     return number;
 }
 
-json_t *json_text(const char *text) {
+json_t *page_text(const char *text) {
     char *clean = NULL;
     append_text(&clean, "%s", "");
     while (text && *text) {

@@ -33,7 +33,7 @@ uint32_t text_number(Texts *texts, const char *text);
 // As the terminal writes it.
 uint32_t value_text_number(Texts *texts, const Scene *scene, Value value);
 // Bytes that are not UTF-8 become U+FFFD, and control characters their pictures. NULL gives "".
-json_t *json_text(const char *text);
+json_t *page_text(const char *text);
 void append_number(json_t *array, int64_t number);
 
 // ---- Sheets (sheets.c)
