@@ -5,9 +5,9 @@
 #include "curand.h"
 #include "warpstep/random.h"
 
-// Normal numbers are made in pairs, and the second waits here for the next call.
+// Normal numbers are made in pairs, and the second waits here for the next call of its kind.
 #define WARPSTEP_SPARE_NORMALS                                                                     \
-    int has_spare, has_spare_double;                                                               \
+    int spare_kind, spare_kind_double;                                                             \
     float spare;                                                                                   \
     double spare_double
 
@@ -135,21 +135,25 @@ WARPSTEP_DEVICE double curand_uniform_double(__warpstep::Philox *state) {
     return (curand(state) + 1.0) * 0x1p-32;
 }
 
+#define WARPSTEP_ONE_OF_TWO(T, suffix, kind, make_pair)                                            \
+    if (state->spare_kind##suffix == kind) {                                                       \
+        state->spare_kind##suffix = 0;                                                             \
+        return state->spare##suffix;                                                               \
+    }                                                                                              \
+    T##2 pair = make_pair;                                                                         \
+    state->spare_kind##suffix = kind, state->spare##suffix = pair.y;                               \
+    return pair.x
 #define WARPSTEP_NORMALS(State, T, suffix)                                                         \
-    WARPSTEP_DEVICE T curand_normal##suffix(State *state) {                                        \
-        state->has_spare##suffix ^= 1;                                                             \
-        if (!state->has_spare##suffix) return state->spare##suffix;                                \
-        T##2 pair = curand_normal2##suffix(state);                                                 \
-        state->spare##suffix = pair.y;                                                             \
-        return pair.x;                                                                             \
-    }                                                                                              \
-    WARPSTEP_DEVICE T curand_log_normal##suffix(State *state, T mean, T deviation) {               \
-        return __warpstep::log_normal(curand_normal##suffix(state), mean, deviation);              \
-    }                                                                                              \
     WARPSTEP_DEVICE T##2 curand_log_normal2##suffix(State *state, T mean, T deviation) {           \
         T##2 pair = curand_normal2##suffix(state);                                                 \
         return {__warpstep::log_normal(pair.x, mean, deviation),                                   \
                 __warpstep::log_normal(pair.y, mean, deviation)};                                  \
+    }                                                                                              \
+    WARPSTEP_DEVICE T curand_normal##suffix(State *state) {                                        \
+        WARPSTEP_ONE_OF_TWO(T, suffix, 1, curand_normal2##suffix(state));                          \
+    }                                                                                              \
+    WARPSTEP_DEVICE T curand_log_normal##suffix(State *state, T mean, T deviation) {               \
+        WARPSTEP_ONE_OF_TWO(T, suffix, 2, curand_log_normal2##suffix(state, mean, deviation));     \
     }
 #define WARPSTEP_DISTRIBUTIONS(State)                                                              \
     WARPSTEP_DEVICE float curand_uniform(State *state) {                                           \

@@ -8,7 +8,15 @@ namespace Impl {
 
 template <class Mirror, class Source, size_t... d>
 Mirror shaped_like(const Source &source, std::index_sequence<d...>) {
-    return Mirror(source.label() + "_mirror", source.extents[d]...);
+    Mirror mirror(source.label() + "_mirror", source.extents[d]...);
+    // The mirror of a slice has no gaps, and its dimensions lie in the same order.
+    if constexpr (std::is_same_v<typename Mirror::array_layout, LayoutStride>)
+        for (int i = 0; i < Mirror::Rank; i++) {
+            mirror.strides[i] = 1;
+            for (int k = 0; k < Mirror::Rank; k++)
+                if (source.strides[k] < source.strides[i]) mirror.strides[i] *= source.extents[k];
+        }
+    return mirror;
 }
 
 // The nth element of a View, counting with the first index fastest.
@@ -75,8 +83,9 @@ template <class... Traits> auto create_mirror_view(const View<Traits...> &source
     return create_mirror_view(typename View<Traits...>::HostMirror::memory_space(), source);
 }
 
+// With an execution space as its first argument, deep_copy waits for nothing.
 template <class... ToTraits, class... FromTraits>
-void deep_copy(const View<ToTraits...> &to, const View<FromTraits...> &from) {
+void deep_copy(const Cuda &, const View<ToTraits...> &to, const View<FromTraits...> &from) {
     using To = View<ToTraits...>;
     using From = View<FromTraits...>;
     static_assert((int)To::Rank == (int)From::Rank, "deep_copy needs Views of the same rank");
@@ -88,38 +97,38 @@ void deep_copy(const View<ToTraits...> &to, const View<FromTraits...> &from) {
         if (to.extents[d] != from.extents[d]) Impl::stop(what + ": their extents differ");
         same_layout &= to.strides[d] == from.strides[d] || to.extents[d] == 1;
     }
-    fence();
     if (to.size() == 0 || (same_layout && to.data() == from.data())) return;
 
     constexpr bool on_host = Impl::lives_in<To, HostSpace> || Impl::lives_in<From, HostSpace>;
     constexpr bool on_device = Impl::lives_in<To, CudaSpace> || Impl::lives_in<From, CudaSpace>;
     if (same_layout)
-        Impl::check(
-            cudaMemcpy(to.data(), from.data(), to.size() * sizeof *to.data(), cudaMemcpyDefault));
+        Impl::check(cudaMemcpyAsync(to.data(), from.data(), to.size() * sizeof *to.data(),
+                                    cudaMemcpyDefault, 0));
     else if constexpr (on_host && on_device)
         Impl::stop(what + ": between host and device the layouts must match; use a mirror");
     else
         parallel_for(RangePolicy<std::conditional_t<on_host, Serial, Cuda>>(0, to.size()),
                      Impl::Copy<To, From>{to, from});
-    fence();
 }
 
 template <class... Traits>
-void deep_copy(const View<Traits...> &to, const typename View<Traits...>::value_type &value) {
+void deep_copy(const Cuda &, const View<Traits...> &to,
+               const typename View<Traits...>::value_type &value) {
     using To = View<Traits...>;
-    fence();
     parallel_for(RangePolicy<typename To::execution_space>(0, to.size()),
                  Impl::Fill<To>{to, value});
-    fence();
 }
 
 template <class... Traits>
-void deep_copy(typename View<Traits...>::non_const_value_type &value, const View<Traits...> &from) {
-    deep_copy(View<std::remove_reference_t<decltype(value)>, HostSpace>(&value), from);
+void deep_copy(const Cuda &space, typename View<Traits...>::non_const_value_type &value,
+               const View<Traits...> &from) {
+    deep_copy(space, View<std::remove_reference_t<decltype(value)>, HostSpace>(&value), from);
 }
 
-template <class To, class From> void deep_copy(const Cuda &, To &&to, const From &from) {
-    deep_copy(to, from);
+template <class To, class From> void deep_copy(To &&to, const From &from) {
+    fence();
+    deep_copy(Cuda(), to, from);
+    fence();
 }
 
 template <class Space, class... Traits>
@@ -135,6 +144,8 @@ template <class... Traits, class... Sizes> void realloc(View<Traits...> &view, S
 
 template <class... Traits, class... Sizes> void resize(View<Traits...> &view, Sizes... sizes) {
     using V = View<Traits...>;
+    int d = 0;
+    if (view.data() && ((view.extents[d++] == (size_t)sizes) && ...)) return;
     V old = view;
     Kokkos::realloc(view, sizes...);
     parallel_for(RangePolicy<typename V::execution_space>(0, old.size()),

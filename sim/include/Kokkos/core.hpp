@@ -19,6 +19,9 @@
 #define KOKKOS_LAMBDA [=] __host__ __device__
 #define KOKKOS_CLASS_LAMBDA [ =, *this ] __host__ __device__
 
+#define KOKKOS_IMPL_LACKS                                                                          \
+    "is not supported by this subset of Kokkos; the real one runs under `warpstep with`"
+
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define KOKKOS_IMPL_ON_DEVICE
 #endif
@@ -189,7 +192,7 @@ template <class T> KOKKOS_FUNCTION constexpr T max(T a, T b) { return a < b ? b 
 
 #ifdef __clang__
 template <class...>
-class __attribute__((unavailable("Kokkos::TeamPolicy is not supported"))) TeamPolicy {};
+class __attribute__((unavailable("Kokkos::TeamPolicy " KOKKOS_IMPL_LACKS))) TeamPolicy {};
 #endif
 
 } // namespace Kokkos

@@ -123,12 +123,12 @@ template <class... Properties> class MDRangePolicy : public Impl::Policy<Propert
 
 namespace Impl {
 
-// A plain number n stands for the range from 0 to n.
-template <class Given> auto as_policy(const Given &given) {
+// A plain number n stands for the range from 0 to n, in the space that the body names, if any.
+template <class Body, class Given> auto as_policy(const Given &given) {
     if constexpr (std::is_class_v<Given>)
         return given;
     else
-        return RangePolicy<>(0, given);
+        return RangePolicy<find<Cuda, execution_space_of, Body>>(0, given);
 }
 
 template <class T> using unless_label = std::enable_if_t<!std::is_convertible_v<T, std::string>>;
@@ -142,7 +142,7 @@ template <class Policy, class Body> __global__ void parallel_for_kernel(Policy p
 
 template <class Range, class Body> void parallel_for(const Range &range, const Body &body) {
     Impl::require_running("parallel_for is called");
-    auto policy = Impl::as_policy(range);
+    auto policy = Impl::as_policy<Body>(range);
     if constexpr (decltype(policy)::on_host) {
         for (int64_t n = 0; n < policy.count(); n++) policy.run(body, n);
     } else if (policy.count() > 0) {

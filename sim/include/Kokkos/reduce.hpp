@@ -31,8 +31,12 @@ template <class T> struct Result {
     using value_type = T;
     using reducer = Result;
     T *destination;
+    bool is_on_device = false; // then the host does not wait for it
     Result(T &variable) : destination(&variable) {}
-    template <class... Traits> Result(const View<Traits...> &view) : destination(view.data()) {}
+    template <class... Traits>
+    Result(const View<Traits...> &view)
+        : destination(view.data()), is_on_device(!lives_in<View<Traits...>, HostSpace>) {}
+    KOKKOS_FUNCTION void final(T &) const {}
     void deliver(const T &value) const {
         check(cudaMemcpy(destination, &value, sizeof value, cudaMemcpyDefault));
     }
@@ -81,35 +85,54 @@ KOKKOS_IMPL_LOCATING_REDUCER(MaxLoc, max, >);
 namespace Impl {
 
 template <class T> using reducer_of = typename T::reducer;
-template <class Body> using init_of = decltype(&Body::init);
-template <class Body> using join_of = decltype(&Body::join);
 template <template <class> class Test, class T>
 constexpr bool has = !std::is_void_v<find<void, Test, T>>;
 
-// A sum, unless the body is a functor with its own init() and join().
-template <class T, class Body> struct Joiner : Result<T> {
+// Calls the functor's member of this name, with the policy's tag or without, or else the default.
+// The first argument ranks the three.
+#define KOKKOS_IMPL_MEMBER(name, otherwise)                                                        \
+    template <class Tag, class Body, class... Values>                                              \
+    KOKKOS_FUNCTION auto call_##name(int, const Body &body, Values &...values)                     \
+        ->decltype(body.name(std::declval<Tag>(), values...)) {                                    \
+        body.name(Tag(), values...);                                                               \
+    }                                                                                              \
+    template <class Tag, class Body, class... Values>                                              \
+    KOKKOS_FUNCTION auto call_##name(long, const Body &body, Values &...values)                    \
+        ->decltype(body.name(values...)) {                                                         \
+        body.name(values...);                                                                      \
+    }                                                                                              \
+    template <class Body> using name##_of = decltype(&Body::name);                                 \
+    template <class Tag, class Body, class T, class... Other>                                      \
+    KOKKOS_FUNCTION void call_##name(Last, const Body &, T &a, Other &...b) {                      \
+        static_assert(!has<name##_of, Body>,                                                       \
+                      "the functor's " #name "() must be const, and take the result's type");      \
+        otherwise;                                                                                 \
+    }
+struct Last {
+    KOKKOS_FUNCTION Last(int) {}
+};
+KOKKOS_IMPL_MEMBER(init, a = T())
+KOKKOS_IMPL_MEMBER(join, ((a += b), ...))
+KOKKOS_IMPL_MEMBER(final, (void)a)
+
+// A sum, unless the body is a functor with its own init(), join() or final().
+template <class T, class Body, class Tag> struct Joiner : Result<T> {
     Body body;
-    KOKKOS_FUNCTION void init(T &a) const {
-        if constexpr (has<init_of, Body>)
-            body.init(a);
-        else
-            a = T();
-    }
-    KOKKOS_FUNCTION void join(T &a, const T &b) const {
-        if constexpr (has<join_of, Body>)
-            body.join(a, b);
-        else
-            a += b;
-    }
+    KOKKOS_FUNCTION void init(T &a) const { call_init<Tag>(0, body, a); }
+    KOKKOS_FUNCTION void join(T &a, const T &b) const { call_join<Tag>(0, body, a, b); }
+    KOKKOS_FUNCTION void final(T &a) const { call_final<Tag>(0, body, a); }
 };
 
-template <class Target, class Body> auto as_reducer(Target &target, const Body &body) {
+template <class Tag = void, class Target, class Body>
+auto as_reducer(Target &target, const Body &body) {
+    static_assert(!std::is_array_v<Target> && !std::is_pointer_v<Target>,
+                  "a reduction into an array " KOKKOS_IMPL_LACKS);
     if constexpr (has<reducer_of, Target>)
         return target;
     else if constexpr (has<memory_space_of, Target>)
-        return Joiner<typename Target::value_type, Body>{target, body};
+        return Joiner<typename Target::value_type, Body, Tag>{target, body};
     else
-        return Joiner<Target, Body>{target, body};
+        return Joiner<Target, Body, Tag>{target, body};
 }
 
 // Several results are reduced as one value that holds the first, and then the rest.
@@ -122,6 +145,7 @@ template <class First, class Rest> struct BothReducers {
     using reducer = BothReducers;
     First first;
     Rest rest;
+    KOKKOS_FUNCTION void final(value_type &) const {}
     KOKKOS_FUNCTION void init(value_type &a) const { first.init(a.first), rest.init(a.rest); }
     KOKKOS_FUNCTION void join(value_type &a, const value_type &b) const {
         first.join(a.first, b.first), rest.join(a.rest, b.rest);
@@ -176,8 +200,9 @@ __global__ void parallel_reduce_kernel(Policy policy, Body body, Reducer reducer
     __shared__ Impl::Shareable<T> partial[Impl::BLOCK_SIZE];
     T *values = (T *)partial, mine;
     reducer.init(mine);
-    int64_t n = Impl::thread_number();
+    int64_t n = Impl::thread_number(), second = n + (int64_t)gridDim.x * Impl::BLOCK_SIZE;
     if (n < policy.count()) policy.run(body, n, mine);
+    if (second < policy.count()) policy.run(body, second, mine);
     values[threadIdx.x] = mine;
     for (unsigned half = Impl::BLOCK_SIZE / 2; half > 0; half /= 2) {
         __syncthreads();
@@ -186,22 +211,59 @@ __global__ void parallel_reduce_kernel(Policy policy, Body body, Reducer reducer
     if (threadIdx.x == 0) block_results[blockIdx.x] = values[0];
 }
 
+template <class Reducer, class T>
+__global__ void join_blocks_kernel(Reducer reducer, const T *block_results, unsigned blocks) {
+    T total;
+    reducer.init(total);
+    for (unsigned block = 0; block < blocks; block++) reducer.join(total, block_results[block]);
+    reducer.final(total);
+    *reducer.destination = total;
+}
+
+namespace Impl {
+
+// In a range of more than a block, a thread takes two indices. So, as in the real Kokkos, a body
+// that assigns to its result instead of adding to it loses some.
+inline unsigned reducing_blocks(int64_t count) { return (blocks_for(count) + 1) / 2; }
+
+// False if the result goes to the host, which must then wait for it.
+template <class Policy, class Body, class Reducer>
+bool reduce_on_device(const Policy &policy, const Body &body, const Reducer &reducer) {
+    using T = typename Reducer::value_type;
+    if constexpr (std::is_base_of_v<Result<T>, Reducer>) {
+        if (!reducer.is_on_device) return false;
+        unsigned blocks = reducing_blocks(policy.count());
+        T *results = nullptr;
+        check(cudaMallocAsync((void **)&results, (blocks + 1) * sizeof(T), 0));
+        if (blocks) parallel_reduce_kernel<<<blocks, BLOCK_SIZE>>>(policy, body, reducer, results);
+        join_blocks_kernel<<<1, 1>>>(reducer, results, blocks);
+        check(cudaFreeAsync(results, 0));
+        return true;
+    }
+    return false;
+}
+
+} // namespace Impl
+
 template <class Range, class Body, class Target, class = Impl::unless_label<Range>>
 void parallel_reduce(const Range &range, const Body &body, Target &&target) {
     Impl::require_running("parallel_reduce is called");
-    auto policy = Impl::as_policy(range);
-    auto reducer = Impl::as_reducer(target, body);
+    auto policy = Impl::as_policy<Body>(range);
+    auto reducer = Impl::as_reducer<typename decltype(policy)::work_tag>(target, body);
     using T = typename decltype(reducer)::value_type;
     T total;
     reducer.init(total);
     if constexpr (decltype(policy)::on_host) {
         for (int64_t n = 0; n < policy.count(); n++) policy.run(body, n, total);
-    } else if (unsigned blocks = Impl::blocks_for(policy.count())) {
+    } else if (Impl::reduce_on_device(policy, body, reducer)) {
+        return;
+    } else if (unsigned blocks = Impl::reducing_blocks(policy.count())) {
         View<T *> results(view_alloc(WithoutInitializing, "block results"), blocks);
         parallel_reduce_kernel<<<blocks, Impl::BLOCK_SIZE>>>(policy, body, reducer, results.data());
         auto on_host = create_mirror_view_and_copy(HostSpace(), results);
         for (unsigned block = 0; block < blocks; block++) reducer.join(total, on_host(block));
     }
+    reducer.final(total);
     reducer.deliver(total);
 }
 

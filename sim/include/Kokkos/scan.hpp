@@ -37,8 +37,8 @@ __global__ void parallel_scan_kernel(Policy policy, Body body, Reducer reducer, 
 template <class Range, class Body, class Target, class = Impl::unless_label<Range>>
 void parallel_scan(const Range &range, const Body &body, Target &&target) {
     Impl::require_running("parallel_scan is called");
-    auto policy = Impl::as_policy(range);
-    auto reducer = Impl::as_reducer(target, body);
+    auto policy = Impl::as_policy<Body>(range);
+    auto reducer = Impl::as_reducer<typename decltype(policy)::work_tag>(target, body);
     using T = typename decltype(reducer)::value_type;
     T total;
     reducer.init(total);

@@ -2,6 +2,7 @@
 #pragma once
 #include "core.hpp"
 
+#include <cassert>
 #include <utility>
 
 namespace Kokkos {
@@ -128,7 +129,7 @@ template <class DataType, class... Properties> class View {
     using host_mirror_type = HostMirror;
 
     static_assert(std::is_void_v<Impl::find<void, Impl::atomic_traits, Properties...>>,
-                  "the Atomic memory trait is not supported");
+                  "the Atomic memory trait " KOKKOS_IMPL_LACKS);
 
     value_type *pointer = nullptr;
     size_t extents[Rank ? Rank : 1] = {}, strides[Rank ? Rank : 1] = {};
@@ -155,7 +156,15 @@ template <class DataType, class... Properties> class View {
         static_assert(std::is_same_v<typename Other::memory_space, memory_space> ||
                           std::is_same_v<typename Other::memory_space, CudaUVMSpace>,
                       "these Views are in different memory spaces: use deep_copy");
+        using OtherLayout = typename Other::array_layout;
+        constexpr bool is_strided = std::is_same_v<array_layout, LayoutStride>;
+        static_assert(Rank < 2 || is_strided || std::is_same_v<OtherLayout, array_layout> ||
+                          std::is_same_v<OtherLayout, LayoutStride>,
+                      "these Views differ in layout: use deep_copy");
         for (int d = 0; d < Rank; d++) extents[d] = other.extents[d], strides[d] = other.strides[d];
+        constexpr int fastest = std::is_same_v<array_layout, LayoutRight> && Rank ? Rank - 1 : 0;
+        assert((is_strided || extents[fastest] < 2 || strides[fastest] == 1) &&
+               "this slice can only be assigned to a View with LayoutStride");
     }
 
     template <class... Indices> KOKKOS_FUNCTION value_type &operator()(Indices... indices) const {
@@ -193,6 +202,8 @@ template <class DataType, class... Properties> class View {
 
     template <class... Sizes> void lay_out(Sizes... sizes) {
         static_assert(sizeof...(Sizes) <= Rank, "more extents than the View has dimensions");
+        static_assert(sizeof...(Sizes) + std::rank_v<DataType> >= Rank,
+                      "a View needs an extent for each * in its type");
         int given = 0;
         ((extents[given++] = (size_t)sizes), ...);
         Impl::fixed_extents<DataType>(extents + Rank - std::rank_v<DataType>);

@@ -7,8 +7,13 @@
 #include <cstdlib>
 #include <type_traits>
 
-#define RAJA_ENABLE_CUDA
+#ifdef __HIPCC__
 #define RAJA_ENABLE_HIP
+#else
+#define RAJA_ENABLE_CUDA
+#endif
+#define RAJA_DETAIL_LACKS                                                                          \
+    "is not supported by this subset of RAJA; the real one runs under `warpstep with`"
 #define RAJA_DEVICE __device__
 #define RAJA_HOST_DEVICE __host__ __device__
 #define RAJA_INLINE inline
@@ -108,9 +113,9 @@ void forall(Index_type begin, Index_type end, Index_type stride, Body body) {
 
 #ifdef __clang__
 template <class...>
-struct __attribute__((unavailable("RAJA::kernel is not supported"))) KernelPolicy {};
+struct __attribute__((unavailable("RAJA::kernel " RAJA_DETAIL_LACKS))) KernelPolicy {};
 template <class...>
-struct __attribute__((unavailable("RAJA::launch is not supported"))) LaunchPolicy {};
+struct __attribute__((unavailable("RAJA::launch " RAJA_DETAIL_LACKS))) LaunchPolicy {};
 #endif
 
 } // namespace RAJA

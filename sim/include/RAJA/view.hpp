@@ -14,7 +14,8 @@ template <size_t rank, class Index = Index_type, int = -1> struct Layout {
     template <class... Indices> RAJA_HOST_DEVICE Index operator()(Indices... indices) const {
         static_assert(sizeof...(Indices) == rank, "a View takes one index for each dimension");
         Index offset = 0, d = 0;
-        ((offset = offset * sizes[d++] + indices), ...);
+        // A size of 0 drops its dimension: any index there gives the same element.
+        ((offset = sizes[d] ? offset * sizes[d] + indices : offset, d++), ...);
         return offset;
     }
 };

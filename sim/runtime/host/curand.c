@@ -15,7 +15,10 @@ struct curandGenerator_st {
     unsigned long long seed, offset;
     unsigned long long position; // XORWOW's turns, or Philox's numbers
     cudaStream_t stream;
-    __warpstep_xorwow states[XORWOW_THREADS];
+    union {
+        __warpstep_xorwow states[XORWOW_THREADS];
+        unsigned long long counters[PHILOX_THREADS];
+    };
 };
 
 typedef enum { BITS, UNIFORM, NORMAL, LOG_NORMAL } Shape;
@@ -41,13 +44,16 @@ static curandStatus_t fail(curandStatus_t status, const char *reason, Caller cal
 static void seed_threads(curandGenerator_t generator) {
     if (generator->is_seeded) return;
     generator->is_seeded = true;
-    generator->position = generator->offset;
-    unsigned long long rounds = generator->offset / XORWOW_THREADS;
+    unsigned threads = generator->is_philox ? PHILOX_THREADS : XORWOW_THREADS;
+    unsigned long long turns = generator->position / (generator->is_philox ? 4 : 1);
+    unsigned long long rounds = turns / threads;
+    for (unsigned thread = 0; generator->is_philox && thread < threads; thread++)
+        generator->counters[thread] = rounds + (thread < turns % threads);
     __warpstep_xorwow start = __warpstep_xorwow_seed(generator->seed);
     for (unsigned thread = 0; !generator->is_philox && thread < XORWOW_THREADS; thread++) {
         __warpstep_xorwow *state = &generator->states[thread];
         *state = __warpstep_xorwow_leap(start, xorwow_jump(thread, rounds), (unsigned)rounds);
-        if (thread < generator->offset % XORWOW_THREADS) __warpstep_xorwow_next(state);
+        if (thread < turns % threads) __warpstep_xorwow_next(state);
     }
 }
 
@@ -60,9 +66,10 @@ static void next_words(curandGenerator_t generator, unsigned *words, unsigned pe
             words[i] = __warpstep_xorwow_next(&generator->states[position % XORWOW_THREADS]);
         return;
     }
-    unsigned long long turn = position / 4, own = turn / PHILOX_THREADS * 4 + position % 4;
-    unsigned long long first = own / numbers * numbers * per_number;
-    __warpstep_four four = __warpstep_philox(generator->seed, turn % PHILOX_THREADS, first / 4);
+    unsigned thread = position / 4 % PHILOX_THREADS;
+    unsigned first = (unsigned)position % 4 / numbers * numbers * per_number;
+    __warpstep_four four =
+        __warpstep_philox(generator->seed, thread, generator->counters[thread] + first / 4);
     const unsigned all[] = {four.x, four.y, four.z, four.w};
     memcpy(words, all + first % 4, sizeof *words * per_number * numbers);
 }
@@ -89,6 +96,8 @@ static void make_numbers(curandGenerator_t generator, void *output, size_t count
         unsigned half = in_pairs ? (generator->is_philox ? generator->position : i) % 2 : 0;
         if (!half || !i) next_words(generator, words, 1 + is_double, 1 + in_pairs);
         if (in_pairs && (!half || !i)) normal_pair(words, distribution, pair);
+        if (generator->is_philox && generator->position % 4 == 3)
+            generator->counters[generator->position / 4 % PHILOX_THREADS] += 1 + is_double;
         generator->position += generator->is_philox || !in_pairs || half;
         if (distribution.shape == BITS)
             ((unsigned *)output)[i] = words[0];
@@ -184,13 +193,15 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed) {
     REQUIRE_GENERATOR(generator, HERE);
     generator->seed = seed;
+    // XORWOW goes on from where it was, and Philox from its offset.
+    if (generator->is_philox) generator->position = generator->offset;
     generator->is_seeded = false;
     return CURAND_STATUS_SUCCESS;
 }
 
 curandStatus_t curandSetGeneratorOffset(curandGenerator_t generator, unsigned long long offset) {
     REQUIRE_GENERATOR(generator, HERE);
-    generator->offset = offset;
+    generator->position = generator->offset = offset;
     generator->is_seeded = false;
     return CURAND_STATUS_SUCCESS;
 }
