@@ -25,7 +25,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-warpstep} <${DEBEMAIL:-warpstep@localhost}>
 Installed-Size: $(du -sk "$stage/usr" | cut -f 1)
 Depends: ${libraries#*=}, $tools
-Recommends: bubblewrap, make
+Recommends: bubblewrap, make, $(sh packaging/setup.sh --list libraries | sed 's/ /, /g')
 Section: education
 Priority: optional
 Description: run, step through and check CUDA and HIP programs without a GPU

@@ -1,13 +1,15 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing for some jobs.
-# usage: setup.sh [--list] simulate|build|grade|test|browser|node|lint|vendor|deb|bench...
+# usage: setup.sh [--list] simulate|libraries|build|grade|test|browser|node|lint|vendor|deb|bench...
 set -eu
 
 packages_for() {
     case $1 in
     simulate) echo clang-19 llvm-19 gcc libomp-19-dev ;;
+    libraries) echo libthrust-dev libcub-dev libcu++-dev libopenblas0-serial ;;
     build)
         packages_for simulate
+        packages_for libraries
         echo make libc6-dev llvm-19-dev zlib1g-dev libzstd-dev libncurses-dev libjansson-dev \
             libmd4c-dev libstb-dev
         ;;

@@ -27,6 +27,9 @@ static const char *const SLOW_HEADERS[] = {
     "iomanip",   "iostream", "map",           "memory",  "random",          "sstream",
     "string",    "thread",   "unordered_map", "vector",  "Kokkos_Core.hpp", "RAJA/RAJA.hpp"};
 
+// So do all of these folders' headers. They keep their order, since they need not stand alone.
+static const char *const SLOW_FOLDERS[] = {"thrust/", "cub/", "cuda/"};
+
 static const char *skip_blanks_and_comments(const char *text) {
     for (;;) {
         text += strspn(text, " \t\r\n");
@@ -43,6 +46,8 @@ static const char *skip_blanks_and_comments(const char *text) {
 // Only headers that precede everything else count: a #define might change what they mean.
 static char *find_preamble(const char *text) {
     bool included[COUNT_OF(SLOW_HEADERS)] = {0};
+    char *preamble = NULL;
+    append_bytes(&preamble, "", 0);
     if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3;
     while (!strncmp(text = skip_blanks_and_comments(text), "#include", 8)) {
         text += 8 + strspn(text + 8, " \t");
@@ -51,10 +56,11 @@ static char *find_preamble(const char *text) {
         for (size_t i = 0; i < COUNT_OF(SLOW_HEADERS); i++)
             included[i] |= strlen(SLOW_HEADERS[i]) == length - 1 &&
                            !strncmp(text + 1, SLOW_HEADERS[i], length - 1);
+        for (size_t i = 0; i < COUNT_OF(SLOW_FOLDERS); i++)
+            if (starts_with(text + 1, SLOW_FOLDERS[i]))
+                append_text(&preamble, "#include %.*s\n", (int)length + 1, text);
         text += length + 1;
     }
-    char *preamble = NULL;
-    append_bytes(&preamble, "", 0);
     for (size_t i = 0; i < COUNT_OF(SLOW_HEADERS); i++)
         if (included[i]) append_text(&preamble, "#include <%s>\n", SLOW_HEADERS[i]);
     return preamble;

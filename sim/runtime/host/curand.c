@@ -92,6 +92,7 @@ static void make_numbers(curandGenerator_t generator, void *output, size_t count
     bool is_double = distribution.type == CUDA_R_64F, in_pairs = distribution.shape >= NORMAL;
     unsigned words[4] = {0};
     double pair[2] = {0};
+    generator->offset += count / 4;
     for (size_t i = 0; i < count; i++) {
         unsigned half = in_pairs ? (generator->is_philox ? generator->position : i) % 2 : 0;
         if (!half || !i) next_words(generator, words, 1 + is_double, 1 + in_pairs);
@@ -193,7 +194,8 @@ curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t generator,
                                                   unsigned long long seed) {
     REQUIRE_GENERATOR(generator, HERE);
     generator->seed = seed;
-    // XORWOW goes on from where it was, and Philox from its offset.
+    // XORWOW goes on from where it was. Philox goes back to its offset, which cuRAND has moved on
+    // by the turns that were taken.
     if (generator->is_philox) generator->position = generator->offset;
     generator->is_seeded = false;
     return CURAND_STATUS_SUCCESS;

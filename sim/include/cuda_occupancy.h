@@ -1,0 +1,2 @@
+// Thrust includes this, and uses nothing of it. The occupancy calls are in cuda_runtime.h.
+#include "cuda_runtime.h"
