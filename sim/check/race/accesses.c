@@ -195,7 +195,11 @@ void race_on_access(void *context, const Access *access) {
     const Instruction *instruction = access->actor.instruction;
     const Block *block = access->actor.warp->block;
     enter_block(checker, block);
-    Shadow *shadow = shadow_of(checker, access->object, block);
+    Shadow *shadow = UNLIKELY(block->launch->config.cluster.x) &&
+                             access->object->space == SPACE_SHARED &&
+                             cluster_size(&block->launch->config) > 1
+                         ? cluster_shadow_of(checker, access)
+                         : shadow_of(checker, access->object, block);
     bool is_volatile = instruction->flags & IS_VOLATILE;
     if (access->kind == ACCESS_READ && !is_volatile) {
         if (UNLIKELY(instruction->idioms & (IDIOM_FIRST_GUESS | IDIOM_READ_ONLY)))

@@ -12,6 +12,7 @@ static void start_afresh(RaceChecker *checker) {
     }
     for (size_t i = 0; i < arrlenu(checker->shadows); i++) shadow_free(checker->shadows[i]);
     arrfree(checker->shadows);
+    free_cluster_shadows(checker, NULL, NULL);
     timeline_free(timeline);
     *timeline = (Timeline){.warp_size = timeline->warp_size};
     checker->block = NULL;
@@ -45,7 +46,11 @@ ClockKey word_key(const RaceChecker *checker, const Object *object, uint32_t off
     const StaticObject *declared = object->declaration;
     const Kernel *kernel = checker->block->launch->config.kernel;
     uint32_t start = declared->is_dynamic ? kernel->shared_span : declared->offset;
-    return shared_word_key(checker->timeline.block->id, start + offset);
+    // The blocks of a cluster must agree on the key of a word that they all use.
+    bool is_common = cluster_size(&checker->block->launch->config) > 1;
+    return shared_word_key(is_common ? running_record(&checker->timeline)->start
+                                     : checker->timeline.block->id,
+                           start + offset);
 }
 
 static void on_operation_begin(void *context, const Operation *operation) {
@@ -91,7 +96,7 @@ static void on_rendezvous(void *context, const Rendezvous *rendezvous) {
     SyncObject **objects = &timeline->block->sync_objects;
     uint64_t key = rendezvous->number;
     // The blocks of a cluster use each other's barriers, so those are kept by launch and owner.
-    if (extent_volume(actor->warp->block->launch->config.cluster) > 1) {
+    if (cluster_size(&actor->warp->block->launch->config) > 1) {
         uint64_t owner = (uint64_t)running_record(timeline)->start << 32 ^ rendezvous->owner;
         objects = &timeline->sync_objects;
         key += next_random(&owner);
@@ -116,12 +121,14 @@ static void on_grid_barrier(void *context, const Launch *launch) {
 
 static void on_block_end(void *context, const Block *block) {
     RaceChecker *checker = context;
+    free_cluster_shadows(checker, block->launch, block);
     timeline_end_block(&checker->timeline, block);
     checker->block = NULL;
 }
 
 static void on_launch_end(void *context, const Launch *launch) {
     RaceChecker *checker = context;
+    free_cluster_shadows(checker, launch, NULL);
     timeline_end_launch(&checker->timeline, launch);
     checker->block = NULL;
 }

@@ -4,6 +4,7 @@
 
 #include "sim/check/race/race.h"
 #include "sim/check/race/shadow.h"
+#include "sim/vm/cluster.h"
 
 // Past this the checker starts afresh, so that a time always fits in an epoch.
 enum { MAX_TIME = END_OF_TIME - (1 << 24) };
@@ -13,6 +14,10 @@ struct RaceChecker {
     const Block *block; // the running one, or NULL
     RaceListener listener;
     Shadow **shadows; // stb_ds array by Object.id; NULL until used, and for shared objects
+    struct {
+        const Block *key;
+        Shadow **value;
+    } *cluster_shadows; // stb_ds map: see clusters.c
     size_t list_bytes;
     uint32_t host_signalled; // the host's last operation that had an atomic or volatile access
 };
@@ -70,6 +75,11 @@ INLINED Shadow *shadow_of(RaceChecker *checker, const Object *object, const Bloc
 static inline bool updates_over_the_bus(const Object *object, const Machine *machine) {
     return object->space == SPACE_PINNED && !machine->uses_hip;
 }
+
+// clusters.c
+Shadow *cluster_shadow_of(RaceChecker *checker, const Access *access);
+// Those of one block; or if that is NULL, of all blocks of the launch; or if both are, all.
+void free_cluster_shadows(RaceChecker *checker, const Launch *launch, const Block *block);
 
 // accesses.c: two callbacks of the observer, whose context is the checker.
 void race_on_access(void *context, const Access *access);
