@@ -1,7 +1,6 @@
 // Cooperative groups: names for the grid, a cluster, the block and parts of a block.
 #pragma once
 #include "cuda_runtime.h"
-#include "warpstep/clusters.h"
 
 namespace cooperative_groups {
 

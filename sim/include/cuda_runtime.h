@@ -45,10 +45,13 @@ extern "C++" { // programs include C headers within extern "C"
 #include <time.h>
 
 #include "warpstep/atomics.h"
+#include "warpstep/clusters.h"
+#include "warpstep/device_runtime.h"
 #include "warpstep/host_math.h"
 #include "warpstep/maca.h"
 #include "warpstep/nv_atomics.h"
 #include "warpstep/runtime_api.h"
+#include "warpstep/texture_functions.h"
 #include "warpstep/threads.h"
 #include "warpstep/warp.h"
 #endif

@@ -113,7 +113,9 @@ static Output *find_output(Tracer *tracer, const Launch *launch, const Object *o
 }
 
 static void note_access(void *context, const Access *access) {
-    if (!access_writes(access->kind) || access->object->declaration) return;
+    if (!access_writes(access->kind) || access->object->declaration ||
+        access->object->role != ROLE_BUFFER)
+        return;
     Output *output = find_output(context, access->actor.warp->block->launch, access->object);
     if (!output->written) return;
     FOR_EACH_LANE (lane, access->actor.lanes)

@@ -32,7 +32,7 @@ static bool share_with_host(Session *session, Object *object) {
     return true;
 }
 
-static uint64_t memory_left(const Session *session) {
+uint64_t memory_left(const Session *session) {
     uint64_t limit = session->options.max_memory;
     return limit - SMALLER(session->machine->memory.used_bytes, limit);
 }
@@ -85,8 +85,10 @@ static Object *find_object_to_free(Session *session) {
     Object *object = memory_object_at(&session->machine->memory, address);
     bool wants_pinned = session->request.number == SPACE_PINNED;
     const char *problem = NULL;
-    if (!object || object->declaration ||
-        (object->space == SPACE_PINNED && !object->borrows_storage))
+    if (object && object->role == ROLE_HEAP)
+        problem = "the pointer came from malloc or new in a kernel, so only a kernel can free it";
+    else if (!object || object->declaration ||
+             (object->space == SPACE_PINNED && !object->borrows_storage))
         problem = "the pointer did not come from this runtime's allocation calls";
     else if (object->is_freed)
         problem = "the memory has been freed already";

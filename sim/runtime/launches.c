@@ -1,5 +1,6 @@
 // Checks a launch against the device's limits, and queues it.
 #include "sim/runtime/runtime.h"
+#include "sim/vm/cluster.h"
 
 #include <inttypes.h>
 
@@ -123,6 +124,32 @@ static cudaError_t check_shape(Session *session, const Kernel *kernel) {
     return cudaSuccess;
 }
 
+static Extent cluster_of(const LaunchRequest *launch, const Kernel *kernel) {
+    if (launch->cluster.x || launch->cluster.y || launch->cluster.z) return launch->cluster;
+    return (Extent){kernel->cluster[0], kernel->cluster[1], kernel->cluster[2]};
+}
+
+static cudaError_t check_cluster(Session *session, const Kernel *kernel) {
+    const LaunchRequest *launch = &session->request.launch;
+    Extent grid = launch->grid, size = cluster_of(launch, kernel);
+    if (!size.x && !size.y && !size.z) return cudaSuccess;
+    session->cure =
+        "the grid counts blocks, not clusters: round it up to whole clusters of at most 8 blocks";
+    double blocks = (double)size.x * size.y * size.z;
+    int limit = launch->allows_large_clusters ? MAX_CLUSTER_BLOCKS : PORTABLE_CLUSTER_BLOCKS;
+    if (blocks < 1 || blocks > limit)
+        return fail_call(session, cudaErrorInvalidClusterSize,
+                         "a cluster of %.0f blocks is not within 1 to %d", blocks, limit);
+    if (kernel->cluster[0] && memcmp(&size, kernel->cluster, sizeof size) != 0)
+        return fail_call(session, cudaErrorInvalidClusterSize,
+                         "the cluster's size is not that of the kernel's __cluster_dims__");
+    if (grid.x % size.x || grid.y % size.y || grid.z % size.z)
+        return fail_call(session, cudaErrorInvalidClusterSize,
+                         "the grid is not a whole number of clusters of %u by %u by %u blocks",
+                         size.x, size.y, size.z);
+    return cudaSuccess;
+}
+
 static cudaError_t check_resources(Session *session, const Kernel *kernel) {
     const LaunchRequest *launch = &session->request.launch;
     session->cure = "use a smaller tile; or make it extern __shared__, and raise the limit with "
@@ -179,6 +206,7 @@ cudaError_t serve_launch(Session *session, Answer *answer) {
     uint32_t stream;
     cudaError_t error = find_stream(session, &stream);
     if (!error) error = check_shape(session, kernel);
+    if (!error) error = check_cluster(session, kernel);
     if (!error) error = check_resources(session, kernel);
     if (error) return error;
 
@@ -195,7 +223,8 @@ cudaError_t serve_launch(Session *session, Answer *answer) {
                            launch->block,
                            (uint32_t)launch->shared_bytes,
                            launch->is_cooperative,
-                           .arguments = arguments};
+                           .arguments = arguments,
+                           .cluster = cluster_of(launch, kernel)};
     submit(session, stream, (Work){WORK_LAUNCH, .config = config});
     return cudaSuccess;
 }

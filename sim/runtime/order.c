@@ -6,7 +6,7 @@ static uint32_t clock_at(const uint32_t *clock, uint32_t stream) {
     return stream < arrlenu(clock) ? clock[stream] : 0;
 }
 
-static void clock_raise(Clock *clock, uint32_t stream, uint32_t sequence) {
+void clock_raise(Clock *clock, uint32_t stream, uint32_t sequence) {
     while (arrlenu(*clock) <= stream) arrput(*clock, 0);
     (*clock)[stream] = LARGER((*clock)[stream], sequence);
 }
@@ -67,6 +67,7 @@ const Operation *issue_operation(Session *session, uint32_t stream, const char *
 
 void host_follow(Session *session, const uint32_t *clock) {
     clock_join(&session->streams[HOST_STREAM].clock, clock);
+    follow_descendants(session, &session->streams[HOST_STREAM].clock);
     session->accessor = add_operation(session, HOST_STREAM, "the host");
     NOTIFY(session->machine, operation_begin, session->accessor);
 }

@@ -16,11 +16,6 @@
 // socket on which each side wakes the other.
 enum { SHARED_FILE = 3, DOORBELL = 4 };
 
-enum {
-    MAX_BLOCK_DEPTH = 64,
-    MAX_GRID_HEIGHT = 65535, // and depth
-};
-
 // Addresses in the executable's file, innermost call first; 0 ends the list.
 enum { MAX_CALLERS = 8 };
 typedef struct {
@@ -39,13 +34,16 @@ typedef enum {
     CALL_FIND_KERNEL,       // its symbol is in the window, where a KernelFacts is left
     CALL_RESET,
     // For the program. Once a kernel is known to have failed, so do all of these.
-    CALL_LAUNCH,            // launch, stream, address: its stub; `size` bytes are in the window
-    CALL_OCCUPANCY,         // launch -> value
-    CALL_COPY,              // transfer, stream
-    CALL_FILL,              // transfer, stream, number
-    CALL_ROUTINE,           // stream, size: of the Routine in the window; see routine.h
-    CALL_ALLOCATE,          // size, number: a Space and ALLOCATE_ flags -> address
-    CALL_FREE,              // address, number: SPACE_GLOBAL or SPACE_PINNED
+    CALL_LAUNCH,       // launch, stream, address: its stub; `size` bytes are in the window
+    CALL_OCCUPANCY,    // launch -> value
+    CALL_COPY,         // transfer, stream
+    CALL_FILL,         // transfer, stream, number
+    CALL_ROUTINE,      // stream, size: of the Routine in the window; see routine.h
+    CALL_ALLOCATE,     // size, number: a Space and ALLOCATE_ flags -> address
+    CALL_FREE,         // address, number: SPACE_GLOBAL or SPACE_PINNED
+    CALL_ALLOCATE_FOR, // number: a Role, size; a texture's description is in the window -> address
+    CALL_DESTROY_TEXTURE,   // address
+    CALL_LIMIT_HEAP,        // size
     CALL_FREE_LATER,        // address, stream
     CALL_REGISTER_MEMORY,   // address, size
     CALL_UNREGISTER_MEMORY, // address
@@ -121,6 +119,8 @@ typedef struct {
     uint32_t is_unconfigured; // the kernel was called like a function, with no <<< >>>
     int32_t carveout;         // the percentage of on-chip memory that should be shared, or -1
     uint64_t shared_bytes, shared_limit;
+    Extent cluster; // zeros if the launch gives none
+    uint32_t allows_large_clusters;
 } LaunchRequest;
 
 // How the program would have come to know of a failure.

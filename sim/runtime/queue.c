@@ -31,12 +31,17 @@ void print_device_output(Session *session) {
     arrfree(session->machine->output);
 }
 
-static void discard(Session *session, Work *work) {
+static void discard_launch(Session *session, Work *work) {
     if (work->launch) {
         CALL_HOOK(session, launch_ended, work->launch);
         launch_free(work->launch);
     }
     free((void *)work->config.arguments);
+}
+
+static void discard(Session *session, Work *work) {
+    discard_launch(session, work);
+    families_free(work);
     free(work->copy.staged);
     free(work->routine);
 }
@@ -62,16 +67,39 @@ static LaunchState run_turn(Session *session, Launch *launch) {
 }
 
 // Whether it has ended.
-static bool run_launch(Session *session, Work *work) {
+static bool run_grid(Session *session, Work *work) {
     // What a library writes in the host is not seen, so any of these may have changed.
     for (ptrdiff_t i = 0; i < arrlen(session->shared); i++) session->shared[i].object->version++;
     if (!work->launch) {
+        work->config.heap = heap_for(session, work->config.kernel);
         work->launch = launch_create(session->machine, &work->config);
         CALL_HOOK(session, launch_created, work->launch);
     }
     LaunchState state = run_turn(session, work->launch);
     if (state == LAUNCH_FAILED) session->failure = error_for(work->launch->failure);
     return state == LAUNCH_FINISHED || state == LAUNCH_FAILED;
+}
+
+static void announce_launch(Session *session, const LaunchConfig *config) {
+    session->outcome.launches++;
+    if (session->options.hooks.output) child_collect_output(session);
+    CALL_HOOK(session, launch_issued, config);
+}
+
+// Whether it has ended, with all the launches that it led to.
+static bool run_launch(Session *session, Work *work) {
+    for (LaunchConfig child; run_grid(session, work);) {
+        if (session->failure || !take_next_child(session, work, &child)) return true;
+        discard_launch(session, work);
+        work->launch = NULL;
+        work->config = child;
+        if (!lower_for_launch(session, child.kernel)) return true;
+        announce_launch(session, &child);
+        time_work(session,
+                  &(Work){WORK_LAUNCH, child.operation, child, .issued_at = work->issued_at});
+        NOTIFY(session->machine, operation_begin, child.operation);
+    }
+    return false;
 }
 
 static void run_callback(Session *session, const Work *work) {
@@ -89,6 +117,7 @@ static void run_callback(Session *session, const Work *work) {
 static bool run_work(Session *session, Work *work) {
     pull_mirrors(session);
     if (!work->launch) {
+        follow_descendants(session, &session->operations[work->operation->sequence - 1]->follows);
         time_work(session, work);
         session->has_moved = true;
         NOTIFY(session->machine, operation_begin, work->operation);
@@ -136,11 +165,7 @@ void submit(Session *session, uint32_t stream, Work work) {
     }
     const char *name = work.kind == WORK_LAUNCH ? work.config.kernel->name : session->call_name;
     work.operation = work.config.operation = issue_operation(session, stream, name);
-    if (work.kind == WORK_LAUNCH) {
-        session->outcome.launches++;
-        if (session->options.hooks.output) child_collect_output(session);
-        CALL_HOOK(session, launch_issued, &work.config);
-    }
+    if (work.kind == WORK_LAUNCH) announce_launch(session, &work.config);
     work.issued_at = time_issue(session);
     arrput(session->pending, work);
     take_turns(session);

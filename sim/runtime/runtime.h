@@ -43,6 +43,9 @@ typedef struct {
     uint32_t queried; // its last operation when the program last asked if it was done
     int priority;
     bool is_destroyed;
+    // Whatever follows its launch `first_parent` follows the kernels that its kernels launched.
+    uint32_t first_parent;
+    Clock descendants;
 } Stream;
 
 typedef struct {
@@ -69,6 +72,8 @@ typedef struct {
 
 typedef struct QueuedRoutine QueuedRoutine;
 
+typedef struct Family Family;
+
 typedef enum { WORK_LAUNCH, WORK_COPY, WORK_FREE, WORK_CALLBACK, WORK_ROUTINE } WorkKind;
 
 typedef struct {
@@ -76,6 +81,7 @@ typedef struct {
     const Operation *operation;
     LaunchConfig config; // owns its arguments
     Launch *launch;      // NULL until it starts
+    Family *families;    // if those two are a descendant's: its ancestors, the eldest first
     Copy copy;
     Object *freed;
     uint64_t callback;
@@ -151,6 +157,11 @@ struct Session {
     bool wants_estimates;
     double host_time, engine_times[ENGINE_COUNT]; // in microseconds
 
+    uint32_t first_child_stream; // 0 until a kernel has launched another
+    uint64_t child_launches;
+    Object *heap; // NULL until a kernel needs it
+    uint64_t heap_limit;
+
     cudaError_t failure; // of a kernel. It ends all work
     bool failure_is_known;
     FailureEntry *unchecked;
@@ -204,6 +215,7 @@ cudaError_t refuse_program(Session *session, const char *words);
 Handler serve_note_failure, serve_forgive, serve_refuse;
 
 // order.c
+void clock_raise(Clock *clock, uint32_t stream, uint32_t sequence);
 void clock_join(Clock *clock, const uint32_t *other);
 bool clock_covers(const uint32_t *clock, const Operation *operation);
 void join_stream(const Session *session, uint32_t stream, Clock *clock);
@@ -253,6 +265,18 @@ double finish_time(const Session *session, const uint32_t *clock);
 bool lower_for_launch(Session *session, const Kernel *kernel);
 Handler serve_find_kernel, serve_launch, serve_occupancy;
 
+// children.c
+// The work's launch has finished. If there is a descendant left to run, this issues it.
+bool take_next_child(Session *session, Work *work, LaunchConfig *next);
+void families_free(Work *work);
+// Adds the descendants of the finished launches that the clock covers.
+void follow_descendants(const Session *session, Clock *clock);
+
+// device_objects.c
+// The address of the heap, which this makes if the kernel is the first to need it; or 0.
+uint64_t heap_for(Session *session, const Kernel *kernel);
+Handler serve_allocate_for, serve_destroy_texture, serve_limit_heap;
+
 // copies.c
 void run_copy(Session *session, const Copy *copy, const Operation *operation);
 Handler serve_copy, serve_fill;
@@ -262,6 +286,7 @@ void run_routine(Session *session, const QueuedRoutine *queued, const Operation 
 Handler serve_routine;
 
 // allocations.c
+uint64_t memory_left(const Session *session);
 void release_object(Session *session, Object *object, Site site);
 void shared_objects_free(Session *session);
 Handler serve_allocate, serve_free, serve_free_later, serve_find_memory, serve_map_memory,

@@ -6,7 +6,6 @@
 
 // Rows of LAUNCH's operand.
 enum { GRID_ROW = 0, BLOCK_ROW = 2, SHARED_ROW = 4, STREAM_ROW = 6, FIRST_ARGUMENT_ROW = 8 };
-enum { MAX_BLOCK_DEPTH = 64, MAX_GRID_HEIGHT = 65535 };
 enum { MAX_DEPTH = 1 << 16, MAX_CHILDREN = 1 << 20 };
 
 static uint64_t allocate_on_heap(const Executor *executor, uint64_t size) {
@@ -28,7 +27,7 @@ static void free_on_heap(const Executor *executor, unsigned lane, uint64_t addre
         raise_misuse(executor, LANE_BIT(lane), MISUSE_BAD_FREE, 0);
     else if (allocation.is_freed)
         raise_misuse(executor, LANE_BIT(lane), MISUSE_DOUBLE_FREE, allocation.freed);
-    else
+    else if (executor->launch->config.heap) // a rehearsal has none, and must change nothing
         heap_release(heap, (uint32_t)address, executor->instruction->site);
 }
 

@@ -30,7 +30,7 @@ typedef struct {
     const uint8_t *arguments;   // the kernel's argument_bytes; the launch keeps a copy
     const Operation *operation; // for observers; may be NULL
     Extent cluster;             // in blocks; zeros if the launch has no clusters
-    uint64_t heap;              // its address, if the kernel allocates
+    uint64_t heap;              // its address, or 0
     uint32_t depth;             // 0 if the host launched it, 1 if such a kernel did, and so on
 } LaunchConfig;
 

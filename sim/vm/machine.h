@@ -23,6 +23,8 @@ extern const char *const SCHEDULE_NAMES[SCHEDULE_COUNT];
 enum {
     // Fewer than the card has, so that a grid that fills them all is quick to simulate.
     MULTIPROCESSORS = 8,
+    MAX_BLOCK_DEPTH = 64,
+    MAX_GRID_HEIGHT = 65535, // and depth
     MAX_CALL_DEPTH = 1000,
     MAX_LOCAL_BYTES = 512 * 1024,
     MAX_PENDING_OUTPUT = 16 << 20,

@@ -14,7 +14,6 @@ static const char *compile_error(const char *statement) {
 
 TEST(each_is_named) {
     static const char *const cases[][2] = {
-        {"p = (int *)malloc(n);", "malloc or new in a kernel is not supported"},
         {"atomicExch((int4 *)p, int4{});", "an atomic of 16 bytes is not supported"},
         {"atomicCAS((__int128 *)p, n, n);", "an atomic of 16 bytes is not supported"},
         {"asm(\"wgmma.fence.sync.aligned;\");", "PTX 'wgmma.fence.sync.aligned' is not supported"},

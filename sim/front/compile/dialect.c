@@ -50,6 +50,53 @@ static void mend_launch(Mending *mending, Token opening) {
     }
 }
 
+// Follows the tokens far enough to know when they are in the body of a device function.
+typedef struct {
+    const char *source;
+    bool in_heading;        // after __global__ or __device__, and before the body
+    int braces;             // open in that body; 0 outside one
+    int parentheses;        // open since the heading or the statement began
+    Token statement;        // the first token of the present one; it has no text between two
+    const char *launch_end; // the `;` of a launch whose beginning has been mended
+} Nesting;
+
+static void follow_nesting(Nesting *nesting, Token token) {
+    if (token.directive) return;
+    if (!nesting->braces && (token_is(token, "__global__") || token_is(token, "__device__")))
+        *nesting = (Nesting){nesting->source, .in_heading = true};
+    nesting->parentheses += token_is(token, "(") - token_is(token, ")");
+    if (token_is(token, "{") && (nesting->braces || (nesting->in_heading && !nesting->parentheses)))
+        nesting->braces++;
+    if (token_is(token, "}") && nesting->braces) nesting->braces--;
+    if (nesting->braces || token_is(token, ";")) nesting->in_heading = false;
+    bool is_label = *token.text == ':' && token.text[1] != ':' && token.text > nesting->source &&
+                    token.text[-1] != ':';
+    if (!nesting->statement.text) nesting->statement = token;
+    if (!nesting->parentheses &&
+        (strchr(";{})", *token.text) || is_label || token_is(token, "else") ||
+         token_is(token, "do") || token_is(token, "return")))
+        nesting->statement.text = NULL;
+}
+
+// clang has no launches from a kernel: sim/include/warpstep/device_runtime.h says how this helps.
+static void mend_child_launch(Mending *mending, Nesting *nesting, Token opening) {
+    if (!nesting->braces || !nesting->statement.text || opening.directive ||
+        !triple_length(opening.text, '<'))
+        return;
+    Token end = opening;
+    for (int depth = 0; end.length && (depth || !token_is(end, ";")); end = token_after(end))
+        depth += token_is(end, "{") - token_is(end, "}");
+    if (!end.length || nesting->launch_end == end.text) return;
+    // The launch itself keeps its line and its column.
+    const char *start = nesting->statement.text, *line = start;
+    while (line > nesting->source && line[-1] != '\n') line--;
+    char *lambda = format_text("__warpstep::launch_child([&] {\n#line %d\n%*s",
+                               (int)nesting->statement.line, (int)(start - line), "");
+    replace(mending, start, 0, lambda);
+    free(lambda);
+    nesting->launch_end = end.text;
+}
+
 // Where an asm has operands, clang wants `%%laneid`; nvcc takes `%laneid` too.
 static void mend_assembly(Mending *mending, Token keyword) {
     Token first = token_after(keyword);
@@ -115,10 +162,14 @@ static bool mend_file(Search *search, const char *path) {
     if (!text) return true;
     Mending mending = {.copied = text};
     Token before = {0};
+    Nesting nesting = {.source = text};
     for (Token token = first_token(text); token.length; token = token_after(before = token)) {
-        if (*token.text == '<' && !token_is(before, "operator") && !token_is(before, "<"))
+        follow_nesting(&nesting, token);
+        if (token.text == nesting.launch_end) replace(&mending, token.text, 0, "; })");
+        if (*token.text == '<' && !token_is(before, "operator") && !token_is(before, "<")) {
+            mend_child_launch(&mending, &nesting, token);
             mend_launch(&mending, token);
-        else if (token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm"))
+        } else if (token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm"))
             mend_assembly(&mending, token);
         else if (token.directive && token_is(before, "pragma") && token_is(token, "unroll"))
             mend_unrolling(&mending, token);

@@ -84,6 +84,27 @@ static void find_kernels(Loader *loader) {
     free(notes);
 }
 
+// `__cluster_dims__` leaves an entry {kernel, "cluster", file, line, sizes} in a list of LLVM's.
+static void find_clusters(Loader *loader) {
+    LLVMValueRef list = LLVMGetNamedGlobal(loader->ir, "llvm.global.annotations");
+    LLVMValueRef entries = list ? LLVMGetInitializer(list) : NULL;
+    for (int i = 0; entries && i < LLVMGetNumOperands(entries); i++) {
+        LLVMValueRef entry = LLVMGetOperand(entries, i);
+        Kernel *kernel = kernel_of(loader, base_pointer(LLVMGetOperand(entry, 0)));
+        LLVMValueRef text = LLVMGetInitializer(base_pointer(LLVMGetOperand(entry, 1)));
+        LLVMValueRef sizes = base_pointer(LLVMGetOperand(entry, 4));
+        size_t length;
+        if (!kernel || !LLVMIsAGlobalVariable(sizes) ||
+            strcmp(LLVMGetAsString(text, &length), "cluster") != 0)
+            continue;
+        for (unsigned axis = 0; axis < 3; axis++) {
+            LLVMValueRef size = LLVMGetAggregateElement(LLVMGetInitializer(sizes), axis);
+            kernel->cluster[axis] =
+                size && LLVMIsAConstantInt(size) ? (uint32_t)LLVMConstIntGetZExtValue(size) : 1;
+        }
+    }
+}
+
 // LLVM's passes must find no function but the one that inline.c shows them.
 static void hide_functions(LLVMModuleRef ir) {
     static const char *const LISTS[] = {"llvm.used", "llvm.compiler.used",
@@ -123,6 +144,7 @@ Module *module_load(const LoadOptions *options, ModuleLoader **result, char **er
         LLVMSetIsNewDbgInfoFormat(loader->ir, false);
         loader->layout = LLVMGetModuleDataLayout(loader->ir);
         find_kernels(loader);
+        find_clusters(loader);
         hide_functions(loader->ir);
         load_global_variables(loader);
     }

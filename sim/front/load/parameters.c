@@ -38,7 +38,8 @@ static LLVMMetadataRef find_description(LLVMValueRef function, LLVMValueRef para
 void describe_parameters(Loader *loader, LLVMValueRef function, Kernel *kernel) {
     for (unsigned i = 0; i < LLVMCountParams(function); i++) {
         LLVMTypeRef type = struct_type(function, i);
-        Parameter parameter = {.name = "", .in_memory = type && !fits_in_registers(type)};
+        Parameter parameter = {
+            .name = "", .is_struct = type != NULL, .in_memory = type && !fits_in_registers(type)};
         if (!type) type = LLVMTypeOf(LLVMGetParam(function, i));
         parameter.offset =
             round_up(kernel->argument_bytes, parameter_alignment(loader, function, i, type));

@@ -18,14 +18,11 @@ static WARPSTEP_DEVICE void *memset(void *to, int byte, size_t size) {
     return __builtin_memset(to, byte, size);
 }
 static WARPSTEP_DEVICE long clock() { return (long)__warpstep_clock(); }
-static WARPSTEP_DEVICE void *malloc(size_t) {
-    __warpstep_unsupported("malloc or new in a kernel");
-    return nullptr;
+static WARPSTEP_DEVICE void *malloc(size_t size) {
+    return (void *)__warpstep_runtime_call(WARPSTEP_MALLOC, size);
 }
-// Every virtual destructor has a form that deletes, so this must load even if it never runs.
 static WARPSTEP_DEVICE void free(void *pointer) {
-    if (pointer)
-        __warpstep_assert_failed("!pointer && \"free or delete in a kernel is not supported\"");
+    __warpstep_runtime_call(WARPSTEP_FREE, (size_t)pointer);
 }
 }
 

@@ -10,6 +10,7 @@
 // clang knows managed variables only in HIP mode, so the loader looks for the annotation.
 #define __managed__ __attribute__((device, annotate("managed")))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...) __attribute__((annotate("cluster", ##__VA_ARGS__)))
 #else
 #define __host__
 #define __device__
@@ -18,6 +19,7 @@
 #define __constant__
 #define __managed__
 #define __launch_bounds__(...)
+#define __cluster_dims__(...)
 #endif
 #define __grid_constant__
 #define __forceinline__ __inline__ __attribute__((always_inline))

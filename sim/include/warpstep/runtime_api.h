@@ -145,8 +145,12 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMem(int *grid_size, int *
                                                            WarpstepSharedSize shared_size,
                                                            void *context, int largest_block);
 
+#include "launch_attributes.h"
+#include "texture_api.h"
+
 #ifdef __cplusplus
 }
+#include "channels.h"
 #include "runtime_overloads.h"
 #endif
 #include "runtime_graphs.h"

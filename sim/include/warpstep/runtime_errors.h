@@ -14,8 +14,14 @@
     X(cudaErrorInvalidSymbol, hipErrorInvalidSymbol, 13, "invalid device symbol")                  \
     X(cudaErrorInvalidHostPointer, hipErrorInvalidHostPointer, 16, "invalid host pointer")         \
     X(cudaErrorInvalidDevicePointer, hipErrorInvalidDevicePointer, 17, "invalid device pointer")   \
+    X(cudaErrorInvalidChannelDescriptor, hipErrorInvalidChannelDescriptor, 20,                     \
+      "invalid channel descriptor")                                                                \
     X(cudaErrorInvalidMemcpyDirection, hipErrorInvalidMemcpyDirection, 21,                         \
       "invalid copy direction for memcpy")                                                         \
+    X(cudaErrorInvalidFilterSetting, hipErrorInvalidFilterSetting, 26,                             \
+      "linear filtering not supported for non-float type")                                         \
+    X(cudaErrorInvalidNormSetting, hipErrorInvalidNormSetting, 27,                                 \
+      "read as normalized float not supported for data type")                                      \
     X(cudaErrorInsufficientDriver, hipErrorInsufficientDriver, 35,                                 \
       "CUDA driver version is insufficient for CUDA runtime version")                              \
     X(cudaErrorDevicesUnavailable, hipErrorDevicesUnavailable, 46,                                 \
@@ -96,6 +102,8 @@
     X(cudaErrorGraphExecUpdateFailure, hipErrorGraphExecUpdateFailure, 910,                        \
       "the graph update was not performed because it included changes which violated constraints " \
       "specific to instantiated graph update")                                                     \
+    X(cudaErrorInvalidClusterSize, hipErrorInvalidClusterSize, 912,                                \
+      "a kernel launch error has occurred due to cluster misconfiguration")                        \
     X(cudaErrorUnknown, hipErrorUnknown, 999, "unknown error")
 
 typedef enum cudaError {

@@ -188,21 +188,22 @@ WARPSTEP_OVERLOAD cudaError_t cudaOccupancyMaxPotentialBlockSizeVariableSMemWith
                                                           shared_size, largest_block);
 }
 
-typedef struct cudaLaunchConfig_st {
-    dim3 gridDim, blockDim;
-    size_t dynamicSmemBytes;
-    cudaStream_t stream;
-    struct cudaLaunchAttribute_st *attrs; // never defined: no attribute is supported
-    unsigned numAttrs;
-} cudaLaunchConfig_t;
-
 template <class... Parameters>
 WARPSTEP_OVERLOAD cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t *config,
                                                  void (*kernel)(Parameters...),
                                                  __warpstep::same<Parameters>... arguments) {
     void *addresses[] = {(void *)&arguments..., nullptr};
-    return cudaLaunchKernel((const void *)kernel, config->gridDim, config->blockDim, addresses,
-                            config->dynamicSmemBytes, config->stream);
+    return cudaLaunchKernelExC(config, (const void *)kernel, addresses);
+}
+template <class T>
+WARPSTEP_OVERLOAD cudaError_t
+cudaOccupancyMaxPotentialClusterSize(int *size, T *kernel, const cudaLaunchConfig_t *config) {
+    return cudaOccupancyMaxPotentialClusterSize(size, (const void *)kernel, config);
+}
+template <class T>
+WARPSTEP_OVERLOAD cudaError_t cudaOccupancyMaxActiveClusters(int *count, T *kernel,
+                                                             const cudaLaunchConfig_t *config) {
+    return cudaOccupancyMaxActiveClusters(count, (const void *)kernel, config);
 }
 
 WARPSTEP_OVERLOAD cudaError_t cudaEventCreate(cudaEvent_t *event, unsigned flags) {

@@ -105,7 +105,7 @@ typedef struct cudaPitchedPtr {
 } cudaPitchedPtr;
 
 typedef struct cudaMemcpy3DParms {
-    struct cudaArray *srcArray; // arrays belong to textures, so these two are always null
+    struct cudaArray *srcArray; // with an array on either side, its x and the width count texels
     cudaPos srcPos;
     cudaPitchedPtr srcPtr;
     struct cudaArray *dstArray;

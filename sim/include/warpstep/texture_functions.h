@@ -1,7 +1,8 @@
-// How kernels read textures, and read and write surfaces; and the channels of a C++ type.
+// How kernels read textures, and read and write surfaces.
 #pragma once
 #include "bits.h"
 #include "builtins.h"
+#include "channels.h"
 #include "textures.h"
 #include "vector_types.h"
 
@@ -15,11 +16,6 @@ WARPSTEP_BUILTIN __warpstep_texel __warpstep_texture(int constant_use, unsigned 
                                                      unsigned layer, unsigned last);
 
 namespace __warpstep {
-
-// A number is its own one channel; a float4 has four.
-template <class T> T channel_of(const T &value, ...);
-template <class T> auto channel_of(const T &value, int) -> decltype(value.x);
-template <class T> using channel = decltype(channel_of(*(const T *)nullptr, 0));
 
 template <class Channel> WARPSTEP_DEVICE Channel channel_from(unsigned bits) {
     if constexpr (__is_same(Channel, float)) return __builtin_bit_cast(float, bits);
@@ -110,26 +106,3 @@ WS_SURFACE(surfCubemapLayered, (int x, int y, int face),  x, y, face)
 #undef WS_TEXTURE
 #undef WS_LIST
 // clang-format on
-
-// A type that no texture can hold gets cudaChannelFormatKindNone, which the runtime refuses.
-template <class T> inline cudaChannelFormatDesc cudaCreateChannelDesc() {
-    using Channel = __warpstep::channel<T>;
-    constexpr int bits = 8 * sizeof(Channel), count = sizeof(T) / sizeof(Channel);
-    if constexpr (__is_arithmetic(Channel) && bits <= 32)
-        return {bits, bits * (count > 1), bits * (count > 2), bits * (count > 3),
-                __is_floating_point(Channel) ? cudaChannelFormatKindFloat
-                : __is_signed(Channel)       ? cudaChannelFormatKindSigned
-                                             : cudaChannelFormatKindUnsigned};
-    return {0, 0, 0, 0, cudaChannelFormatKindNone};
-}
-
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf() {
-    return {16, 0, 0, 0, cudaChannelFormatKindFloat};
-}
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf1() { return cudaCreateChannelDescHalf(); }
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf2() {
-    return {16, 16, 0, 0, cudaChannelFormatKindFloat};
-}
-inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() {
-    return {16, 16, 16, 16, cudaChannelFormatKindFloat};
-}

@@ -28,6 +28,12 @@ static cudaDeviceProp describe_device(void) {
         .memPitch = INT_MAX,
         .textureAlignment = 512,
         .texturePitchAlignment = 32,
+        .maxTexture1D = 131072,
+        .maxTexture2D = {131072, 65536},
+        .maxTexture3D = {16384, 16384, 16384},
+        .maxTexture1DLayered = {32768, 2048},
+        .maxTexture2DLayered = {32768, 32768, 2048},
+        .clusterLaunch = 1,
         .surfaceAlignment = 512,
         .sharedMemPerBlock = DEFAULT_BLOCK_SHARED,
         .sharedMemPerBlockOptin = MAX_BLOCK_SHARED,
@@ -176,6 +182,8 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     }
     REQUIRE(limit != cudaLimitPrintfFifoSize || !warpstep_link.has_printed, HERE,
             cudaErrorInvalidValue, "the buffer's size is fixed once a kernel has printed");
+    if (limit == cudaLimitMallocHeapSize)
+        error = warpstep_call((Request){.call = CALL_LIMIT_HEAP, .size = value}, HERE).error;
     if (!error) limits[limit] = value;
     return error;
 }

@@ -1,5 +1,6 @@
 // Kernels: the compiler's calls that register and launch them, and their attributes.
 #include "sim/runtime/host/libraries.h"
+#include "sim/vm/cluster.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -18,6 +19,8 @@ struct HostKernel {
     const FatBinary *binary;
     KernelFacts *facts; // fetched when it is first used
     int shared_limit, carveout;
+    bool allows_large_clusters;
+    dim3 required_cluster;
     HostKernel *next;
 };
 
@@ -28,6 +31,7 @@ typedef struct {
     Caller caller;
     Telling telling;
     bool is_missing;
+    dim3 cluster;
 } Configuration;
 
 // The arguments of one launch may make another.
@@ -132,6 +136,10 @@ static cudaError_t launch(const void *stub, void **arguments, const Configuratio
                        .launch = describe_launch(kernel, how->grid, how->block, how->shared)};
     request.launch.is_cooperative = is_cooperative;
     request.launch.is_unconfigured = how->is_missing;
+    request.launch.cluster = how->cluster.x || how->cluster.y || how->cluster.z
+                                 ? how->cluster
+                                 : kernel->required_cluster;
+    request.launch.allows_large_clusters = kernel->allows_large_clusters;
     warpstep_adopt_library_writes();
     warpstep_lock();
     for (uint32_t i = 0; i < facts->parameter_count; i++) {
@@ -181,6 +189,35 @@ cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 bloc
                   &(Configuration){grid, block, shared, stream, HERE, .telling = BY_RESULT}, true);
 }
 
+// NULL if the launch has none of that kind.
+static const cudaLaunchAttributeValue *find_attribute(const cudaLaunchConfig_t *config,
+                                                      cudaLaunchAttributeID id) {
+    for (unsigned i = config->attrs ? config->numAttrs : 0; i--;)
+        if (config->attrs[i].id == id) return &config->attrs[i].val;
+    return NULL;
+}
+
+static dim3 cluster_in(const cudaLaunchConfig_t *config) {
+    const cudaLaunchAttributeValue *size =
+        find_attribute(config, cudaLaunchAttributeClusterDimension);
+    return size ? (dim3){size->clusterDim.x, size->clusterDim.y, size->clusterDim.z} : (dim3){0};
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *kernel,
+                                void **arguments) {
+    REQUIRE(config, HERE, cudaErrorInvalidValue, "the configuration is null");
+    const cudaLaunchAttributeValue *cooperation =
+        find_attribute(config, cudaLaunchAttributeCooperative);
+    Configuration how = {config->gridDim,
+                         config->blockDim,
+                         config->dynamicSmemBytes,
+                         config->stream,
+                         HERE,
+                         .telling = BY_RESULT,
+                         .cluster = cluster_in(config)};
+    return launch(kernel, arguments, &how, cooperation && cooperation->cooperative);
+}
+
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *kernel) {
     REQUIRE_RESULT(attributes, HERE);
     const HostKernel *found = find_kernel(kernel, HERE);
@@ -201,9 +238,22 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes *attributes, const void *ke
     return GIVE(attributes, result, HERE);
 }
 
+static cudaError_t set_cluster_attribute(HostKernel *kernel, cudaFuncAttribute attribute,
+                                         uint32_t value) {
+    if (attribute == cudaFuncAttributeRequiredClusterWidth) kernel->required_cluster.x = value;
+    if (attribute == cudaFuncAttributeRequiredClusterHeight) kernel->required_cluster.y = value;
+    if (attribute == cudaFuncAttributeRequiredClusterDepth) kernel->required_cluster.z = value;
+    if (attribute == cudaFuncAttributeNonPortableClusterSizeAllowed)
+        kernel->allows_large_clusters = value;
+    return cudaSuccess;
+}
+
 cudaError_t cudaFuncSetAttribute(const void *kernel, cudaFuncAttribute attribute, int value) {
     HostKernel *found = find_kernel(kernel, HERE);
     REQUIRE_KERNEL(found, HERE);
+    if (attribute >= cudaFuncAttributeRequiredClusterWidth &&
+        attribute <= cudaFuncAttributeClusterSchedulingPolicyPreference)
+        return set_cluster_attribute(found, attribute, (uint32_t)value);
     if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) {
         REQUIRE(value >= cudaSharedmemCarveoutDefault && value <= cudaSharedmemCarveoutMaxShared,
                 HERE, cudaErrorInvalidValue, "the carveout is a percentage, or -1");
@@ -241,6 +291,45 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
     Answer answer = count_resident_blocks(found, block_size, shared, HERE);
     return answer.error ? answer.error : GIVE(blocks, (int)answer.value, HERE);
 }
+
+// How many clusters are resident at once; or with `wants_size`, how many blocks one can have.
+static cudaError_t count_clusters(int *result, const void *kernel, const cudaLaunchConfig_t *config,
+                                  bool wants_size, Caller caller) {
+    REQUIRE_RESULT(result && config, caller);
+    const HostKernel *found = find_kernel(kernel, caller);
+    REQUIRE_KERNEL(found, caller);
+    Answer answer = count_resident_blocks(found, (int)extent_volume(config->blockDim),
+                                          config->dynamicSmemBytes, caller);
+    uint64_t blocks = answer.value * MULTIPROCESSORS, size = extent_volume(cluster_in(config));
+    uint64_t largest = SMALLER(blocks, found->allows_large_clusters ? MAX_CLUSTER_BLOCKS
+                                                                    : PORTABLE_CLUSTER_BLOCKS);
+    if (answer.error) return answer.error;
+    return GIVE(result, (int)(wants_size ? largest : blocks / LARGER(size ? size : largest, 1)),
+                caller);
+}
+
+cudaError_t cudaOccupancyMaxPotentialClusterSize(int *size, const void *kernel,
+                                                 const cudaLaunchConfig_t *config) {
+    return count_clusters(size, kernel, config, true, HERE);
+}
+
+cudaError_t cudaOccupancyMaxActiveClusters(int *count, const void *kernel,
+                                           const cudaLaunchConfig_t *config) {
+    return count_clusters(count, kernel, config, false, HERE);
+}
+
+// A stream's attributes, like a launch's others, are hints about speed.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaStreamAttrID attribute,
+                                   const cudaStreamAttrValue *value) {
+    (void)attribute;
+    REQUIRE(value, HERE, cudaErrorInvalidValue, "the value is null");
+    return warpstep_call(
+               (Request){.call = CALL_DESCRIBE_STREAM, .stream = warpstep_stream(stream, HERE)},
+               HERE)
+        .error;
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache(void) { return warpstep_check_device(HERE); }
 
 typedef struct {
     const void *kernel;

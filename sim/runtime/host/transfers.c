@@ -1,5 +1,5 @@
 // Copies and fills. Every form becomes one Transfer in three dimensions.
-#include "sim/runtime/host/host.h"
+#include "sim/runtime/host/arrays.h"
 
 // A call either takes a stream, or uses the default one and is more or less synchronous.
 typedef struct {
@@ -75,17 +75,22 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
                 kind, IN(stream));
 }
 
-static cudaError_t copy_box(const cudaMemcpy3DParms *box, Manner manner) {
-    REQUIRE(box && !box->srcArray && !box->dstArray, manner.caller, cudaErrorInvalidValue,
-            "the copy must be between two pitched pointers");
-    return copy(slices_at(box->dstPtr, box->dstPos), slices_at(box->srcPtr, box->srcPos),
-                box->extent, box->kind, manner);
+cudaError_t warpstep_copy_box(const cudaMemcpy3DParms *given, cudaStream_t stream,
+                              bool is_asynchronous, Caller caller) {
+    REQUIRE(given, caller, cudaErrorInvalidValue, "the copy's description is null");
+    cudaMemcpy3DParms box = *given;
+    cudaError_t error = warpstep_resolve_arrays(&box, caller);
+    if (error) return error;
+    return copy(slices_at(box.dstPtr, box.dstPos), slices_at(box.srcPtr, box.srcPos), box.extent,
+                box.kind, (Manner){stream, is_asynchronous, caller});
 }
 
-cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) { return copy_box(copy, NOW); }
+cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms *copy) {
+    return warpstep_copy_box(copy, NULL, false, HERE);
+}
 
 cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
-    return copy_box(copy, IN(stream));
+    return warpstep_copy_box(copy, stream, true, HERE);
 }
 
 // `usual` is the direction between the host and the variable, and says which is the target.
