@@ -1,7 +1,15 @@
-# The course: its audit is a test, and checking and grading have a benchmark.
+# The course: its audit is a test, it can be written as a site, and checking and grading have a
+# benchmark.
 
 TEST_SCRIPTS += tests/course.sh
 
-.PHONY: bench-course
+.PHONY: site bench-course lesson-times
+site: all
+	@$(BUILD)/warpstep site lessons -o $(BUILD)/site
+
+# Needs an H100 and nvcc.
+lesson-times:
+	@bash gpu/scripts/lesson-times.sh $(BUILD)/lesson-times "$$LESSON"
+
 bench-course: all
 	@WARPSTEP=$(BUILD)/warpstep bash bench/course.sh

@@ -197,7 +197,9 @@ static void check_outcome(const Auditor *auditor) {
     for (ptrdiff_t i = 0; i < arrlen(findings->list); i++)
         report(auditor, "'%s' has the finding %s: %s", program->name,
                FINDING_KIND_NAMES[findings->list[i].kind], findings->list[i].message);
-    if (outcome->end != SESSION_EXITED)
+    if (outcome->end == SESSION_REFUSED)
+        report(auditor, "'%s' does not run: %s", program->name, outcome->refusal);
+    else if (outcome->end != SESSION_EXITED)
         report(auditor, "'%s' does not run to its end", program->name);
     else if (outcome->status != program->exit_status)
         report(auditor, "'%s' exits with %d, not %d", program->name, outcome->status,

@@ -195,6 +195,11 @@ static void write_command(Verdict *verdict, const Judge *judge, const Attempt *a
 
 void feedback_write(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
     const Trial *trial = &attempt->trial;
+    if (trial->refusal) {
+        verdict_fail(verdict, attempt->reason, "A kernel uses something that warpstep cannot run.");
+        append_printable(&verdict->details, trial->refusal, strlen(trial->refusal));
+        return;
+    }
     describe_input(verdict, judge, &attempt->data);
     if (trial->host_read)
         verdict_fail(verdict, attempt->reason,

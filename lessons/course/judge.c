@@ -1,6 +1,7 @@
 #include "lessons/course/judge.h"
 
 #include "lessons/course/harness.h"
+#include "sim/files.h"
 
 #include <inttypes.h>
 
@@ -22,6 +23,7 @@ static const Limit *find_broken_limit(const Exercise *exercise, const Attempt *a
 
 static const char *find_reason(const Exercise *exercise, Attempt *attempt) {
     const Trial *trial = &attempt->trial;
+    if (trial->refusal) return "compile";
     if (trial->host_read) return "host-compute";
     if (trial_first_error(trial)) return FINDING_KIND_NAMES[trial_first_error(trial)->kind];
     if (trial->end == SESSION_TIMED_OUT) return "timeout";
@@ -90,7 +92,8 @@ static void search_try(Search *search, int64_t steps) {
 static void shrink(const Judge *judge, Attempt *failure) {
     const Exercise *exercise = judge->exercise;
     // A budget is about growth, which a small input hides; and a hang is too slow to repeat.
-    if (!exercise->shrunk || failure->broken_limit || failure->trial.end == SESSION_TIMED_OUT ||
+    if (!exercise->shrunk || failure->trial.refusal || failure->broken_limit ||
+        failure->trial.end == SESSION_TIMED_OUT ||
         !strcmp(failure->reason, FINDING_KIND_NAMES[FINDING_STEP_LIMIT]))
         return;
     int64_t least = (int64_t)exercise->shrink_least, step = (int64_t)exercise->shrink_step;
@@ -208,7 +211,9 @@ static void compile_answer(Verdict *verdict, Judge *judge) {
 static Judge judge_of(Exercise *exercise, const SourceText *answer, const JudgeOptions *options) {
     Judge judge = {exercise, answer, options, .reference = reference_compile(exercise)};
     const char *text = harness_text(exercise, answer->text, answer->path, false);
-    judge.harness = stage_file(&exercise->loader, "main.cu", text, strlen(text));
+    // The extension decides whether it is compiled as CUDA or as HIP.
+    const char *name = strcmp(path_extension(answer->path), ".hip") ? "main.cu" : "main.hip";
+    judge.harness = stage_file(&exercise->loader, name, text, strlen(text));
     return judge;
 }
 

@@ -52,6 +52,21 @@ static void read_moment(Loader *loader, char **words, LessonStop *stop) {
     loader_fail(loader, "at= is start, end, done or finding");
 }
 
+// A line's number, or some of its text, which stays right when lines are added above it.
+static uint64_t read_line(Loader *loader, const char *value, const char *source) {
+    uint64_t number = 0;
+    if (!value[strspn(value, "0123456789")]) {
+        loader_number(loader, value, 1, INT32_MAX, &number);
+        return number;
+    }
+    const char *found = source ? strstr(source, value) : NULL;
+    if (!found || strstr(found + strcspn(found, "\n"), value))
+        loader_fail(loader, "%s line of the program has the text '%s'",
+                    found ? "more than one" : "no", value);
+    for (number = 1; found && source < found; source++) number += *source == '\n';
+    return number;
+}
+
 // Each key resets the ones that lie within it.
 static LessonStop read_stop(Reader *reader, char **words) {
     LessonStop stop = reader->stop;
@@ -74,6 +89,14 @@ static LessonStop read_stop(Reader *reader, char **words) {
     if (value) {
         stop.kind = AT_START;
         loader_number(reader->loader, value, 0, UINT32_MAX, &stop.block);
+    }
+    const char *line = find_value(words, "line");
+    if (value || find_value(words, "at") || find_value(words, "barrier")) stop.line = 0;
+    if (line) {
+        if (find_value(words, "at")) loader_fail(reader->loader, "give either at= or line=");
+        stop.kind = AT_START;
+        stop.line =
+            read_line(reader->loader, line, reader->lesson->programs[stop.program].source.text);
     }
     read_moment(reader->loader, words, &stop);
     return stop;
@@ -158,7 +181,7 @@ static void read_directive(Reader *reader, size_t index) {
     Lesson *lesson = reader->lesson;
     char **words = lesson->paragraphs[index].words;
     if (!strcmp(words[0], "stop")) {
-        allow_keys(reader->loader, words, 1, " program kernel launch block barrier at ");
+        allow_keys(reader->loader, words, 1, " program kernel launch block barrier line at ");
         arrlast(lesson->slides).stop = reader->stop = read_stop(reader, words);
         arrlast(lesson->slides).moves = true;
         add_claim(reader, (Claim){.kind = CLAIM_STOP, .stop = reader->stop});
@@ -175,7 +198,8 @@ static void read_directive(Reader *reader, size_t index) {
 
 static void read_quote(Reader *reader, const Span *span) {
     reader->loader->line = span->line;
-    allow_keys(reader->loader, span->claim, 1, " program kernel launch block barrier at thread ");
+    allow_keys(reader->loader, span->claim, 1,
+               " program kernel launch block barrier line at thread ");
     Claim claim = {.kind = CLAIM_VALUE,
                    .stop = read_stop(reader, span->claim),
                    .what = span->claim[0],

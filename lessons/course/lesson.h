@@ -25,6 +25,7 @@ typedef struct {
     uint64_t block;
     Moment kind;
     uint64_t barrier; // from 1
+    uint64_t line;    // if not 0, the stop is later: when this source line is next about to run
 } LessonStop;
 
 typedef enum {

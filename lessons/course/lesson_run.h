@@ -9,6 +9,9 @@
 bool lesson_run_options(Lesson *lesson, size_t program, CompileOptions *compile,
                         RecordOptions *record);
 
+// The stop as `step --at` takes it, in an array for append_text.
+char *lesson_stop_place(LessonStop stop);
+
 // False, with the reason, if the run has no such moment. It spoils any Scene.
 bool lesson_stop_position(Recording *recording, LessonStop stop, Position *position, Label *reason);
 

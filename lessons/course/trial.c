@@ -277,6 +277,7 @@ void trial_run(Trial *trial, const TrialPlan *plan) {
     trial->end = outcome->end;
     trial->status = outcome->status;
     trial->signal = outcome->signal;
+    if (outcome->end == SESSION_REFUSED) trial->refusal = format_text("%s", outcome->refusal);
     append_printable(&trial->printed, outcome->output, outcome->output_size);
     const KernelCosts *kernels = costs_by_kernel(costs);
     for (ptrdiff_t i = 0; i < arrlen(kernels); i++)
@@ -298,6 +299,7 @@ void trial_free(Trial *trial) {
         free(trial->outputs[i].definedness);
     }
     arrfree(trial->printed);
+    free(trial->refusal);
     free(trial->host_read);
     free(trial->writer.description);
 }

@@ -34,6 +34,7 @@ typedef struct {
     SessionEnd end;
     int status, signal;
     char *printed;
+    char *refusal; // what a launched kernel needs that the simulator lacks, or NULL
     bool returned; // and the outputs were compared
 
     Findings findings;

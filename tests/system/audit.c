@@ -80,10 +80,52 @@ TEST(every_untrue_statement_is_named) {
     for (size_t i = 0; i < COUNT_OF(PROBLEMS); i++) assert_contains(outcome.output, PROBLEMS[i]);
 }
 
+TEST(a_stop_may_name_a_line_and_a_time_may_be_quoted) {
+    const char *folder =
+        write_lesson("`?`<!--= tile[1] line=3 --> `0.33`<!--= tile[1] line=\"__sync\" -->\n"
+                     "`11`<!--= estimate.sum --> `9.5`<!--= h100.sum -->\n"
+                     "`20`<!--= estimate.sum --> `9`<!--= h100.sum -->\n"
+                     "`0`<!--= tile[0] barrier=1 line=3 -->",
+                     "wrong-output");
+    write_in(folder, "timed.cu", "int main() { puts(\"summit: 1 us\\nsum: 10 us\"); }");
+    write_in(folder, "timed.h100.txt", "sum: 9.5 us\n");
+    const char *problems = WARPSTEP("audit", folder).output;
+    assert_int_equal(count_occurrences(problems, "lesson.md:"), 3);
+    assert_contains(problems, "lesson.md:7: estimate.sum is quoted as `20`, and is `10`");
+    assert_contains(problems, "lesson.md:7: h100.sum is quoted as `9`, and is `9.5`");
+    assert_contains(problems, "lesson.md:8: there is no such stop: the block does not run line 3");
+}
+
+TEST(a_track_teaches_each_term_before_it_uses_it) {
+    const char *course = scratch_folder();
+    write_in(course, "first/lesson.md",
+             "# Warps\n\nThe `grid` has Warps.\n\nA **lane** is a lane.\n");
+    write_in(course, "second/lesson.md", "# Two\n\nA **warp** has lanes, and is warped.\n");
+    const char *track =
+        write_in(course, "tracks/mine.track", "format 1\nlesson first\nlesson second\n");
+    Outcome outcome = WARPSTEP("audit", track);
+    assert_status(outcome, 1);
+    assert_contains(outcome.output, "first/lesson.md:3: 'warp' is used before");
+    assert_int_equal(count_occurrences(outcome.output, "is used before"), 1);
+    write_in(course, "tracks/mine.track", "format 1\nlesson second\nlesson first\n");
+    assert_contains(WARPSTEP("audit", track).output, "second/lesson.md:3: 'lane' is used before");
+    write_in(course, "tracks/mine.track", "format 1\nafter first-course\nlesson first\n");
+    assert_status(WARPSTEP("audit", track), 0);
+    write_in(course, "tracks/mine.track", "format 1\nafter mine\nlesson first\n");
+    assert_contains(WARPSTEP("audit", track).output, "go round in a circle");
+}
+
+TEST(a_lesson_of_format_1_still_passes) {
+    assert_status(WARPSTEP("audit", "tests/course/format-1"), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_folder_anywhere_is_a_lesson),
         cmocka_unit_test(every_untrue_statement_is_named),
+        cmocka_unit_test(a_stop_may_name_a_line_and_a_time_may_be_quoted),
+        cmocka_unit_test(a_track_teaches_each_term_before_it_uses_it),
+        cmocka_unit_test(a_lesson_of_format_1_still_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
