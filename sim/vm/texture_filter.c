@@ -65,10 +65,10 @@ static Image find_image(const WarpstepTexture *texture, unsigned level, unsigned
 
 static Tap tap_at(const WarpstepTexture *texture, const Image *image, const int64_t at[3],
                   unsigned weight) {
-    if (at[0] == OUTSIDE || at[1] == OUTSIDE || at[2] == OUTSIDE) return (Tap){0, weight};
+    if (at[0] == OUTSIDE || at[1] == OUTSIDE || at[2] == OUTSIDE) return (Tap){.weight = weight};
     return (Tap){image->address + (at[2] * image->size[1] + at[1]) * image->row_bytes +
                      at[0] * texture->channels * texture->channel_bytes,
-                 weight};
+                 .weight = weight};
 }
 
 // One side's share of a weight. Weights have 8 bits at every stage, so each split rounds.
@@ -79,12 +79,15 @@ static unsigned share(unsigned weight, Axis axis, unsigned side, bool rounds_up)
 
 static void add_taps(const WarpstepTexture *texture, const Image *image, const Axis axes[3],
                      unsigned whole, Footprint *footprint) {
+    unsigned first_slice = footprint->count ? 2 : 0;
     for (unsigned corner = 0; corner < 8; corner++) {
         unsigned x = corner & 1, y = corner >> 1 & 1, z = corner >> 2;
         unsigned weight =
             share(share(share(whole, axes[2], z, true), axes[0], x, true), axes[1], y, x);
         int64_t at[3] = {axes[0].texels[x], axes[1].texels[y], axes[2].texels[z]};
-        if (weight) footprint->taps[footprint->count++] = tap_at(texture, image, at, weight);
+        if (!weight) continue;
+        footprint->taps[footprint->count] = tap_at(texture, image, at, weight);
+        footprint->taps[footprint->count++].slice = first_slice + z;
     }
 }
 
@@ -126,7 +129,8 @@ static void sample(const WarpstepTexture *texture, WarpstepTextureUse use, float
     unsigned faces = use == WARPSTEP_TEXTURE_CUBE ? CUBE_FACES : 1;
     unsigned layer = SMALLER(operands[3], LARGER(texture->layers / faces, 1) - 1) * faces;
     if (use == WARPSTEP_TEXTURE_CUBE) {
-        layer = SMALLER(layer + choose_face(place), texture->layers - 1);
+        layer += choose_face(place);
+        layer = SMALLER(layer, texture->layers - 1);
         how.normalizedCoords = true;
     }
     unsigned level = texture->levels > 1 ? choose_level(texture, float_of_bits(operands[4])) : 0;
@@ -175,8 +179,8 @@ uint32_t texel_value(const WarpstepTexture *texture, uint32_t bits) {
         return spare ? bits_of_float_result(__warpstep_from_16_bits(bits, 10)) : bits;
     if (texture->kind == cudaChannelFormatKindSigned) bits = (int32_t)(bits << spare) >> spare;
     if (!is_normalised(texture)) return bits;
-    double number = (int32_t)bits / full_scale(texture, texture->channel_bytes);
-    return bits_of_float_result((float)LARGER(number, -1));
+    return bits_of_float_result(
+        (float)((int32_t)bits / full_scale(texture, texture->channel_bytes)));
 }
 
 uint32_t border_value(const WarpstepTexture *texture, unsigned channel) {
@@ -195,30 +199,41 @@ static float blend_integers(const WarpstepTexture *texture, const Footprint *foo
     return (float)(floor(sum * fine / scale / WHOLE_WEIGHT + 0.5) / fine);
 }
 
-// Floats are lined up with the largest and cut off, and the sum is rounded away from zero on a tie.
-static float blend_floats(const WarpstepTexture *texture, const Footprint *footprint,
-                          const uint32_t *values) {
+// The floats of one slice are lined up with the largest, and cut off.
+static double sum_slice(const Tap *taps, const uint32_t *values, unsigned count) {
     double numbers[MAX_TAPS], largest = 0, sum = -0.0;
-    for (unsigned i = 0; i < footprint->count; i++) {
+    for (unsigned i = 0; i < count; i++) {
         float number = float_of_bits(values[i]);
         numbers[i] = fpclassify(number) == FP_SUBNORMAL ? copysignf(0, number) : number;
         largest = LARGER(largest, fabs(numbers[i]));
     }
     double unit = isnormal(largest) ? ldexp(1, ilogb(largest) - KEPT_BITS) : 1;
-    for (unsigned i = 0; i < footprint->count; i++)
-        sum += trunc(numbers[i] / unit) * footprint->taps[i].weight;
-    sum *= unit / WHOLE_WEIGHT;
+    for (unsigned i = 0; i < count; i++) sum += trunc(numbers[i] / unit) * taps[i].weight;
+    return sum * unit / WHOLE_WEIGHT;
+}
+
+// The result has the texels' own precision, and a tie is rounded away from zero.
+static float blend_floats(const WarpstepTexture *texture, const Footprint *footprint,
+                          const uint32_t *values) {
+    const Tap *taps = footprint->taps;
+    double sum = -0.0;
+    for (unsigned first = 0, end = 0; first < footprint->count; first = end) {
+        while (end < footprint->count && taps[end].slice == taps[first].slice) end++;
+        sum += sum_slice(taps + first, values + first, end - first);
+    }
     if (!isnormal(sum)) return (float)sum;
     bool is_half = texture->channel_bytes == 2;
-    unit = ldexp(1, is_half ? LARGER(ilogb(sum), -14) - 10 : ilogb(sum) - 23);
+    double unit = ldexp(1, is_half ? LARGER(ilogb(sum), -14) - 10 : ilogb(sum) - 23);
     return (float)(round(sum / unit) * unit);
 }
 
 uint32_t blend_texels(const WarpstepTexture *texture, const Footprint *footprint,
                       const uint32_t *values) {
-    if (footprint->count == 1 &&
-        (texture->how.filterMode == cudaFilterModePoint || is_normalised(texture)))
-        return values[0];
-    return bits_of_float_result(is_normalised(texture) ? blend_integers(texture, footprint, values)
-                                                       : blend_floats(texture, footprint, values));
+    bool is_filtered = texture->how.filterMode == cudaFilterModeLinear || footprint->count > 1;
+    if (!is_normalised(texture))
+        return is_filtered ? bits_of_float_result(blend_floats(texture, footprint, values))
+                           : values[0];
+    float number =
+        is_filtered ? blend_integers(texture, footprint, values) : float_of_bits(values[0]);
+    return bits_of_float_result(LARGER(number, -1));
 }

@@ -10,7 +10,8 @@ enum { MAX_TAPS = 16, WHOLE_WEIGHT = 256, MAX_CHANNELS = 4 };
 
 typedef struct {
     uint64_t address; // 0 for the border
-    unsigned weight;
+    uint16_t weight;
+    uint16_t slice; // tells apart the taps of different depths and mipmap levels
 } Tap;
 
 // The texels of one look-up. Their weights add up to WHOLE_WEIGHT, except in a gather.
@@ -23,7 +24,7 @@ typedef struct {
 void find_footprint(const WarpstepTexture *texture, WarpstepTextureUse use,
                     const uint32_t *operands, Footprint *footprint);
 
-// What a kernel gets for the bits of one channel, unfiltered, and for that channel of the border.
+// The value of the bits of one channel, and of that channel of the border.
 uint32_t texel_value(const WarpstepTexture *texture, uint32_t bits);
 uint32_t border_value(const WarpstepTexture *texture, unsigned channel);
 // `values` are those of the footprint's taps.

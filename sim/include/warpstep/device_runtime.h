@@ -54,8 +54,9 @@ WARPSTEP_DEVICE cudaError_t cudaMemsetAsync(void *to, int value, size_t size, cu
     return __warpstep::move_later<Byte>(to, nullptr, value, size, stream);
 }
 
-// These are templates so that host code which takes the address of a call finds only the host's.
-#define WS_CALL template <class = void> WARPSTEP_DEVICE cudaError_t
+// Host code may take the address of a call, as in shared_ptr(p, cudaFree). clang then picks the
+// host's, unless one of these is a template.
+#define WS_CALL WARPSTEP_DEVICE cudaError_t
 template <class T> WARPSTEP_DEVICE cudaError_t cudaMalloc(T **pointer, size_t size) {
     return (*pointer = (T *)malloc(size)) ? cudaSuccess : cudaErrorMemoryAllocation;
 }
@@ -76,8 +77,8 @@ WS_CALL cudaEventCreateWithFlags(cudaEvent_t *event, unsigned) { return *event =
 WS_CALL cudaEventRecord(cudaEvent_t, cudaStream_t = 0) { return cudaSuccess; }
 WS_CALL cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
 #undef WS_CALL
-template <class = void> WARPSTEP_DEVICE const char *cudaGetErrorName(cudaError_t error) { return __warpstep::name_error(error, false); }
-template <class = void> WARPSTEP_DEVICE const char *cudaGetErrorString(cudaError_t error) { return __warpstep::name_error(error, true); }
+WARPSTEP_DEVICE const char *cudaGetErrorName(cudaError_t error) { return __warpstep::name_error(error, false); }
+WARPSTEP_DEVICE const char *cudaGetErrorString(cudaError_t error) { return __warpstep::name_error(error, true); }
 // clang-format on
 
 // A kernel here starts only when the one before it in its stream has ended, so it never has to

@@ -1,4 +1,4 @@
-// Virtual destructors run in a kernel, though nothing there can be deleted.
+// Virtual destructors run in a kernel, which cannot free what the host allocated.
 // output: square 1
 // output: shape
 // output: shape
@@ -20,7 +20,7 @@ __global__ void scopes(Shape *nothing) {
 }
 
 __global__ void release(int *buffer) {
-    free(buffer); // error: assert free or delete in a kernel is not supported
+    free(buffer); // error: out-of-bounds did not come from malloc
 }
 
 int main() {
