@@ -1,5 +1,7 @@
 #include "cli/debugging.h"
 
+#include "cli/sampling.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -11,7 +13,7 @@ static void attach_reporters(void *context, Machine *machine) {
     debugging->has_run = true;
 }
 
-Debugger *debugging_open(Debugging *debugging, const Invocation *invocation) {
+Debugger *debugging_open(Debugging *debugging, const Invocation *invocation, bool may_sample) {
     *debugging = (Debugging){.compile = compile_options(invocation),
                              .display.interrupt = catch_interrupts()};
     if (!simulation_read_options(&debugging->simulation, invocation)) return NULL;
@@ -26,6 +28,10 @@ Debugger *debugging_open(Debugging *debugging, const Invocation *invocation) {
                    .prepare = attach_reporters,
                    .context = debugging},
         .hardware_trace = option_text(invocation, "hardware")};
+    if (may_sample) {
+        debugging->sampling = sampler_options(invocation, &options.record.machine, NULL);
+        options.record.sampling = &debugging->sampling;
+    }
     options.record.session.no_input = isatty(STDIN_FILENO); // the keyboard is the stepper's
     char *error = NULL;
     Debugger *debugger = debugger_open(&options, &error);
@@ -49,8 +55,12 @@ bool debugging_go_to(Debugging *debugging, Debugger *debugger, const char *place
 
 int debugging_report(Debugging *debugging, const Debugger *debugger) {
     const Recording *recording = debugger->recording;
-    return simulation_report_run(&debugging->simulation, recording->original, recording->outcome,
-                                 &recording->findings);
+    Simulation *simulation = &debugging->simulation;
+    simulation->sampler = recording->sampler; // lent, for its coverage
+    int status = simulation_report_run(simulation, recording->original, recording->outcome,
+                                       &recording->findings);
+    simulation->sampler = NULL;
+    return status;
 }
 
 void debugging_close(Debugging *debugging) {

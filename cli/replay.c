@@ -1,5 +1,6 @@
 // Records a run and writes a web page that steps through it.
 #include "cli/debugging.h"
+#include "cli/sampling.h"
 #include "sim/files.h"
 #include "tui/canvas.h"
 #include "web/page.h"
@@ -49,7 +50,7 @@ static bool write_page(Debugging *debugging, Debugger *debugger, const char *pat
 
 static int replay_to(const Invocation *invocation, const char *path) {
     Debugging debugging;
-    Debugger *debugger = debugging_open(&debugging, invocation);
+    Debugger *debugger = debugging_open(&debugging, invocation, true);
     int status = EXIT_USAGE;
     if (debugger) {
         const SessionOutcome *outcome = debugger->recording->outcome;
@@ -89,6 +90,6 @@ const Command REPLAY_COMMAND = {
     .details = "The page is one file, and works offline. Of a large run it holds a few blocks,\n"
                "and says which. Output, findings and exit status are those of `warpstep run`.\n",
     .example = "warpstep replay scan.cu -o scan.html",
-    .options = {REPLAY_OPTIONS, SOURCE_OPTIONS, SIMULATION_OPTIONS},
+    .options = {REPLAY_OPTIONS, SOURCE_OPTIONS, SIMULATION_OPTIONS, SAMPLING_OPTIONS},
     .main = replay_program,
 };

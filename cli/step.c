@@ -49,7 +49,7 @@ static int step_program(const Invocation *invocation) {
     const char *obstacle = wants_screen(invocation) ? display_obstacle(invocation) : NULL;
     if (obstacle) return complain("%s. `warpstep show` prints the same run as text", obstacle);
     Debugging debugging;
-    Debugger *debugger = debugging_open(&debugging, invocation);
+    Debugger *debugger = debugging_open(&debugging, invocation, false);
     Stepper *stepper = debugger ? stepper_create(debugger, false) : NULL;
     int status = stepper ? use_debugger(&debugging, debugger, stepper) : EXIT_USAGE;
     stepper_close(stepper);

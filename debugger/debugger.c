@@ -134,7 +134,7 @@ static Recording *record(Debugger *debugger, const Program *program, char **erro
     RecordOptions options = debugger->options.record;
     options.session.program = program;
     options.session.capture_output = true;
-    options.session.wants_estimates = true; // for the costs view
+    options.session.wants_estimates = !options.sampling; // for the terminal's costs view
     Recording *recording = recording_make(&options);
     if (recording && recording->launches) return recording;
     *error = recording ? explain_empty(recording)

@@ -42,7 +42,11 @@ static char *find_block(const Recording *recording, const Destination *to, Posit
     if (!find_index(to->block, launch->config.grid, &block))
         return explain_range("block", to->block, launch->config.grid);
     if (!recorded_block(launch, block))
-        return format_text("block %s did not run", position_label(launch->config.grid, block).text);
+        return format_text(
+            "block %s %s", position_label(launch->config.grid, block).text,
+            recording->sampler && launch->state == LAUNCH_FINISHED
+                ? "lies outside this big run's sample; --check-all records every block"
+                : "did not run");
     *position = block_start_position(recording, position->launch, block);
     return NULL;
 }

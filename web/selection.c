@@ -19,6 +19,15 @@ static SelectedBlock *add_block(SelectedBlock **blocks, size_t launch, uint64_t 
     return &arrlast(*blocks);
 }
 
+static uint64_t inner_block(const RecordedLaunch *launch) {
+    Extent grid = launch->config.grid;
+    for (const RecordedBlock *each = launch->blocks; each < END_OF(launch->blocks); each++) {
+        Extent at = extent_position(grid, each->index);
+        if (at.x >= SMALLER(grid.x - 1, 1) && at.y >= SMALLER(grid.y - 1, 1)) return each->index;
+    }
+    return launch->blocks[0].index;
+}
+
 // Edges differ from the middle, so a large grid shows its first block, an inner one and its last.
 static void add_launch(SelectedBlock **blocks, const Recording *recording, size_t index,
                        size_t room) {
@@ -29,11 +38,9 @@ static void add_launch(SelectedBlock **blocks, const Recording *recording, size_
         for (size_t i = 0; i < count; i++) add_block(blocks, index, launch->blocks[i].index);
         return;
     }
-    Extent grid = launch->config.grid;
-    uint64_t inner = SMALLER(grid.x - 1, 1) + (grid.y > 1 ? grid.x : 0);
     add_block(blocks, index, launch->blocks[0].index);
     if (room >= 2) add_block(blocks, index, launch->blocks[count - 1].index);
-    if (room >= 3 && recorded_block(launch, inner)) add_block(blocks, index, inner);
+    if (room >= 3) add_block(blocks, index, inner_block(launch));
 }
 
 static bool is_first_of_kernel(const Recording *recording, const size_t *chosen, size_t launch) {
@@ -48,6 +55,7 @@ static bool is_first_of_kernel(const Recording *recording, const size_t *chosen,
 static size_t *select_launches(const Recording *recording) {
     size_t count = arrlenu(recording->launches), *chosen = NULL;
     for (size_t i = 0; i < count; i++) {
+        if (recording->launches[i].moves == 0) continue; // it failed to start, or was not sampled
         bool is_new = arrlen(chosen) < MAX_BLOCKS - 1 && is_first_of_kernel(recording, chosen, i);
         if (count <= MAX_LAUNCHES || i < MAX_LAUNCHES / 2 || i + 1 == count || is_new)
             arrput(chosen, i);
@@ -64,6 +72,7 @@ static int by_time(const void *first, const void *second) {
 SelectedBlock *select_blocks(const Recording *recording, const Position *positions) {
     SelectedBlock *blocks = NULL;
     for (const Position *each = positions; each < END_OF(positions); each++) {
+        if (recording->launches[each->launch].moves == 0) continue;
         SelectedBlock *block = add_block(&blocks, each->launch, each->block);
         arrput(block->anchors, each->moves);
     }

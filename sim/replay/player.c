@@ -13,8 +13,9 @@ static void enter_turn(Player *player) {
         player->next_turn++;
     }
     Recording *recording = player->recording;
-    if (entered)
-        snapshot_restore(&entered->memory, &recording->stage->memory, &recording->restored);
+    if (!entered) return;
+    snapshot_restore(&entered->memory, &recording->stage->memory, &recording->restored);
+    if (entered->next_block) player->launch->blocks_started = entered->next_block;
 }
 
 Player player_start(Recording *recording, size_t launch, uint64_t moves) {

@@ -28,6 +28,7 @@ typedef struct {
     uint64_t *versions;      // of every live object, when the turn began
     uint64_t memory_age;     // when the last turn ended
     CounterEntry *counters;
+    bool (*sampler_takes_blocks)(void *sampler, Launch *launch);
 } Recorder;
 
 static uint64_t used_bytes(const Recorder *recorder) {
@@ -155,6 +156,32 @@ static void end_turn(void *context, Launch *launch) {
     recorder->running = NULL;
 }
 
+// Blocks outside the sample cannot be played again, so to the recording they are like the host:
+// they change memory between two turns, and make no moves.
+static bool take_blocks(void *context, Launch *launch) {
+    Recorder *recorder = context;
+    uint64_t moves = launch->moves;
+    if (!recorder->sampler_takes_blocks(recorder->recording->sampler, launch)) return false;
+    launch->moves = moves;
+    if (!recorder->running) return true;
+    end_turn(recorder, launch);
+    recorder->memory_age = 0; // a new turn, even if those blocks wrote nothing
+    begin_turn(recorder, launch);
+    if (recorder->running) arrlast(recorder->recording->turns).next_block = launch->blocks_started;
+    return true;
+}
+
+static void attach_sampler(Recorder *recorder, SamplerOptions options) {
+    Recording *recording = recorder->recording;
+    Machine *machine = recording->original;
+    options.findings = &recording->findings;
+    recording->sampler = sampler_attach(machine, options);
+    if (!machine->take_blocks) return;
+    recorder->sampler_takes_blocks = machine->take_blocks;
+    machine->take_blocks = take_blocks;
+    machine->sampler = recorder;
+}
+
 static void consider_checkpoint(Recorder *recorder, Launch *launch) {
     uint64_t since = launch->moves - arrlast(recorder->running->checkpoints).launch->moves;
     uint64_t pending =
@@ -279,6 +306,7 @@ static void record_session(Recording *recording, const RecordOptions *options) {
                                         .block_end = note_block_end,
                                         .barrier = note_barrier});
     if (options->prepare) options->prepare(options->context, machine);
+    if (options->sampling) attach_sampler(&recorder, *options->sampling);
 
     SessionOptions session = options->session;
     session.hooks = (SessionHooks){.context = &recorder,
@@ -289,6 +317,7 @@ static void record_session(Recording *recording, const RecordOptions *options) {
     recording->session = session_run(machine, &session);
     recording->outcome = session_outcome(recording->session);
     checks_free(checks);
+    machine->take_blocks = NULL;
     arrfree(machine->observers);
     arrfree(recorder.issued);
     arrfree(recorder.versions);

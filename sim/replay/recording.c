@@ -60,6 +60,7 @@ void recording_free(Recording *recording) {
     arrfree(recording->turns);
     arrfree(recording->host_writes);
     arrfree(recording->restored);
+    sampler_free(recording->sampler);
     findings_free(&recording->findings);
     if (recording->stage) machine_free(recording->stage);
     if (recording->original) machine_free(recording->original);

@@ -6,6 +6,7 @@
 #define SIM_REPLAY_RECORDING_H
 
 #include "sim/check/checks.h"
+#include "sim/native/sampler.h"
 #include "sim/replay/snapshot.h"
 #include "sim/runtime/session.h"
 #include "sim/vm/inspect.h"
@@ -49,7 +50,9 @@ typedef struct {
     uint64_t started, ended;
     Snapshot memory;    // at its start
     size_t host_writes; // how many came before it
-    uint32_t *written;  // ids of the objects that it may have written
+    // If not 0, the blocks before this one ran outside the sample, and `memory` has their results.
+    uint64_t next_block;
+    uint32_t *written; // ids of the objects that it may have written
 } Turn;
 
 // By host code, a copy or a fill.
@@ -77,6 +80,8 @@ typedef struct {
     uint64_t history_bytes; // 0 for the default
     // Moves from one checkpoint to the next; 0 for the default. It grows to keep the budget.
     uint64_t checkpoint_interval;
+    // NULL records every block. Otherwise only those of the sample, as a big `run` checks them.
+    const SamplerOptions *sampling;
     Progress progress;
     // May be NULL. Called before the program starts, to attach more observers.
     void (*prepare)(void *context, Machine *machine);
@@ -93,6 +98,7 @@ typedef struct {
 
     Archive archive;
     Session *session;
+    Sampler *sampler;  // NULL without sampling
     Machine *original; // as the program left it
 
     // Where the run is played again: see player.h.

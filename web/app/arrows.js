@@ -132,8 +132,7 @@ export function drawArrows(layout, arrows, palette) {
     return halo + line + path(heads, { class: `head ${weight}`, fill: colour, opacity });
   };
   return {
-    under: draw('past', palette.faint, areMany ? 0.5 : 1.1, hasFocus ? 0.45 : 0.75) +
-      draw('present', palette.written, areMany ? 0.6 : 1.6, hasFocus ? 0.45 : 1),
-    over: draw('focus', palette.written, areMany ? 1.2 : 2.3),
+    under: draw('past', palette.faint, areMany ? 0.5 : 1.1, hasFocus ? 0.45 : 0.75),
+    over: draw('present', palette.written, areMany ? 0.7 : 1.6, hasFocus ? 0.45 : 1) + draw('focus', palette.written, areMany ? 1.2 : 2.3),
   };
 }

@@ -250,13 +250,23 @@ function drawOwners({ palette, layout }, box) {
 }
 
 /**
+ * A loop written on one line has moved its counter on by the time the line is over.
+ * @param {Clip} clip
+ * @param {number} index of a frame
+ */
+function roundOf({ frames }, index) {
+  const [before, frame] = [frames[index - 1], frames[index]];
+  return (before?.line === frame.line && before.round) || frame.round || `line ${frame.line}`;
+}
+
+/**
  * @param {Scene} scene
  * @param {Box} box
  */
 function drawName({ clip, layout, palette }, box) {
   const { sheet, isStrip, first } = box.stage;
   const rows = Math.ceil(sheet.length / sheet.width);
-  const round = first >= 0 && box.stage.previous ? clip.frames[first].round || `line ${clip.frames[first].line}` : '';
+  const round = first >= 0 && box.stage.previous ? roundOf(clip, first) : '';
   const shape = isStrip || sheet.form === 'table' ? '' : ` ${rows}×${sheet.width}`;
   const note = (isStrip && round) || SPACE_NAMES[sheet.space] + shape;
   const name = { 'font-family': MONO, 'font-size': 14, 'font-weight': 700, fill: palette.ink };

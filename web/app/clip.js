@@ -86,6 +86,12 @@ export class Sheet {
     return this.rows[Math.floor(position / count)] * this.width + this.columns[position % count];
   }
 
+  /** A variable that only the first warp uses need not be drawn for the whole block. */
+  dropIdleThreads() {
+    if (this.space !== 'thread' || this.form !== 'strip' || this.writes.size === 0) return;
+    this.columns = this.columns.slice(0, Math.ceil((Math.max(...this.writes.keys()) + 1) / 32) * 32);
+  }
+
   get size() {
     return this.rows.length * this.columns.length;
   }
@@ -141,6 +147,7 @@ export class Clip {
     this.events = [];
     /** By frame. @type {Event[][]} */
     this.eventsOf = this.frames.map((_, frame) => this.#readFrame(frame));
+    for (const sheet of this.sheets) sheet.dropIdleThreads();
   }
 
   /** @param {number} frame */

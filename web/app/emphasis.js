@@ -63,7 +63,7 @@ function addArrows(stages, writes, weight, arrows, latest) {
       if (source < 0 || target < 0 || (from === to && source === target)) continue;
       if (from.isAside && !to.isAside) continue;
       const isAmongStrips = from.isStrip && to.isStrip && arrows.size < MOST_ARROWS;
-      const isClutter = write.frame < latest && to.row - from.row > 2;
+      const isClutter = write.frame < latest && to.row - from.row > (weight === 'past' ? 2 : 1);
       if (weight !== 'focus' && (!isAmongStrips || isClutter)) continue;
       arrows.set(`${from.index} ${source} ${to.index} ${target}`, { from, source, to, target, weight });
     }

@@ -37,6 +37,7 @@ const SIDE_LABEL = 104;
 const GRID_HEADING = 40;
 const GRID_GAP = 26;
 const MOST_STRIPS = 12;
+const DENSE = 7;
 const CHARACTER = 7.6;
 
 /**
@@ -191,13 +192,16 @@ function placeStrips(strips, room, hasTrace, layout) {
   const extra = foot + (layout.hasSideLabels ? 0 : 16);
   const gap = Math.max(Math.min(pitch - cellHeight - extra, 64), 26);
   const indent = Math.max((room.width - left - right - columns * cellWidth) / 2, 0);
+  // Where cells would be mere lines, each array takes the whole width instead.
+  const isDense = cellWidth < DENSE;
   const hasHalo = strips.some(({ sheet }) => sheet.owners[0] === 'halo' && sheet.size >= columns - 1);
   layout.labelEdge = left + indent - (hasHalo ? 34 : 12);
   strips.forEach((strip, i) => {
-    const box = makeBox(strip, cellWidth, cellHeight);
+    const own = Math.min((columns * cellWidth) / strip.sheet.size, 44);
+    const box = makeBox(strip, isDense ? own : cellWidth, cellHeight);
     box.foot = foot;
     box.isHeaded = strips[i - 1]?.sheet !== strip.sheet;
-    box.x = left + indent + cellWidth * (linesUp ? strip.shift - lowest : (columns - strip.sheet.size) / 2);
+    box.x = left + indent + (isDense ? 0 : cellWidth * (linesUp ? strip.shift - lowest : (columns - strip.sheet.size) / 2));
     box.y = layout.height + (i === 0 ? (strip.sheet.owners.length ? 34 : 22) : strip.isAside ? 30 : gap) + (layout.hasSideLabels ? 0 : 16);
     layout.boxes.set(strip, box);
     layout.height = box.y + cellHeight + foot;

@@ -72,7 +72,7 @@ export class SourcePane {
     for (const [line, { waiting, coming }] of crowds) {
       const row = byId('source').children[line - 1];
       if (!row) continue;
-      row.setAttribute('data-crowd', [waiting && `${waiting} wait`, coming && `${coming} next`].filter(Boolean).join(', '));
+      row.setAttribute('data-crowd', [waiting && `${waiting} wait`, coming && `${coming} next`].filter(Boolean).join('\n'));
       this.marked.push(row);
     }
   }
