@@ -23,6 +23,8 @@ typedef struct {
     bool keep_all_variables; // also track struct fields and references, for viewing
 } LoadOptions;
 
+// Of something that is defined twice, whether the loader or the host's linker finds it.
+#define BY_EACH_INCLUDER "once by each source file that includes this header"
 #define HELP_ONE_COPY                                                                              \
     "help: define it in one source file only; in a header, mark a function `inline`, and "         \
     "declare a variable `extern`"

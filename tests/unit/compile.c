@@ -58,6 +58,43 @@ TEST(refuses_what_we_lack_by_name) {
     }
 }
 
+// Each case is a mistake, the help that it must get, and the program as that help would have it.
+TEST(helps_with_a_beginners_mistakes) {
+    static const char *const CASES[][3] = {
+        {"__global__ void k(int *p) { int i = threadIdx; p[i] = 1; }", "write threadIdx.x",
+         "__global__ void k(int *p) { int i = threadIdx.x; p[i] = 1; }"},
+        {"__global__ void k(int n) { __shared__ int a[n]; a[0] = 1; }", "extern __shared__",
+         "__global__ void k(int n) { extern __shared__ int a[]; a[0] = 1; }"},
+        {"__global__ void k() {} void f() { k(); }", "k<<<blocks, threads>>>",
+         "__global__ void k() {} void f() { k<<<1, 1>>>(); }"},
+        {"int f() { return 1; } __global__ void k(int *p) { *p = f(); }", "mark it __device__",
+         "__device__ int f() { return 1; } __global__ void k(int *p) { *p = f(); }"},
+        {"void k(int *p) { p[threadIdx.x] = 1; }", "mark this function __global__",
+         "__global__ void k(int *p) { p[threadIdx.x] = 1; }"},
+        {"int n = 1; __global__ void k(int *p) { *p = n; }", "make it constexpr",
+         "constexpr int n = 1; __global__ void k(int *p) { *p = n; }"},
+        {"__global__ void k(int **p) { cudaMemcpy(p, p, 4, cudaMemcpyDefault); }",
+         "call it before the launch"},
+        {"#include <Windows.h>", "use <chrono>"},
+        {"#include <helper_cuda.h>", "its Common folder with -I"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const char *error = error_of(CASES[i][0]), *help = strstr(error, "\nhelp: ");
+        assert_int_equal(count_occurrences(error, "error:"), 1);
+        assert_lacks(error, "__warpstep");
+        assert_contains(help ? help : error, CASES[i][1]);
+        if (CASES[i][2]) module_free(load_kernels(CASES[i][2], 32));
+    }
+}
+
+TEST(warns_once_of_no_break_spaces_and_not_of_scaling_by_rand_max) {
+    Program *program = compile_text(
+        "int\u00a0main() {\n\u00a0\u00a0return (float)rand() / RAND_MAX > 2;\n}\n", 32);
+    assert_int_equal(count_occurrences(program->warnings, "warning:"), 1);
+    assert_contains(program->warnings, "no-break spaces");
+    program_free(program);
+}
+
 TEST(explains_what_the_linker_lacks) {
     const char *error = error_of("void helper(int);\nint main() {\n helper(1);\n helper(2); }\n");
     assert_contains(error, "bad.cu:3: error: helper(int) is never defined");
@@ -96,6 +133,8 @@ int main(void) {
         cmocka_unit_test(blames_the_include_line_for_a_header_that_does_not_compile),
         cmocka_unit_test(reports_what_only_the_device_side_sees),
         cmocka_unit_test(refuses_what_we_lack_by_name),
+        cmocka_unit_test(helps_with_a_beginners_mistakes),
+        cmocka_unit_test(warns_once_of_no_break_spaces_and_not_of_scaling_by_rand_max),
         cmocka_unit_test(explains_what_the_linker_lacks),
         cmocka_unit_test(tells_ignored_results_from_used_ones),
     };

@@ -1,30 +1,10 @@
 #include "sim/front/compile/diagnostics.h"
 
-#include "sim/files.h"
+#include "sim/front/compile/advice.h"
 #include "sim/front/library_code.h"
+#include "sim/front/load.h"
 
 #include <regex.h>
-
-// Headers and names of the GPU toolkits that we leave out, by how they start.
-static const struct {
-    const char *starts; // separated by spaces
-    const char *family;
-} LEFT_OUT[] = {
-    {"cufft CUFFT", "cuFFT"},
-    {"cusparse", "cuSPARSE"},
-    {"cusolver", "cuSOLVER"},
-    {"cudnn", "cuDNN"},
-    {"nccl", "NCCL"},
-    {"nvrtc", "NVRTC"},
-    {"thrust", "Thrust"},
-    {"cub/", "CUB"},
-    {"cutlass cute/", "CUTLASS"},
-    {"hipblas hipfft hiprand hipsparse hipcub rocblas rocfft rocrand rocprim rocwmma",
-     "ROCm libraries"},
-    {"cudaGraphics cuda_gl_interop", "graphics interoperation"},
-    {"cuInit cuCtx cuModule cuMem cuDevice cuLaunch CUdevice CUcontext CUmodule CUresult",
-     "the driver API"},
-};
 
 typedef struct {
     char *place; // "FILE:LINE:COLUMN"
@@ -34,43 +14,6 @@ typedef struct {
     // If it is in a header: the user's "FILE:LINE" that includes it, and what that line includes.
     char *included_at, *included;
 } Message;
-
-static const char *family_of(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(LEFT_OUT); i++)
-        for (const char *start = LEFT_OUT[i].starts; *start; start += *start == ' ') {
-            size_t length = strcspn(start, " ");
-            if (!strncmp(name, start, length)) return LEFT_OUT[i].family;
-            start += length;
-        }
-    return NULL;
-}
-
-static bool looks_like_toolkit(const char *name) {
-    bool api = (starts_with(name, "cuda") && strchr("ABCDEFGHIJKLMNOPQRSTUVWXYZ_/", name[4])) ||
-               (starts_with(name, "hip") && strchr("ABCDEFGHIJKLMNOPQRSTUVWXYZ/", name[3]));
-    return api || starts_with(name, "__") || starts_with(name, "cooperative_groups/");
-}
-
-// New words for an error that only means that we lack something; or NULL.
-static char *as_refusal(const char *text) {
-    if (starts_with(text, "initialization is not supported for __shared__"))
-        return format_text("shared memory cannot have a first value, nor a type whose constructor "
-                           "gives it one: leave that out, and assign it in the kernel");
-    const char *quote = strchr(text, '\'');
-    if (!quote) return NULL;
-    char *name = strndup(quote + 1, strcspn(quote + 1, "'")), *refusal = NULL;
-    bool unknown = strstr(text, "' file not found") || starts_with(text, "use of undeclared") ||
-                   starts_with(text, "unknown type name") || starts_with(text, "no template named");
-    const char *guess = strstr(text, "; did you mean");
-    if (unknown && family_of(name))
-        refusal = format_text("%s is not supported (%s)", name, family_of(name));
-    else if (unknown && looks_like_toolkit(name))
-        refusal = format_text("%s is not supported, or is misspelt%s", name, guess ? guess : "");
-    else if (starts_with(text, "reference to __global__ function") && strstr(text, "' in __"))
-        refusal = format_text("launching %s from a kernel is not supported", name);
-    free(name);
-    return refusal;
-}
 
 static char *matched(const char *line, regmatch_t match) {
     return strndup(line + match.rm_so, match.rm_eo - match.rm_so);
@@ -126,7 +69,7 @@ static void add_message(char **out, const Message *where, const char *severity, 
 }
 
 // An error or a warning, and its notes. One that arose in a header is moved to the user's line that
-// led there. Returns whether the errors that follow are still worth reading.
+// led there. Returns whether those of its kind that follow are still worth reading.
 static bool add_group(char **out, const Message *group, size_t count) {
     size_t first = 0;
     while (first < count && !group[first].is_users) first++;
@@ -135,23 +78,25 @@ static bool add_group(char **out, const Message *group, size_t count) {
 
     // A vendor's header that happens to be installed cannot work with ours.
     if (first == count && group->included) {
-        bool is_vendors = family_of(group->included) || looks_like_toolkit(group->included);
+        bool is_vendors = is_toolkits_name(group->included);
         append_text(out, "%s: error: %s%s%s\n", group->included_at, group->included,
                     is_vendors ? " is not supported" : " does not compile here: ",
                     is_vendors ? "" : group->text);
         return false;
     }
 
-    char *refusal = as_refusal(group->text);
-    for (size_t i = 1; i < count && !refusal; i++)
-        if (strstr(group[i].text, "call to __global__ function from __"))
-            refusal = format_text("launching from a kernel is not supported");
-    add_message(out, &group[first % count], group->severity, refusal ? refusal : group->text);
-    for (size_t i = first + 1; i < count && !refusal; i++)
+    const Message *where = &group[first % count];
+    char *notes = NULL;
+    for (size_t i = 1; i < count; i++) append_text(&notes, "%s\n", group[i].text);
+    Advice advice = advise(group->text, notes ? notes : "", where->snippet ? where->snippet : "");
+    add_message(out, where, group->severity, advice.text ? advice.text : group->text);
+    for (size_t i = first + 1; i < count && !advice.text; i++)
         if (group[i].is_users) add_message(out, &group[i], "note", group[i].text);
-    bool refused = refusal != NULL;
-    free(refusal);
-    return !refused;
+    if (advice.help) append_text(out, "help: %s\n", advice.help);
+    free(advice.text);
+    free(advice.help);
+    arrfree(notes);
+    return !advice.is_final;
 }
 
 static char *finish_text(char *text) {
@@ -165,10 +110,13 @@ char *tidy_compiler_messages(const char *text, char **library_folders) {
     Message *messages = parse_messages(text, library_folders);
     size_t count = arrlenu(messages);
     char *errors = NULL, *warnings = NULL;
+    bool wants_errors = true, wants_warnings = true;
     for (size_t start = 0, end; start < count; start = end) {
         for (end = start + 1; end < count && !strcmp(messages[end].severity, "note");) end++;
         bool is_error = !strcmp(messages[start].severity, "error");
-        if (!add_group(is_error ? &errors : &warnings, messages + start, end - start)) break;
+        bool *is_wanted = is_error ? &wants_errors : &wants_warnings;
+        if (*is_wanted)
+            *is_wanted = add_group(is_error ? &errors : &warnings, messages + start, end - start);
     }
     for (size_t i = 0; i < count; i++) {
         free(messages[i].place);
@@ -184,30 +132,62 @@ char *tidy_compiler_messages(const char *text, char **library_folders) {
     return finish_text(errors);
 }
 
+// "./a.cu:(.bss+0x0)" is a.cu, and "a.cu:././a.h:3", a variable's place, is a.h:3.
+static char *linkers_place(const char *line, regmatch_t match) {
+    char *whole = matched(line, match), *start = whole, *section = strstr(whole, ":(.");
+    if (section) *section = '\0';
+    char *colon = strchr(whole, ':');
+    if (colon && strchr(colon + 1, ':')) start = colon + 1;
+    while (starts_with(start, "./")) start += 2;
+    char *place = format_text("%s", start);
+    free(whole);
+    return place;
+}
+
+// NVIDIA's nvcc leaves calls of its runtime's private functions in an object.
+static bool is_nvccs_own(const char *name) { return starts_with(name, "__cuda"); }
+
+static char *describe_missing(const char *name) {
+    if (is_nvccs_own(name))
+        return format_text(": error: NVIDIA's nvcc compiled this; build it again, as with: "
+                           "warpstep with make -B\n");
+    return format_text(": error: %s %s\n", name,
+                       is_toolkits_name(name) ? "is not supported"
+                                              : "is never defined; is a source file left out?");
+}
+
+static char *describe_twice(const char *name, const char *place, const char *first) {
+    if (!first) return format_text(": error: %s is defined twice\n", name);
+    if (!strcmp(first, place))
+        return format_text(": error: %s is defined twice, " BY_EACH_INCLUDER "\n", name);
+    return format_text(": error: %s is defined twice, first at %s\n", name, first);
+}
+
 char *tidy_linker_messages(const char *text) {
+    enum { PLACE = 2, FAULT, NAME, FIRST_PLACE = 7 };
     regex_t fault;
     regcomp(&fault,
-            "^([^ ]*/ld[^ ]*: )?(.*): (undefined reference to|multiple definition of) [`']([^']*)'",
+            "^([^ ]*/ld[^ ]*: )?(.*): (undefined reference to|multiple definition of) [`']([^']*)'"
+            "(; ([^:]*:)?([^:]*:[^:]*): first defined here)?",
             REG_EXTENDED);
     char *out = NULL, *copy = format_text("%s", text), *rest;
     for (char *line = strtok_r(copy, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
-        regmatch_t parts[5];
+        regmatch_t parts[FIRST_PLACE + 1];
         if (regexec(&fault, line, COUNT_OF(parts), parts, 0)) continue;
-        char *place = matched(line, parts[2]), *name = matched(line, parts[4]);
-        char *section = strstr(place, ":(."), *stub = strstr(name, "__device_stub__");
-        if (section) *section = '\0';
+        char *place = linkers_place(line, parts[PLACE]), *name = matched(line, parts[NAME]);
+        char *first = parts[FIRST_PLACE].rm_so < 0 ? NULL : linkers_place(line, parts[FIRST_PLACE]);
+        char *stub = strstr(name, "__device_stub__");
         if (stub) memmove(stub, stub + 15, strlen(stub + 15) + 1);
-        const char *problem = line[parts[3].rm_so] == 'm' ? "is defined twice"
-                              : family_of(name) || looks_like_toolkit(name)
-                                  ? "is not supported"
-                                  : "is never defined; is a source file left out?";
-        char *what = format_text(": error: %s %s\n", name, problem);
-        if (!out || !strstr(out, what))
-            append_text(&out, "%s%s", place + (starts_with(place, "./") ? 2 : 0), what);
+        char *what = line[parts[FAULT].rm_so] == 'm' ? describe_twice(name, place, first)
+                                                     : describe_missing(name);
+        if (!out || !strstr(out, what)) append_text(&out, "%s%s", place, what);
         free(what);
+        free(first);
         free(name);
         free(place);
     }
+    if (out && strstr(out, "defined twice") && !strstr(out, "error: main is"))
+        append_text(&out, HELP_ONE_COPY "\n");
     free(copy);
     regfree(&fault);
     return finish_text(out);

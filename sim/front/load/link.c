@@ -50,9 +50,12 @@ static void refuse_second_definition(Loader *loader, LLVMValueRef first, LLVMVal
     Site sites[] = {site_of_definition(loader, first), site_of_definition(loader, second)};
     Place before = loader->module->sites[sites[0]], after = loader->module->sites[sites[1]];
     if (!before.file || !after.file) return; // the linker will say what it can
-    loader->error =
-        format_text("%s:%d: error: %s is defined twice, first at %s:%d\n" HELP_ONE_COPY, after.file,
-                    after.line, readable_name(loader, name_of(second)), before.file, before.line);
+    char *other = before.file == after.file && before.line == after.line
+                      ? format_text(BY_EACH_INCLUDER)
+                      : format_text("first at %s:%d", before.file, before.line);
+    loader->error = format_text("%s:%d: error: %s is defined twice, %s\n" HELP_ONE_COPY, after.file,
+                                after.line, readable_name(loader, name_of(second)), other);
+    free(other);
 }
 
 static void add_unit(Loader *loader, LLVMModuleRef part, const char *suffix) {
