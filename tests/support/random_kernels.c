@@ -1,6 +1,6 @@
 #include "tests/support/random_kernels.h"
 
-#include "sim/base.h"
+#include "tests/support/random_writer.h"
 
 // The grammar is a table of patterns, in which a $ and a letter stand for a random choice:
 //   $e an unsigned expression   $w a 64-bit one   $f a float   $c a condition
@@ -109,20 +109,6 @@ static const char KERNEL_BODY[] =
     "    local[3] * 13 + (wide ^ wide >> 32) + __float_as_uint(real + 0.0f) + pair.low + pair.high;\n";
 // clang-format on
 
-typedef struct {
-    char *text;
-    uint64_t state;
-    unsigned counters;
-} Writer;
-
-static unsigned below(Writer *writer, size_t limit) { return next_random(&writer->state) % limit; }
-
-static void expand(Writer *writer, const char *pattern, int depth);
-
-// Past the depth limit only the first `simple` patterns are chosen, which end the recursion.
-#define CHOOSE(patterns, simple)                                                                   \
-    expand(writer, patterns[below(writer, depth > 0 ? COUNT_OF(patterns) : (simple))], depth - 1)
-
 static void expand_statements(Writer *writer, int depth) {
     for (unsigned count = 1 + below(writer, 2); count--;) {
         if (depth > 1 && below(writer, 2))
@@ -132,7 +118,8 @@ static void expand_statements(Writer *writer, int depth) {
     }
 }
 
-static void expand_choice(Writer *writer, char letter, int depth) {
+static void expand_choice(Writer *writer, char letter, int depth, unsigned pattern) {
+    (void)pattern;
     switch (letter) {
     case 'e':
         if (depth > 0 && below(writer, 4))
@@ -143,7 +130,7 @@ static void expand_choice(Writer *writer, char letter, int depth) {
     case 'w': CHOOSE(WIDE_EXPRESSIONS, 4); break;
     case 'f': CHOOSE(FLOAT_EXPRESSIONS, 3); break;
     case 'c': CHOOSE(CONDITIONS, 5); break;
-    case 's': expand_statements(writer, depth + 1); break;
+    case 's': expand_statements(writer, depth); break;
     case 'u':
         for (unsigned count = 1 + below(writer, 2); count--;) CHOOSE(BLOCK_STATEMENTS, 4);
         break;
@@ -154,21 +141,9 @@ static void expand_choice(Writer *writer, char letter, int depth) {
     }
 }
 
-static void expand(Writer *writer, const char *pattern, int depth) {
-    unsigned counter = writer->counters++;
-    for (const char *next = pattern; *next; next++) {
-        if (*next != '$')
-            append_bytes(&writer->text, next, 1);
-        else if (*++next == 'i')
-            append_text(&writer->text, "i%u", counter);
-        else
-            expand_choice(writer, *next, *next == 's' ? depth - 1 : depth);
-    }
-}
-
 char *random_program(unsigned first_seed, unsigned count) {
     static const char *const BLOCK_SHAPES[] = {"32", "64", "96", "dim3(16, 4)", "dim3(8, 12)"};
-    Writer writer = {0};
+    Writer writer = {.choose = expand_choice};
     char *calls = NULL;
     append_text(&writer.text, "%s", PROLOGUE);
     append_text(&calls, "int main() {\n");

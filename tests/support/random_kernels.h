@@ -6,4 +6,8 @@
 // An stb_ds array of char. A kernel depends only on its own seed.
 char *random_program(unsigned first_seed, unsigned count);
 
+// The same for kernels of C++ objects. The program has a second file, which defines OTHER_FILE and
+// includes this text; the two are linked as with nvcc -rdc=true.
+char *random_objects_program(unsigned first_seed, unsigned count);
+
 #endif
