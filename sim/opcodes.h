@@ -89,6 +89,7 @@
     X(F32_TO_U32,      U32, F32, NO,  NO,  saturate_unsigned(a, 0))                 \
     X(F64_TO_S32,      S32, F64, NO,  NO,  saturate_signed(a, INT32_MIN))           \
     X(F64_TO_U32,      U32, F64, NO,  NO,  saturate_unsigned(a, 0x80000000))        \
+    X(FLUSH_SUBNORMAL, U32, U32, NO,  NO,  (a & 0x7f800000) ? a : a & 0x80000000)   \
     X(F64_TO_S64,      S64, F64, NO,  NO,  saturate_signed_64(a))                   \
     X(F64_TO_U64,      U64, F64, NO,  NO,  saturate_unsigned_64(a))
 

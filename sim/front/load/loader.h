@@ -22,6 +22,7 @@
 #define MARK_UNDEFINED "__warpstep_undefined" // T (variable): a field's lack of a value
 #define MARK_MEMORY "__warpstep_memory"       // (pointer): a local that must stay in memory
 #define MARK_DEFINE "__warpstep_define"       // T (T value)
+#define MARK_FLUSH "__warpstep_flush"         // float (float value): see subnormals.c
 #define MARK_ARGUMENT "__warpstep_argument"   // T (offset in the launch's arguments)
 #define MARK_STRUCT "__warpstep_struct"       // (parameter, pointer): the thread's copy of it
 
@@ -97,6 +98,8 @@ void prepare_function(Loader *loader, LLVMValueRef function);
 // optimise.c: for a loader that `optimises`.
 void prepare_to_optimise(LLVMValueRef function);
 void optimise_kernel(Loader *loader, LLVMValueRef kernel);
+// subnormals.c
+void flush_subnormals(Loader *loader, LLVMValueRef function);
 // inline.c: false if it was stopped.
 bool inline_calls(Loader *loader, LLVMValueRef kernel, StopCheck stop);
 // On the function and all that it calls.

@@ -100,6 +100,11 @@ static void lower_assert_failed(Lowering *lowering, LLVMValueRef call) {
              (Instruction){.opcode = OP_ASSERT_FAILED, .a = operand_rows(lowering, call, 0)});
 }
 
+static void lower_flush(Lowering *lowering, LLVMValueRef call) {
+    bind_result(lowering, call,
+                compute(lowering, OP_FLUSH_SUBNORMAL, operand_rows(lowering, call, 0), 0, 0));
+}
+
 static void lower_trap(Lowering *lowering, LLVMValueRef call) {
     emit_for(lowering, call, (Instruction){.opcode = OP_TRAP});
 }
@@ -174,6 +179,8 @@ void lower_call(Lowering *lowering, LLVMValueRef call) {
     if (lower_launch(lowering, call)) return;
     if (!*name || !LLVMIsDeclaration(LLVMGetCalledValue(call)))
         lower_function_call(lowering, call);
+    else if (starts_with(name, MARK_FLUSH))
+        lower_flush(lowering, call);
     else if (!lower_variable_call(lowering, call, name) && !is_hint(name) &&
              !lower_position(lowering, call, name) && !lower_builtin(lowering, call, name) &&
              !lower_rare_builtin(lowering, call, name) &&

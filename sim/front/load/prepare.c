@@ -165,6 +165,7 @@ void prepare_function(Loader *loader, LLVMValueRef function) {
     if (!kernel) add_attribute(function, "alwaysinline");
     ptx_expand(function);
     if (!loader->optimises) prepare_body(loader, function);
+    if (!loader->optimises) flush_subnormals(loader, function); // it costs a GPU no time
     copy_struct_parameters(loader, function, kernel);
     if (loader->optimises) prepare_to_optimise(function);
 }
