@@ -43,6 +43,7 @@ extern "C++" { // programs include C headers within extern "C"
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <utility>
 
 #include "warpstep/atomics.h"
 #include "warpstep/clusters.h"

@@ -21,7 +21,8 @@ TEST(works_from_another_place_through_a_link) {
     assert_status(outcome, 0);
     assert_contains(outcome.output, "/moved/lib/warpstep/sim/include");
     assert_contains(outcome.output, "/moved/lib/warpstep/lessons");
-    assert_string_equal(RUN("find", there.folder, "-type", "l", "!", "-name", "link").output, "");
+    // The toolkit's links are relative, and lead somewhere.
+    assert_string_equal(RUN("find", there.folder, "-lname", "/*", "-o", "-xtype", "l").output, "");
 }
 
 TEST(has_a_manual_page_and_completion) {

@@ -99,6 +99,46 @@ TEST(a_changed_header_or_flag_is_noticed) {
     assert_prints(RUN_IN(there, warpstep, "run", "-Ifar", "-DN=1", "a.cu"), "31\n");
 }
 
+// Each case is a first header, what the source says, and the new header that must then be taken.
+TEST(a_header_that_appears_is_noticed) {
+    static const char *const CASES[][3] = {
+        {"far/lib/v.h", "#include <lib/v.h>", "near/lib/v.h"},
+        {"far/v.h", "#include \"sub/outer.h\"", "sub/v.h"},
+        {"old.h", "#if __has_include(\"v.h\")\n#include \"v.h\"\n#else\n#include \"old.h\"\n#endif",
+         "v.h"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Surroundings there = {.folder = scratch_folder()};
+        write_in(there.folder, "a.cu", keep(format_text("%s\n%s", CASES[i][1], KERNEL MAIN)));
+        write_in(there.folder, "sub/outer.h", "#include \"v.h\"\n");
+        write_in(there.folder, CASES[i][0], "#define VALUE 1\n");
+        assert_prints(RUN_IN(there, warpstep_path(), "run", "-Inear", "-Ifar", "a.cu"), "1\n");
+        write_in(there.folder, CASES[i][2], "#define VALUE 2\n");
+        assert_prints(RUN_IN(there, warpstep_path(), "run", "-Inear", "-Ifar", "a.cu"), "2\n");
+    }
+}
+
+TEST(a_users_header_replaces_one_that_we_would_precompile) {
+    Surroundings there = {.folder = scratch_folder()};
+    write_in(there.folder, "a.cu", "#include <Kokkos_Core.hpp>\nstruct Kokkos;\n" KERNEL MAIN);
+    write_in(there.folder, "real/Kokkos_Core.hpp", "#define VALUE 3\n");
+    assert_prints(RUN_IN(there, warpstep_path(), "run", "-Ireal", "a.cu"), "3\n");
+}
+
+TEST(a_damaged_or_full_cache_stops_nothing) {
+    Surroundings there = {.folder = scratch_folder(), .setup = "export WARPSTEP_CACHE=$PWD/cache"};
+    write_in(there.folder, "a.cu", PROGRAM);
+    assert_prints(RUN_IN(there, warpstep_path(), "run", "a.cu"), "7\n");
+    assert_prints(RUN_IN(there, "find", "cache", "-name", "program", "-size", "-1000k", "-exec",
+                         "truncate", "-s9", "{}", "+"),
+                  "");
+    assert_prints(RUN_IN(there, warpstep_path(), "run", "a.cu"), "7\n");
+    assert_prints(RUN_IN(there, "bwrap", "--dev-bind", "/", "/", "--size", "65536", "--tmpfs",
+                         keep(format_text("%s/cache", there.folder)), warpstep_path(), "run",
+                         "a.cu"),
+                  "7\n");
+}
+
 TEST(a_warning_is_shown_once_on_every_run) {
     const char *path = scratch_file("a.cu", "int forgets() {}\n" PROGRAM);
     for (int run = 0; run < 2; run++) {
@@ -141,6 +181,9 @@ int main(void) {
         cmocka_unit_test(windows_line_ends_and_other_scripts_change_nothing),
         cmocka_unit_test(odd_paths_work_and_are_cached),
         cmocka_unit_test(a_changed_header_or_flag_is_noticed),
+        cmocka_unit_test(a_header_that_appears_is_noticed),
+        cmocka_unit_test(a_users_header_replaces_one_that_we_would_precompile),
+        cmocka_unit_test(a_damaged_or_full_cache_stops_nothing),
         cmocka_unit_test(a_warning_is_shown_once_on_every_run),
         cmocka_unit_test(runs_without_a_cache_and_leaves_no_files),
         cmocka_unit_test(an_interrupted_compile_ends_at_once_and_leaves_no_files),

@@ -19,7 +19,7 @@ static const char *const COMMON_FLAGS[] = {
     "-Wno-c++11-narrowing", "-Wno-register", "-Wno-vla-cxx-extension", "-Wno-writable-strings",
     "-Wno-deprecated-declarations", "-Wno-implicit-const-int-float-conversion",
     "-Wno-c++17-extensions", "-Wno-c++20-extensions", "-Wno-reserved-user-defined-literal",
-    "-Wno-missing-template-arg-list-after-template-kw", "-Wno-non-pod-varargs",
+    "-Wno-missing-template-arg-list-after-template-kw",
     "-Wno-unknown-cuda-version", "-Wno-unused-command-line-argument",
     "-Wno-ignored-optimization-argument",
 };
@@ -34,6 +34,8 @@ static const char *const CUDA_FLAGS[] = {
     "-xcuda",
     // No toolkit is used, even if one is installed. The version picks how kernels are launched.
     "--cuda-path=/nonexistent", "-nocudainc", "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
+    // CCCL declares variadic device functions, and asks for 8-bit types beyond those that we have.
+    "-Xclang=-fcuda-allow-variadic-functions", "-DCCCL_DISABLE_NVFP8_SUPPORT",
 };
 
 static const char *const NVCC_MACROS[] = {
@@ -199,7 +201,8 @@ void clang_free(Clang *clang) {
 
 // A header that was precompiled without such a macro cannot be used with it.
 static bool affects_headers(const char *macro) {
-    static const char *const STARTS[] = {"_", "NDEBUG", "WARPSTEP", "KOKKOS", "RAJA", "CUDA_API"};
+    static const char *const STARTS[] = {"_",        "NDEBUG", "WARPSTEP", "KOKKOS", "RAJA",
+                                         "CUDA_API", "THRUST", "CUB_",     "CCCL",   "NV_"};
     for (size_t i = 0; i < COUNT_OF(STARTS); i++)
         if (starts_with(macro + strlen("-D"), STARTS[i])) return true;
     return false;
