@@ -124,6 +124,39 @@ static void mend_unrolling(Mending *mending, Token unroll) {
         replace(mending, unroll.text, unroll.length, "UNROLL");
 }
 
+static bool names_barrier(Token token) {
+    char *word = strndup(token.text, token.length);
+    bool found = strstr(word, "arrier") || strstr(word, "pipeline_shared_state");
+    free(word);
+    return found;
+}
+
+// nvcc leaves out the constructor of a shared variable, and clang refuses one that has any. That
+// is how libcu++'s barriers are declared, so each becomes a reference to bytes of its size.
+static void mend_shared_barrier(Mending *mending, Token before, Token keyword) {
+    Token name = keyword, end = token_after(keyword);
+    bool is_barrier = false;
+    for (int depth = 0; end.length && !token_is(end, ";"); end = token_after(end)) {
+        if (token_is(end, "[") && !depth) break;
+        depth += token_is(end, "<") - token_is(end, ">");
+        if (!depth && strchr(",=(*", *end.text)) return;
+        is_barrier |= names_barrier(name);
+        name = end;
+    }
+    while (end.length && !token_is(end, ";")) end = token_after(end);
+    if (!is_barrier || !end.length || token_is(before, "extern") || token_is(before, "static"))
+        return;
+    char *word = strndup(name.text, name.length);
+    char *rest = format_text("; __shared__ __warpstep::BytesOf<%s_type> %s_bytes; auto &%s = "
+                             "(%s_type &)%s_bytes;",
+                             word, word, word, word, word);
+    replace(mending, keyword.text, keyword.length, "typedef   ");
+    replace(mending, name.text + name.length, 0, "_type");
+    replace(mending, end.text, 1, rest);
+    free(rest);
+    free(word);
+}
+
 typedef struct {
     const char *const *folders;
     size_t folder_count;
@@ -171,6 +204,8 @@ static bool mend_file(Search *search, const char *path) {
             mend_launch(&mending, token);
         } else if (token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm"))
             mend_assembly(&mending, token);
+        else if (token_is(token, "__shared__") && !token.directive)
+            mend_shared_barrier(&mending, before, token);
         else if (token.directive && token_is(before, "pragma") && token_is(token, "unroll"))
             mend_unrolling(&mending, token);
         else if (token.directive && token_is(before, "include") && *token.text == '"')

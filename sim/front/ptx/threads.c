@@ -189,12 +189,15 @@ static void elect(Ptx *ptx) {
 // here.
 static void control_dependence(Ptx *ptx) { ptx_choose(ptx, "wait launch_dependents"); }
 
-static void trap(Ptx *ptx) {
-    PTX_CALL_VOID(ptx, "__warpstep_trap", NULL);
+static void end_with(Ptx *ptx, const char *builtin) {
+    PTX_CALL_VOID(ptx, builtin, NULL);
     LLVMBuildUnreachable(ptx->builder);
     LLVMPositionBuilderAtEnd(ptx->builder,
                              LLVMAppendBasicBlockInContext(ptx->context, ptx->function, ""));
 }
+
+static void exit_thread(Ptx *ptx) { end_with(ptx, "__warpstep_exit"); }
+static void trap(Ptx *ptx) { end_with(ptx, "__warpstep_trap"); }
 
 // A GPU may sleep for no time at all.
 static void sleep_briefly(Ptx *ptx) { word(ptx, 0); }
@@ -211,6 +214,7 @@ const PtxInstruction PTX_THREADS[] = {
     {"barrier", "up", 0, counting_barrier, 0},
     {"elect", "", 2, elect, 0},
     {"griddepcontrol", "", 0, control_dependence, 0},
+    {"exit", "", 0, exit_thread, 0},
     {"trap", "", 0, trap, 0},
     {"brkpt", "", 0, trap, 0},
     {"nanosleep", "u", 1, sleep_briefly, 0},

@@ -4,6 +4,11 @@
 
 namespace __warpstep {
 
+// Room for a T, with no constructor: see mend_shared_barrier.
+template <class T> struct alignas(T) BytesOf {
+    unsigned char bytes[sizeof(T)];
+};
+
 template <int size> struct unsigned_of;
 template <> struct unsigned_of<1> {
     using type = unsigned char;

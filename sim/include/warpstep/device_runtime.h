@@ -85,3 +85,12 @@ WARPSTEP_DEVICE const char *cudaGetErrorString(cudaError_t error) { return __war
 // wait.
 WARPSTEP_DEVICE void cudaGridDependencySynchronize() {}
 WARPSTEP_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
+
+// Thrust and CUB name these. A kernel that calls one of the first two is refused.
+extern "C" __device__ void *cudaGetParameterBuffer(size_t alignment, size_t size);
+extern "C" __device__ cudaError_t cudaLaunchDevice(void *kernel, void *parameters, dim3 grid,
+                                                   dim3 block, unsigned shared,
+                                                   cudaStream_t stream);
+WARPSTEP_BOTH cudaError_t __cudaDeviceSynchronizeDeprecationAvoidance() {
+    return cudaErrorNotSupported;
+}

@@ -110,9 +110,12 @@ static bool run_errand(Mailbox *mailbox, Errand errand, Caller caller) {
 Answer warpstep_exchange(Request *request, Caller caller) {
     if (warpstep_link.is_forked) return (Answer){.error = cudaErrorInitializationError};
     int program_errno = errno;
-    request->callers = warpstep_callers(caller);
+    // A graph's node keeps the name and the line of the call that made it.
+    if (!request->name[0]) {
+        request->callers = warpstep_callers(caller);
+        strncpy(request->name, caller.name, sizeof request->name - 1);
+    }
     request->uses_hip = &__warpstep_hip != NULL;
-    strncpy(request->name, caller.name, sizeof request->name - 1);
 
     warpstep_lock();
     Mailbox *mailbox = warpstep_link.mailbox;
