@@ -11,9 +11,14 @@ typedef enum __nv_saturation_t { __NV_NOSAT, __NV_SATFINITE } __nv_saturation_t;
 typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpretation_t;
 
 // clang-format off
+WARPSTEP_BOTH __nv_fp8_storage_t __warpstep_to_fp8(double x, __nv_saturation_t saturation,
+                                                   __nv_fp8_interpretation_t format) {
+    return WARPSTEP_BY_SIDE(__warpstep_narrow_8, __warpstep_to_8_bits)(x, 3 - format, saturation);
+}
+// A NaN that was a double becomes another NaN of e5m2 than any other does.
 WARPSTEP_BOTH __nv_fp8_storage_t __nv_cvt_double_to_fp8(double x, __nv_saturation_t saturation,
                                                         __nv_fp8_interpretation_t format) {
-    return WARPSTEP_BY_SIDE(__warpstep_narrow_8, __warpstep_to_8_bits)(x, 3 - format, saturation);
+    return __warpstep_to_fp8(x, saturation, format) - ((x != x) & (format == __NV_E5M2));
 }
 WARPSTEP_BOTH __half_raw __nv_cvt_fp8_to_halfraw(__nv_fp8_storage_t x, __nv_fp8_interpretation_t format) {
     return __half(WARPSTEP_BY_SIDE(__warpstep_widen_8, __warpstep_from_8_bits)(x, 3 - format));
@@ -26,8 +31,8 @@ WARPSTEP_BOTH __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t x, __n
     WARPSTEP_BOTH __nv_fp8x2_storage_t __nv_cvt_##name##2_to_fp8x2(Pair x, __nv_saturation_t saturation, \
                                                                    __nv_fp8_interpretation_t format) { \
         ValuePair pair = x; \
-        return __nv_cvt_double_to_fp8((Value)pair.x, saturation, format) | \
-               __nv_cvt_double_to_fp8((Value)pair.y, saturation, format) << 8; \
+        return __warpstep_to_fp8((Value)pair.x, saturation, format) | \
+               __warpstep_to_fp8((Value)pair.y, saturation, format) << 8; \
     }
 WS_TO_FP8(double, double2, double, double2)
 WS_TO_FP8(float, float2, float, float2)
@@ -37,15 +42,15 @@ WS_TO_FP8(bfloat16raw, __nv_bfloat162_raw, float, __nv_bfloat162)
 #define WS_TO_FP8(name, T, Value) \
     WARPSTEP_BOTH __nv_fp8_storage_t __nv_cvt_##name##_to_fp8(T x, __nv_saturation_t saturation, \
                                                               __nv_fp8_interpretation_t format) { \
-        return __nv_cvt_double_to_fp8((float)(Value)x, saturation, format); \
+        return __warpstep_to_fp8((float)(Value)x, saturation, format); \
     }
 WS_TO_FP8(float, float, float)
 WS_TO_FP8(halfraw, __half_raw, __half)
 WS_TO_FP8(bfloat16raw, __nv_bfloat16_raw, __nv_bfloat16)
 #undef WS_TO_FP8
 
-#define WS_FROM_NUMBER(One, format, T, Through) \
-    WARPSTEP_BOTH explicit One(T value) : __x(__nv_cvt_double_to_fp8((Through)value, __NV_SATFINITE, format)) {}
+#define WS_FROM_NUMBER(One, format, T) \
+    WARPSTEP_BOTH explicit One(T value) : __x(__warpstep_to_fp8((float)value, __NV_SATFINITE, format)) {}
 #define WS_TO_SMALL(T, low, high) \
     WARPSTEP_BOTH explicit operator T() const { return (T)__warpstep::limited((float)*this, low, high); }
 #define WS_TO_LARGE(T) \
@@ -54,12 +59,13 @@ WS_TO_FP8(bfloat16raw, __nv_bfloat16_raw, __nv_bfloat16)
     struct One { \
         __nv_fp8_storage_t __x; \
         One() = default; \
-        WS_FROM_NUMBER(One, format, double, double) WS_FROM_NUMBER(One, format, float, float) \
-        WS_FROM_NUMBER(One, format, __half, float) WS_FROM_NUMBER(One, format, __nv_bfloat16, float) \
-        WS_FROM_NUMBER(One, format, short, float) WS_FROM_NUMBER(One, format, unsigned short, float) \
-        WS_FROM_NUMBER(One, format, int, float) WS_FROM_NUMBER(One, format, unsigned, float) \
-        WS_FROM_NUMBER(One, format, long, float) WS_FROM_NUMBER(One, format, unsigned long, float) \
-        WS_FROM_NUMBER(One, format, long long, float) WS_FROM_NUMBER(One, format, unsigned long long, float) \
+        WARPSTEP_BOTH explicit One(double value) : __x(__nv_cvt_double_to_fp8(value, __NV_SATFINITE, format)) {} \
+        WS_FROM_NUMBER(One, format, float) \
+        WS_FROM_NUMBER(One, format, __half) WS_FROM_NUMBER(One, format, __nv_bfloat16) \
+        WS_FROM_NUMBER(One, format, short) WS_FROM_NUMBER(One, format, unsigned short) \
+        WS_FROM_NUMBER(One, format, int) WS_FROM_NUMBER(One, format, unsigned) \
+        WS_FROM_NUMBER(One, format, long) WS_FROM_NUMBER(One, format, unsigned long) \
+        WS_FROM_NUMBER(One, format, long long) WS_FROM_NUMBER(One, format, unsigned long long) \
         WARPSTEP_BOTH explicit operator __half() const { return __nv_cvt_fp8_to_halfraw(__x, format); } \
         WARPSTEP_BOTH explicit operator float() const { return __half(__nv_cvt_fp8_to_halfraw(__x, format)); } \
         WARPSTEP_BOTH explicit operator double() const { return (float)*this; } \

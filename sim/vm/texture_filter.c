@@ -4,7 +4,7 @@
 #include "sim/include/warpstep/numerics.h"
 #include "sim/vm/arithmetic.h"
 
-enum { CUBE_FACES = 6, OUTSIDE = -1, KEPT_BITS = 27 };
+enum { CUBE_FACES = 6, OUTSIDE = -1, GUARD_BITS = 4 };
 
 // A normalised coordinate keeps 21 bits after the point.
 #define COORDINATE_STEPS 0x1p21
@@ -196,18 +196,23 @@ static float blend_integers(const WarpstepTexture *texture, const Footprint *foo
     for (unsigned i = 0; i < footprint->count; i++)
         sum += rint(float_of_bits(values[i]) * scale) * footprint->taps[i].weight;
     double fine = full_scale(texture, 2);
+    // The hardware has no divider: it stretches a range of 127 with shifts, and not quite exactly.
+    int whole = (int)sum;
+    if (scale == INT8_MAX)
+        return (float)((whole + (((whole >> 4) + (whole >> 12) + 4) >> 3)) / fine);
     return (float)(floor(sum * fine / scale / WHOLE_WEIGHT + 0.5) / fine);
 }
 
 // The floats of one slice are lined up with the largest, and cut off.
-static double sum_slice(const Tap *taps, const uint32_t *values, unsigned count) {
+static double sum_slice(const Tap *taps, const uint32_t *values, unsigned count,
+                        int fraction_bits) {
     double numbers[MAX_TAPS], largest = 0, sum = -0.0;
     for (unsigned i = 0; i < count; i++) {
         float number = float_of_bits(values[i]);
         numbers[i] = fpclassify(number) == FP_SUBNORMAL ? copysignf(0, number) : number;
         largest = LARGER(largest, fabs(numbers[i]));
     }
-    double unit = isnormal(largest) ? ldexp(1, ilogb(largest) - KEPT_BITS) : 1;
+    double unit = isnormal(largest) ? ldexp(1, ilogb(largest) - fraction_bits - GUARD_BITS) : 1;
     for (unsigned i = 0; i < count; i++) sum += trunc(numbers[i] / unit) * taps[i].weight;
     return sum * unit / WHOLE_WEIGHT;
 }
@@ -216,13 +221,13 @@ static double sum_slice(const Tap *taps, const uint32_t *values, unsigned count)
 static float blend_floats(const WarpstepTexture *texture, const Footprint *footprint,
                           const uint32_t *values) {
     const Tap *taps = footprint->taps;
+    bool is_half = texture->channel_bytes == 2;
     double sum = -0.0;
     for (unsigned first = 0, end = 0; first < footprint->count; first = end) {
         while (end < footprint->count && taps[end].slice == taps[first].slice) end++;
-        sum += sum_slice(taps + first, values + first, end - first);
+        sum += sum_slice(taps + first, values + first, end - first, is_half ? 10 : 23);
     }
     if (!isnormal(sum)) return (float)sum;
-    bool is_half = texture->channel_bytes == 2;
     double unit = ldexp(1, is_half ? LARGER(ilogb(sum), -14) - 10 : ilogb(sum) - 23);
     return (float)(round(sum / unit) * unit);
 }

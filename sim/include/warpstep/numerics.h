@@ -109,7 +109,7 @@ static inline unsigned __warpstep_to_8_bits(double value, int fraction_bits, int
     unsigned bits = ((unsigned)(exponent - lowest) << fraction_bits) +
                     (unsigned)rint(ldexp(size, fraction_bits - exponent));
     if (bits <= largest) return sign | bits;
-    return saturates ? sign | largest : fraction_bits == 2 ? sign | 0x7c : 0x7f;
+    return sign | (largest + !saturates);
 }
 
 // Where even a double must round, its last bit is set to remember that something was lost.

@@ -70,7 +70,7 @@ WARPSTEP_DEVICE T *surface_cell(cudaSurfaceObject_t surface, int x, int y, int z
 WS_SAMPLED(tex1D,             FLAT,   (float x),                              x, 0, 0, 0)
 WS_SAMPLED(tex2D,             FLAT,   (float x, float y),                     x, y, 0, 0)
 WS_SAMPLED(tex3D,             VOLUME, (float x, float y, float z),            x, y, z, 0)
-WS_SAMPLED(tex1DLayered,      FLAT,   (float x, int layer),                   x, 0, 0, layer)
+WS_SAMPLED(tex1DLayered,      FLAT,   (float x, int layer),                   x, 0.5f, 0, layer)
 WS_SAMPLED(tex2DLayered,      FLAT,   (float x, float y, int layer),          x, y, 0, layer)
 WS_SAMPLED(texCubemap,        CUBE,   (float x, float y, float z),            x, y, z, 0)
 WS_SAMPLED(texCubemapLayered, CUBE,   (float x, float y, float z, int layer), x, y, z, layer)
