@@ -25,8 +25,32 @@ void involve_cell(Finding *finding, const Object *object, int64_t offset) {
     finding->offset = offset;
 }
 
+bool is_library_site(const Reporter *reporter, Site site) {
+    const Machine *machine = reporter->machine;
+    if (!machine->is_library_file || site >= FIRST_HOST_SITE) return false;
+    Place place = machine_place(machine, site);
+    return place.file && machine->is_library_file(machine->host_context, place.file);
+}
+
+Site users_site(const Reporter *reporter, Site site, const Operation *operation) {
+    bool has_call = operation && is_library_site(reporter, site) &&
+                    machine_place(reporter->machine, operation->site).file;
+    return has_call ? operation->site : site;
+}
+
+// A user can hand a library bad memory, but has no say in how its threads work together.
+static bool is_librarys_business(const Reporter *reporter, FindingKind kind, Severity severity,
+                                 const Actor *actor) {
+    bool concerns_threads = kind == FINDING_WARP_MASK || kind == FINDING_BARRIER_DIVERGENCE ||
+                            kind == FINDING_ALIASED_SHARED;
+    return (concerns_threads || (severity != SEVERITY_ERROR && kind != FINDING_RACE)) &&
+           is_library_site(reporter, actor->instruction->site);
+}
+
 Finding *report_in_kernel(Reporter *reporter, Cause cause, Severity severity, const Actor *actor,
                           uint64_t count) {
+    if (is_librarys_business(reporter, cause.kind, severity, actor)) return NULL;
+    reporter->acting = actor_launch(actor)->config.operation;
     Finding *finding = findings_add(reporter->findings, cause, severity, count);
     if (!finding) return NULL;
     const Block *block = actor->warp->block;
@@ -47,9 +71,17 @@ Finding *report_fault(Reporter *reporter, FindingKind kind, const Fault *fault) 
     return report_in_kernel(reporter, cause, SEVERITY_ERROR, actor, count_lanes(actor->lanes));
 }
 
+// A library's kernel, or the path to a pointer in its parameters, can have a name that fills the
+// screen and tells the user nothing.
+static bool is_template_soup(const char *name) { return strlen(name) > 48 && strchr(name, '<'); }
+
 void locate_launch(const Reporter *reporter, Finding *finding, const Launch *launch) {
     const LaunchConfig *config = &launch->config;
     if (!config->operation) return;
+    if (is_template_soup(config->kernel->name)) {
+        LOCATE(reporter, finding, config->operation->site, "launched here");
+        return;
+    }
     LOCATE(reporter, finding, config->operation->site, "launched as %s<<<%s, %s%s>>>",
            config->kernel->name, extent_label(config->grid).text, extent_label(config->block).text,
            config->dynamic_shared_bytes ? label_format(", %u", config->dynamic_shared_bytes).text
@@ -73,7 +105,10 @@ Array named_array(const Reporter *reporter, const Launch *launch, const Object *
                   int64_t offset) {
     if (!launch && object->id < arrlenu(reporter->buffers) && reporter->buffers[object->id].count)
         return reporter->buffers[object->id];
-    return array_at(reporter->machine, launch, object, offset);
+    Array array = array_at(reporter->machine, launch, object, offset);
+    if (is_template_soup(array.name.text))
+        array.name = array_at(reporter->machine, NULL, object, offset).name;
+    return array;
 }
 
 Label cell_name(const Reporter *reporter, const Launch *launch, const Object *object,
@@ -94,6 +129,7 @@ static void remember_names(void *context, const Launch *launch) {
     Array *arrays = parameter_arrays(launch);
     for (size_t i = 0; i < arrlenu(arrays); i++) {
         if (arrays[i].offset) continue; // it has only a part of the buffer
+        if (is_template_soup(arrays[i].name.text)) continue;
         while (arrlenu(reporter->buffers) <= arrays[i].object)
             arrput(reporter->buffers, (Array){0});
         reporter->buffers[arrays[i].object] = arrays[i];

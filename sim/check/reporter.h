@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     const Machine *machine;
     Findings *findings;
+    const Operation *acting; // the launch of the last finding in a kernel
     Array *buffers; // stb_ds array by Object.id: as the last kernel to be given each one knew it
     uint32_t *line_hashes; // stb_ds array by site; 0 until needed
     // Its threads have mixed up their barriers, so some will end early through no further fault.
@@ -61,8 +62,17 @@ Finding *report_fault(Reporter *reporter, FindingKind kind, const Fault *fault);
 void involve_thread(Finding *finding, uint64_t block, unsigned thread);
 void involve_cell(Finding *finding, const Object *object, int64_t offset);
 
+// A site is a library's only if no line of the user's leads to it within the kernel: so in the
+// kernels of Thrust, but not in a user's functor there, nor in CUB's code in a user's kernel.
+bool is_library_site(const Reporter *reporter, Site site);
+// For a library's site, the user's call that launched it. `operation` may be NULL.
+Site users_site(const Reporter *reporter, Site site, const Operation *operation);
+
 #define LOCATE(reporter, finding, site, ...)                                                       \
-    finding_locate(finding, machine_place((reporter)->machine, site), __VA_ARGS__)
+    finding_locate(                                                                                \
+        finding,                                                                                   \
+        machine_place((reporter)->machine, users_site(reporter, site, (reporter)->acting)),        \
+        __VA_ARGS__)
 void locate_launch(const Reporter *reporter, Finding *finding, const Launch *launch);
 
 static inline const Launch *actor_launch(const Actor *actor) { return actor->warp->block->launch; }

@@ -129,6 +129,10 @@ static void on_fault(void *context, const Fault *fault) {
     const Actor *actor = &fault->actor;
     const Origin *origin = &reporter->machine->origins.entries[fault->origin];
     if (origin->kind == ORIGIN_COPY_IN_FLIGHT) return; // reported as a race, where it was read
+    // A library may well work on the unset end of a tile, and drop the result.
+    bool is_users_data = origin->kind == ORIGIN_MEMORY &&
+                         !reporter->machine->memory.objects[origin->object]->declaration;
+    if (!is_users_data && is_library_site(reporter, origin->source)) return;
     Site site = actor->instruction->site;
     Finding *finding = report_in_kernel(reporter, cause_of(reporter, origin, SEVERITY_ERROR, site),
                                         SEVERITY_ERROR, actor, count_lanes(actor->lanes));

@@ -76,12 +76,14 @@ static void describe(Reporter *reporter, Finding *finding, const Race *race, Dis
     Label name = side_name(race, subject, distance), other_name = side_name(race, other, distance);
     Label cell = cell_name(reporter, launch_of(race), race->object, race->offset, race->size);
     finding->message = headline(race, subject, name, other_name, cell);
-    LOCATE(reporter, finding, subject->site, "%s by %s", past_participle(subject), name.text);
-    LOCATE(reporter, finding, other->site, "%s by %s", past_participle(other), other_name.text);
+    LOCATE(reporter, finding, users_site(reporter, subject->site, subject->operation), "%s by %s",
+           past_participle(subject), name.text);
+    LOCATE(reporter, finding, users_site(reporter, other->site, other->operation), "%s by %s",
+           past_participle(other), other_name.text);
     if (distance >= OTHER_STREAM) {
-        if (subject->kernel)
+        if (subject->kernel && !is_library_site(reporter, subject->site))
             LOCATE(reporter, finding, subject->operation->site, "%s is launched here", name.text);
-        if (other->kernel)
+        if (other->kernel && !is_library_site(reporter, other->site))
             LOCATE(reporter, finding, other->operation->site, "%s is launched here",
                    other_name.text);
     } else {
@@ -122,7 +124,9 @@ static void retell(Reporter *reporter, Finding *finding, Cause key, const Race *
 static void add_location(const Reporter *reporter, Finding *finding, Site site, const char *label,
                          bool may_share_line) {
     Place place = machine_place(reporter->machine, site);
-    if (!place.file || arrlen(finding->locations) >= MAX_LOCATIONS) return;
+    if (!place.file || arrlen(finding->locations) >= MAX_LOCATIONS ||
+        is_library_site(reporter, site))
+        return;
     for (const Location *old = finding->locations; old != END_OF(finding->locations); old++)
         if (old->line == place.line && !strcmp(old->file, place.file) &&
             (!may_share_line || old->column == place.column))
@@ -184,12 +188,17 @@ static void on_race(void *context, const Race *race) {
         memcmp(&races->known_pairs[races->last_pair].key, &key, sizeof key) != 0)
         races->last_pair = hmgeti(races->known_pairs, key);
     if (races->last_pair >= 0) {
+        if (races->known_pairs[races->last_pair].value.kind == FINDING_KIND_COUNT) return;
         // The finding exists, or there is no room for it: the severity decides nothing new.
         findings_add(races->reporter->findings, races->known_pairs[races->last_pair].value,
                      SEVERITY_WARNING, 1);
         return;
     }
-    Cause cause = report_new_pair(races, race);
+    // A library orders its own threads in ways that rely on the hardware, so that is no finding.
+    bool is_librarys = distance < OTHER_STREAM &&
+                       is_library_site(races->reporter, race->earlier.site) &&
+                       is_library_site(races->reporter, race->later.site);
+    Cause cause = is_librarys ? (Cause){.kind = FINDING_KIND_COUNT} : report_new_pair(races, race);
     hmput(races->known_pairs, key, cause);
 }
 

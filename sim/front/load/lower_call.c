@@ -105,6 +105,10 @@ static void lower_flush(Lowering *lowering, LLVMValueRef call) {
                 compute(lowering, OP_FLUSH_SUBNORMAL, operand_rows(lowering, call, 0), 0, 0));
 }
 
+static void lower_exit(Lowering *lowering, LLVMValueRef call) {
+    emit_for(lowering, call, (Instruction){.opcode = OP_EXIT});
+}
+
 static void lower_trap(Lowering *lowering, LLVMValueRef call) {
     emit_for(lowering, call, (Instruction){.opcode = OP_TRAP});
 }
@@ -138,6 +142,7 @@ static bool lower_builtin(Lowering *lowering, LLVMValueRef call, const char *nam
         {"__warpstep_check", lower_check},
         {"vprintf", lower_printf},
         {"__warpstep_assert_failed", lower_assert_failed},
+        {"__warpstep_exit", lower_exit},
         {"__warpstep_trap", lower_trap},
         {"llvm.trap", lower_trap},
         {"__warpstep_unsupported", lower_unsupported},

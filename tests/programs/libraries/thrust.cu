@@ -1,0 +1,34 @@
+// The real Thrust, CUB and libcu++. What goes wrong in a library's kernel shows at the user's call.
+#include <cstdio>
+#include <cub/block/block_reduce.cuh>
+#include <cuda/barrier>
+#include <thrust/device_ptr.h>
+#include <thrust/for_each.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/scan.h>
+
+constexpr int COUNT = 5000, THREADS = 64;
+
+__global__ void sum_reversed(int *cells) {
+    using Reduce = cub::BlockReduce<int, THREADS>;
+    __shared__ Reduce::TempStorage storage;
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    __shared__ int tile[THREADS];
+    if (threadIdx.x == 0) init(&barrier, THREADS);
+    __syncthreads();
+    tile[threadIdx.x] = cells[threadIdx.x];
+    barrier.arrive_and_wait();
+    int sum = Reduce(storage).Sum(tile[THREADS - 1 - threadIdx.x]);
+    if (threadIdx.x == 0) printf("%d %d\n", cells[COUNT - 1], sum); // output: 12497500 43680
+}
+
+int main() {
+    int *cells;
+    cudaMalloc(&cells, COUNT * sizeof(int)); // error: out-of-bounds
+    thrust::device_ptr<int> first(cells);
+    thrust::counting_iterator<int> zero(0);
+    thrust::inclusive_scan(zero, zero + COUNT, first);
+    sum_reversed<<<1, THREADS>>>(cells);
+    thrust::for_each(zero, zero + 9, [=] __device__(int i) { cells[0] += i; }); // error: race
+    thrust::inclusive_scan(zero, zero + COUNT, first + 1); // error: out-of-bounds
+}
