@@ -148,7 +148,12 @@ static void describe_unwritten(const Reporter *reporter, Finding *finding, const
     LOCATE(reporter, finding, fault->site, "read by the host");
     LOCATE(reporter, finding, fault->object->allocated, "allocated here");
     if (blame_history(reporter, finding, fault->object, (uint64_t)fault->offset)) return;
-    finding->help = format_text("check that the kernel ran, and that its threads cover every "
+    // A lone value is usually a flag or a counter that is written only sometimes.
+    finding->help =
+        format_text("%s", fault->object->size <= sizeof(uint64_t)
+                              ? "a new buffer is not zeroed: give it a first value, and check that "
+                                "the kernel ran"
+                              : "check that the kernel ran, and that its threads cover every "
                                 "element that the host reads");
 }
 

@@ -294,3 +294,11 @@ CASE(too_few_threads, "its threads cover every element") {
     cudaMemcpy(host, out, sizeof host, cudaMemcpyDeviceToHost);
     return host[7] == 7;
 }
+
+CASE(flag_never_cleared, "give it a first value") {
+    int *found;
+    cudaMallocManaged(&found, sizeof *found);
+    if (CURED) *found = 0;
+    number<<<1, 1>>>(found, 0);
+    return waited() && !*found;
+}
