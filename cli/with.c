@@ -55,9 +55,8 @@ static void announce_toolkit(const char *toolkit) {
     set_path("CUDACXX", toolkit, "/bin/nvcc", false);
     set_path("PATH", toolkit, "/bin", true);
     // So that g++ finds cuda_runtime.h and -lcudart, as it does where a toolkit lies in /usr.
-    set_path("CPLUS_INCLUDE_PATH", toolkit, "/include", true);
-    set_path("C_INCLUDE_PATH", toolkit, "/include", true);
-    set_path("LIBRARY_PATH", toolkit, "/lib64", true);
+    set_path("CPATH", toolkit, "/include", true);
+    set_path("LIBRARY_PATH", toolkit, "/../search/lib", true);
 }
 
 static int run_with_toolkit(const Invocation *invocation) {

@@ -4,8 +4,8 @@
 # usage: toolkit.sh RESOURCE_FOLDER WARPSTEP
 set -eu
 toolkit=$1/toolkit
-rm -rf "$toolkit"
-mkdir -p "$toolkit/bin" "$toolkit/lib64" "$toolkit/nvvm/libdevice"
+rm -rf "$toolkit" "$1/search"
+mkdir -p "$1/search" "$toolkit/bin" "$toolkit/lib64" "$toolkit/nvvm/libdevice"
 
 # warpstep acts as the compiler that it is called by.
 ln -sr "$2" "$toolkit/bin/nvcc"
@@ -24,3 +24,7 @@ for library in cudart.so cudart_static.a cudadevrt.a culibos.a cuda.so nvToolsEx
     cufft.so cusparse.so cusolver.so nvrtc.so nvidia-ml.so; do
     echo "INPUT(../../libhost.so$openmp)" >"$toolkit/lib64/lib$library"
 done
+
+# A copy for LIBRARY_PATH. Were lib64 itself there, CMake would take it for a folder that the linker
+# always searches, and a later `make` outside `warpstep with` would fail.
+cp -R "$toolkit/lib64" "$1/search/lib"

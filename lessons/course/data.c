@@ -2,6 +2,7 @@
 
 #include "lessons/course/harness.h"
 #include "lessons/course/pool.h"
+#include "sim/front/compile/job.h"
 #include "sim/process.h"
 
 #include <dlfcn.h>
@@ -28,28 +29,25 @@ static void append_entry(char **text, const Exercise *exercise, const char *entr
     append_text(text, "}\n");
 }
 
-static bool compile_library(Loader *loader, const char *source, const char *library) {
-    const char *draft = loader_keep(loader, format_text("%s.%ld", library, (long)getpid()));
-    const char *command[] = {clang_command(),
-                             "--driver-mode=g++",
-                             "-std=c++17",
-                             "-O1",
-                             "-fwrapv",
-                             "-ffp-contract=off",
-                             "-shared",
-                             "-fPIC",
-                             "-o",
-                             draft,
-                             source,
-                             NULL};
-    char *output;
-    int status = process_capture(command, &output);
-    loader_keep(loader, output);
-    if (status < 0)
-        return loader_fail(loader, "cannot run %s; install it with: %s", command[0],
-                           CLANG_INSTALL_COMMAND);
-    return (!status && !rename(draft, library)) ||
-           loader_fail(loader, "it does not compile:\n%s", output);
+// Through the cache, which notices when a header that the reference includes has changed.
+static const char *compile_library(Loader *loader, const char *source) {
+    const char *const command[] = {clang_command(), "--driver-mode=g++", "-std=c++17", "-O1",
+                                   "-fwrapv",       "-ffp-contract=off", "-shared",    "-fPIC",
+                                   source};
+    if (!loader->cache) loader->cache = cache_open(NULL);
+    Job job = {.recipe.reads_headers = true};
+    job_add_all(&job, command, COUNT_OF(command));
+    job_find(&job, loader->cache);
+    job_start(&job, loader->cache);
+    job_finish(&job, loader->cache, NULL);
+    const char *library = job.done ? loader_keep(loader, job_output(&job)) : NULL;
+    if (job.process < 0)
+        loader_fail(loader, "cannot run %s; install it with: %s", command[0],
+                    CLANG_INSTALL_COMMAND);
+    else if (!library)
+        loader_fail(loader, "it does not compile:\n%s", loader_keep(loader, job_messages(&job)));
+    job_free(&job);
+    return library;
 }
 
 const char *reference_compile(Exercise *exercise) {
@@ -67,9 +65,7 @@ const char *reference_compile(Exercise *exercise) {
     append_entry(&text, exercise, "warpstep_solve", exercise->function);
     const char *source = stage_file(loader, "reference.cpp", text, arrlenu(text));
     arrfree(text);
-    if (!source) return NULL;
-    library = loader_keep(loader, format_text("%s.so", source));
-    return !access(library, F_OK) || compile_library(loader, source, library) ? library : NULL;
+    return source ? compile_library(loader, source) : NULL;
 }
 
 // ---- One case

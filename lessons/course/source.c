@@ -1,6 +1,7 @@
 #include "lessons/course/source.h"
 
 #include "sim/files.h"
+#include "sim/front/compile/cache.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -17,6 +18,7 @@ void loader_free(Loader *loader) {
     arrfree(loader->strings);
     if (loader->scratch) remove_tree(loader->scratch);
     free(loader->scratch);
+    cache_close(loader->cache);
     *loader = (Loader){0};
 }
 

@@ -12,7 +12,8 @@ typedef struct {
     const char *path; // where errors are, for now
     unsigned line;    // or 0 for the file as a whole
     const char *error;
-    char *scratch; // a temporary folder, or NULL: see stage_file
+    char *scratch;       // a temporary folder, or NULL: see stage_file
+    struct Cache *cache; // holds the compiled reference; NULL until there is one
 } Loader;
 
 // Takes over a string from malloc, and returns it.

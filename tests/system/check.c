@@ -23,6 +23,19 @@ static void check_answers(const char *exercise) {
 TEST(other_scans_get_their_verdicts) { check_answers("scan-any-size"); }
 TEST(other_convolutions_get_their_verdicts) { check_answers("conv-halo"); }
 
+TEST(a_change_in_a_header_of_the_reference_is_noticed) {
+    const char *folder = scratch_folder(), *exercise = keep(format_text("%s/exercise", folder));
+    const char *answer = keep(format_text("%s/solution.cu", exercise));
+    assert_status(RUN("cp", "-R", "lessons/01-launch/exercise", folder), 0);
+    write_in(exercise, "reference.cpp",
+             keep(format_text("#include \"%s\"\nvoid solve(const int *in, int *out, int n) {\n"
+                              "    for (int i = 0; i < n; i++) out[i] = in[i] + i + EXTRA;\n}\n",
+                              write_in(folder, "extra.h", "#define EXTRA 0\n"))));
+    assert_status(WARPSTEP("check", exercise, answer), 0);
+    write_in(folder, "extra.h", "#define EXTRA 1\n");
+    assert_status(WARPSTEP("check", exercise, answer), 1);
+}
+
 TEST(a_failure_gives_the_smallest_input_the_writer_and_a_command_that_works) {
     char *text = NULL;
     append_text(&text, "\xef\xbb\xbf");
@@ -87,6 +100,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(other_scans_get_their_verdicts),
         cmocka_unit_test(other_convolutions_get_their_verdicts),
+        cmocka_unit_test(a_change_in_a_header_of_the_reference_is_noticed),
         cmocka_unit_test(a_failure_gives_the_smallest_input_the_writer_and_a_command_that_works),
         cmocka_unit_test(watching_checks_again_on_save),
         cmocka_unit_test(bad_input_is_named),

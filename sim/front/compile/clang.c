@@ -34,6 +34,8 @@ static const char *const CUDA_FLAGS[] = {
     "-xcuda",
     // No toolkit is used, even if one is installed. The version picks how kernels are launched.
     "--cuda-path=/nonexistent", "-nocudainc", "-nocudalib", "-Xclang", "-target-sdk-version=12.0",
+    // With C++20's modules on, a precompiled header loses the device's overloads of C functions.
+    "-Xclang=-fno-cxx-modules",
     // CCCL declares variadic device functions, and asks for 8-bit types beyond those that we have.
     "-Xclang=-fcuda-allow-variadic-functions", "-DCCCL_DISABLE_NVFP8_SUPPORT",
 };

@@ -91,6 +91,26 @@ static Instruction access_at(Lowering *lowering, Opcode opcode, Address address)
                          .immediate = address.offset};
 }
 
+// The machine has no access of 3, 5, 6 or 7 bytes, which is what a run of bit-fields may need.
+static void emit_by_bytes(Lowering *lowering, Instruction access, Row value) {
+    unsigned size = access.size;
+    access.size = access.alignment = 1;
+    Row word = 0;
+    for (unsigned i = 0; i < size; i++, access.immediate++) {
+        Row shift = constant_row(lowering, 8 * (i % 4));
+        if (access.opcode != OP_LOAD) {
+            access.c = compute(lowering, OP_SHIFT_RIGHT_U, value + i / 4, shift, 0);
+            emit(lowering, access);
+            continue;
+        }
+        access.result = new_rows(lowering, UNIT_TEMPORARY, 1);
+        emit(lowering, access);
+        Row byte = compute(lowering, OP_SHIFT_LEFT, access.result, shift, 0);
+        word = i % 4 ? compute(lowering, OP_OR, word, byte, 0) : byte;
+        if (i % 4 == 3 || i + 1 == size) emit_moves(lowering, value + i / 4, word, 1);
+    }
+}
+
 // One access for each field of the type. Returns the row after the value's.
 static Row emit_accesses(Lowering *lowering, Instruction access, LLVMTypeRef type, Row value) {
     LLVMTargetDataRef layout = lowering->loader->layout;
@@ -106,11 +126,11 @@ static Row emit_accesses(Lowering *lowering, Instruction access, LLVMTypeRef typ
     }
     if (is_aggregate(type)) return value;
     access.size = (uint16_t)LLVMStoreSizeOfType(layout, type);
-    if (__builtin_popcount(access.size) != 1)
-        refuse_construct(lowering->loader, lowering->site, "a packed bit-field of %u bytes",
-                         access.size);
     *(access.opcode == OP_LOAD ? &access.result : &access.c) = value;
-    emit(lowering, access);
+    if (__builtin_popcount(access.size) == 1)
+        emit(lowering, access);
+    else
+        emit_by_bytes(lowering, access, value);
     return value + rows_of_type(lowering, type);
 }
 

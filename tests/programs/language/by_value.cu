@@ -1,7 +1,11 @@
 // A struct that is passed by value arrives whole, however the function is inlined.
 // output: 23 23 23 23 23 | 11 11
+// output: 703710 4886718345 9
 struct Pair { int tens, ones; };
 struct Digits { int at[5]; };
+// Runs of bit-fields that take three bytes and five.
+struct __attribute__((packed)) Odd { unsigned narrow : 20; char between; unsigned long long wide : 36; };
+__device__ Odd odd[2];
 
 __device__ __forceinline__ int forced(Pair pair) { return 10 * pair.tens + pair.ones; }
 __device__ __noinline__ int apart(Pair pair) { return 10 * pair.tens + pair.ones; }
@@ -15,6 +19,11 @@ __global__ void kernel(Pair pair) {
            of_vector(make_int2(2, 3)));
     int first = changes_its_copy(pair);
     printf("%d %d\n", first, changes_its_copy(pair));
+    odd[0].between = 9;
+    odd[0].narrow = 0xabcde;
+    odd[0].wide = 0x123456789;
+    odd[1] = odd[0];
+    printf("%d %llu %d\n", odd[1].narrow, (unsigned long long)odd[1].wide, odd[1].between);
 }
 
 int main() {
