@@ -1,5 +1,6 @@
 // __half and __half2: IEEE's 16-bit floats.
 #pragma once
+#pragma GCC system_header
 #include "cuda_runtime.h"
 
 #define WS_HALF __half

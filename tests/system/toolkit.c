@@ -127,6 +127,15 @@ TEST(plain_c_can_call_the_runtime) {
                   "32 2\n");
 }
 
+TEST(plain_cxx_can_convert_short_floats) {
+    const char *folder = scratch_folder();
+    write_in(folder, "a.cpp",
+             "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n#include <cstdio>\n"
+             "int main() { std::printf(\"%g %g\\n\", __half2float(__float2half(2049.0f)), "
+             "(float)__nv_bfloat16(257)); }\n");
+    assert_prints(with_toolkit(folder, "g++ -std=c++11 -Wall a.cpp; ./a.out"), "2048 256\n");
+}
+
 TEST(mistakes_are_named_and_cost_nothing) {
     const char *folder = scratch_folder(), *text = "#include \"f.h\"\nint main() {}\n";
     const char *source = write_in(folder, "a.cu", text);
@@ -160,6 +169,7 @@ int main(void) {
         cmocka_unit_test(host_openmp_runs_whoever_links_it),
         cmocka_unit_test(each_compiler_shows_its_own_macros),
         cmocka_unit_test(plain_c_can_call_the_runtime),
+        cmocka_unit_test(plain_cxx_can_convert_short_floats),
         cmocka_unit_test(mistakes_are_named_and_cost_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

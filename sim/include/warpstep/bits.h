@@ -37,17 +37,16 @@ template <class T> WARPSTEP_BOTH T from_bits(unsigned long long bits) {
     return __builtin_bit_cast(T, (typename unsigned_of<sizeof(T)>::type)bits);
 }
 
-#ifdef __CUDA__
 // `condition ? a : b` without a branch, so that an undefined condition flows on as `?`.
 template <class T> WARPSTEP_BOTH T select(bool condition, T a, T b) {
+#ifdef __CUDA__
     if constexpr (__is_scalar(T)) {
         using Bits = typename unsigned_of<sizeof(T)>::type;
         Bits mask = -(Bits)condition;
         return from_bits<T>(((Bits)to_bits(a) & mask) | ((Bits)to_bits(b) & ~mask));
-    } else {
-        return condition ? a : b;
     }
-}
 #endif
+    return condition ? a : b;
+}
 
 } // namespace __warpstep

@@ -38,6 +38,12 @@
 #define WARPSTEP_DEVICE __device__ WARPSTEP_INLINE
 #define WARPSTEP_BOTH __host__ __device__ WARPSTEP_INLINE
 
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+#define WARPSTEP_BY_SIDE(device, host) device
+#else
+#define WARPSTEP_BY_SIDE(device, host) host
+#endif
+
 // A constant by which a header tells the runtime something about the whole program.
 #ifdef __cplusplus
 #define WARPSTEP_SWITCH(name)                                                                      \

@@ -5,12 +5,6 @@
 
 namespace __warpstep {
 
-#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
-#define WARPSTEP_BY_SIDE(device, host) device
-#else
-#define WARPSTEP_BY_SIDE(device, host) host
-#endif
-
 template <class T> WARPSTEP_BOTH auto bits_at(const volatile T *address) {
     return (typename unsigned_of<sizeof(T)>::type *)address;
 }

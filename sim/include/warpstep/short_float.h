@@ -7,20 +7,28 @@
 // result.
 #ifndef WARPSTEP_SHORT_FLOAT_HELPERS
 #define WARPSTEP_SHORT_FLOAT_HELPERS
+#include "numerics.h"
+
+#include <math.h>
+
 namespace __warpstep {
 
+template <class T> WARPSTEP_BOTH double as_double(T value) { return (double)value; }
+
 // An integer that even a double cannot hold is rounded to odd, as __warpstep_sum_to_odd explains.
-template <class T> WARPSTEP_BOTH double as_double(T value) {
-    if constexpr (__is_integral(T) && sizeof(T) == 8) {
-        bool is_long = fabs((double)value) >= 0x1p53;
-        return (double)select<T>(is_long, (value & ~(T)0x7ff) | (T)((value & 0x7ff) != 0) << 11,
-                                 value);
+#define WS_WIDE_INTEGER(T)                                                                         \
+    WARPSTEP_BOTH double as_double(T value) {                                                      \
+        bool is_long = fabs((double)value) >= 0x1p53;                                              \
+        return (double)select<T>(is_long, (value & ~(T)0x7ff) | (T)((value & 0x7ff) != 0) << 11,   \
+                                 value);                                                           \
     }
-    return (double)value;
-}
+WS_WIDE_INTEGER(long)
+WS_WIDE_INTEGER(unsigned long)
+WS_WIDE_INTEGER(long long)
+WS_WIDE_INTEGER(unsigned long long)
 
 WARPSTEP_BOTH int limited(float value, float low, float high) {
-    return (int)select(value != value, 0.0f, min(max(value, low), high));
+    return (int)select(value != value, 0.0f, fminf(fmaxf(value, low), high));
 }
 
 } // namespace __warpstep
@@ -75,7 +83,11 @@ WARPSTEP_BOTH WS_HALF WS_NAME(__short_as_, )(short a) { return __builtin_bit_cas
 WARPSTEP_BOTH WS_HALF WS_NAME(__ushort_as_, )(unsigned short a) { return __builtin_bit_cast(WS_HALF, a); }
 
 #define WS_FROM(name, T, r) WARPSTEP_BOTH WS_HALF WS_NAME(__##name##2, _##r)(T a) { return WS_NARROW(__warpstep::as_double(a), r); }
+#ifdef __CUDA__
 #define WS_TO(name, T, r, value) WARPSTEP_DEVICE T WS_NAME(__, 2##name##_##r)(WS_HALF a) { return value; }
+#else // plain C++ gets only what the host can call
+#define WS_TO(name, T, r, value)
+#endif
 #define WS_ROUNDED(r) \
     WS_FROM(float, float, r) WS_FROM(short, short, r) WS_FROM(ushort, unsigned short, r) WS_FROM(int, int, r) \
     WS_FROM(uint, unsigned, r) WS_FROM(ll, long long, r) WS_FROM(ull, unsigned long long, r) \
@@ -121,25 +133,27 @@ WS_PART(low, x) WS_PART(high, y)
     WARPSTEP_BOTH WS_PAIR __hfma2##kind(WS_PAIR a, WS_PAIR b, WS_PAIR c) { \
         return {__hfma##kind(a.x, b.x, c.x), __hfma##kind(a.y, b.y, c.y)}; \
     }
-#define WS_SATURATED(value) min(max(value, 0.0), 1.0)
+#define WS_SATURATED(value) fmin(fmax(value, 0.0), 1.0)
 #define WS_OR_NAN(is_nan, value) __warpstep::select<double>(is_nan, NAN, value)
 #define WS_ROUNDINGS(name, op) \
     WS_BINARY(name, name##2, a op b) WS_BINARY(name##_rn, name##2_rn, a op b) \
     WS_BINARY(name##_sat, name##2_sat, WS_SATURATED(a op b))
 WS_ROUNDINGS(__hadd, +) WS_ROUNDINGS(__hsub, -) WS_ROUNDINGS(__hmul, *)
 WS_BINARY(__hdiv, __h2div, a / b)
-WS_BINARY(__hmin, __hmin2, min(a, b))
-WS_BINARY(__hmax, __hmax2, max(a, b))
-WS_BINARY(__hmin_nan, __hmin2_nan, WS_OR_NAN(__builtin_isunordered(a, b), min(a, b)))
-WS_BINARY(__hmax_nan, __hmax2_nan, WS_OR_NAN(__builtin_isunordered(a, b), max(a, b)))
-WS_FUSED(, sum) WS_FUSED(_sat, WS_SATURATED(sum)) WS_FUSED(_relu, WS_OR_NAN(sum != sum, max(sum, 0.0)))
+WS_BINARY(__hmin, __hmin2, fmin(a, b))
+WS_BINARY(__hmax, __hmax2, fmax(a, b))
+WS_BINARY(__hmin_nan, __hmin2_nan, WS_OR_NAN(__builtin_isunordered(a, b), fmin(a, b)))
+WS_BINARY(__hmax_nan, __hmax2_nan, WS_OR_NAN(__builtin_isunordered(a, b), fmax(a, b)))
+WS_FUSED(, sum) WS_FUSED(_sat, WS_SATURATED(sum)) WS_FUSED(_relu, WS_OR_NAN(sum != sum, fmax(sum, 0.0)))
 WS_UNARY(BOTH, __hneg, __hneg2, -a)
 WS_UNARY(BOTH, __habs, __habs2, fabsf(a))
+#ifdef __CUDA__
 #define WS_MATH(name) WS_UNARY(DEVICE, h##name, h2##name, name##f(a))
 WS_MATH(sin) WS_MATH(cos) WS_MATH(tanh) WS_MATH(exp) WS_MATH(exp2) WS_MATH(exp10) WS_MATH(log) WS_MATH(log2) WS_MATH(log10)
 WS_MATH(sqrt) WS_MATH(rsqrt) WS_MATH(floor) WS_MATH(ceil) WS_MATH(trunc) WS_MATH(rint)
 WS_UNARY(DEVICE, hrcp, h2rcp, 1 / a)
 WS_UNARY(DEVICE, htanh_approx, h2tanh_approx, tanhf(a))
+#endif
 // a * b + c, where each pair is a complex number.
 WARPSTEP_BOTH WS_PAIR __hcmadd(WS_PAIR a, WS_PAIR b, WS_PAIR c) {
     return {__hfma(__hneg(a.y), b.y, __hfma(a.x, b.x, c.x)), __hfma(a.y, b.x, __hfma(a.x, b.y, c.y))};
@@ -179,6 +193,7 @@ WARPSTEP_BOTH WS_PAIR __hisnan2(WS_PAIR a) { return __hneu2(a, a); }
 WARPSTEP_BOTH int __hisinf(WS_HALF a) { return ((float)a == INFINITY) - ((float)a == -INFINITY); }
 
 // ---- Between threads ----
+#ifdef __CUDA__
 WARPSTEP_SHUFFLES(WS_HALF) WARPSTEP_SHUFFLES(WS_PAIR)
 
 WARPSTEP_DEVICE WS_HALF atomicAdd(WS_HALF *address, WS_HALF value) {
@@ -193,6 +208,7 @@ WARPSTEP_DEVICE WS_HALF atomicAdd(WS_HALF *address, WS_HALF value) {
 WARPSTEP_DEVICE WS_PAIR atomicAdd(WS_PAIR *address, WS_PAIR value) {
     return {atomicAdd(&address->x, value.x), atomicAdd(&address->y, value.y)};
 }
+#endif
 
 #undef WS_HALF
 #undef WS_PAIR
