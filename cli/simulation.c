@@ -118,6 +118,7 @@ bool simulation_read_options(Simulation *simulation, const Invocation *invocatio
         .max_threads = option_number(invocation, "max-threads", 0),
         .wants_estimates =
             option_given(invocation, "estimate") || option_given(invocation, "costs"),
+        .optimises_host = true,
         .hooks = {.context = simulation, .launch_issued = note_launch},
     };
     return outputs_are_safe(invocation);
@@ -171,6 +172,7 @@ void simulation_run_big(Simulation *simulation) {
     Machine *machine = simulation->machine;
     simulation->sampler = sampler_attach(
         machine, sampler_options(simulation->invocation, &machine->options, &simulation->findings));
+    machine->memory.reuses_records = !simulation->tracer;
     simulation->progress = progress_line_start();
     simulation->options.hooks.turn_begin = show_launch;
     simulation->options.hooks.turn_end = show_host;

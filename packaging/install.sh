@@ -49,6 +49,7 @@ done
 chmod -R u+w,go-w,a+rX "$resources"
 put 644 "$build/lib/warpstep/libhost.so" "$resources/libhost.so"
 put 644 "$build/lib/warpstep/formulas.bc" "$resources/formulas.bc"
+put 644 "$build/lib/warpstep/loops.so" "$resources/loops.so"
 put 755 "$build/warpstep" "$program"
 sh packaging/toolkit.sh "$resources" "$program"
 put 644 LICENSE "$licence"

@@ -1,3 +1,8 @@
+#include <stddef.h>
+
+static void *reallocate(void *memory, size_t size);
+#define STBDS_REALLOC(context, memory, size) reallocate(memory, size)
+#define STBDS_FREE(context, memory) free(memory)
 #define STB_DS_IMPLEMENTATION
 #include "sim/base.h"
 
@@ -5,22 +10,35 @@
 #include <stdio.h>
 #include <unistd.h>
 
+void run_out_of_memory(void) {
+    (void)fputs("warpstep: the simulator has run out of memory; try the program with smaller "
+                "sizes, or with --no-checks\n",
+                stderr);
+    _exit(2);
+}
+
+static void *reallocate(void *memory, size_t size) {
+    memory = realloc(memory, size);
+    if (!memory) run_out_of_memory();
+    return memory;
+}
+
 void *allocate(size_t count, size_t size) {
     void *memory = calloc(LARGER(count, 1), LARGER(size, 1));
-    if (!memory) abort();
+    if (!memory) run_out_of_memory();
     return memory;
 }
 
 void *allocate_aligned(size_t size) {
     size = round_up(LARGER(size, 1), CACHE_LINE);
     void *memory = aligned_alloc(CACHE_LINE, size);
-    if (!memory) abort();
+    if (!memory) run_out_of_memory();
     return memset(memory, 0, size);
 }
 
 void *duplicate(const void *bytes, size_t size) {
     void *copy = malloc(LARGER(size, 1));
-    if (!copy) abort();
+    if (!copy) run_out_of_memory();
     return size ? memcpy(copy, bytes, size) : copy;
 }
 
@@ -28,9 +46,9 @@ char *format_text_list(const char *format, va_list arguments) {
     char *text = NULL;
     size_t size = 0;
     FILE *stream = open_memstream(&text, &size);
-    if (!stream) abort();
+    if (!stream) run_out_of_memory();
     (void)vfprintf(stream, format, arguments);
-    if (fclose(stream)) abort();
+    if (fclose(stream)) run_out_of_memory();
     return text;
 }
 

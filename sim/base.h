@@ -20,7 +20,10 @@
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
 
-// Zeroed memory for bookkeeping; aborts if there is none. Sizes that a user's program chooses go
+// Says so, and exits.
+_Noreturn void run_out_of_memory(void);
+
+// Zeroed memory for bookkeeping, or else the above. Sizes that a user's program chooses go
 // to calloc instead, so that they can be refused.
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 enum { CACHE_LINE = 64 };

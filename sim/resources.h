@@ -9,6 +9,7 @@
 #define WARPSTEP_VERSION "1.0.0"
 // The library of sim/runtime/host, which every simulated program loads.
 #define HOST_RUNTIME "libhost.so"
+#define LOOPS_PLUGIN "loops.so"
 
 // Names are those of the source tree ("sim/include", "lessons", "gpu/compat", "docs"), and
 // HOST_RUNTIME and "toolkit". Returns an absolute path without links, which the caller frees; NULL

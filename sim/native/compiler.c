@@ -15,23 +15,6 @@ struct Compilation {
     NativeCode code;
 };
 
-// Not -march=native: a cache in a home folder may serve several machines.
-static void add_processor(Job *job) {
-#ifdef __x86_64__
-    if (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vpopcntdq"))
-        job_add_all(job,
-                    (const char *[]){"-march=x86-64-v4", "-mavx512vbmi2", "-mavx512vbmi",
-                                     "-mavx512vpopcntdq"},
-                    4);
-    else if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
-        job_add(job, "-march=x86-64-v4");
-    else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
-        job_add(job, "-march=x86-64-v3");
-#else
-    (void)job;
-#endif
-}
-
 static void describe_job(Job *job, const char *text, char *formulas) {
     static const char *const FLAGS[] = {"-xir",
                                         "-",
@@ -50,7 +33,7 @@ static void describe_job(Job *job, const char *text, char *formulas) {
     job_add(job, "%s", clang_command());
     job_add_all(job, FLAGS, COUNT_OF(FLAGS));
     job_add(job, "%s", formulas);
-    add_processor(job);
+    job_add_processor(job);
     arrput(job->inputs, formulas);
     job_give_input(job, NULL, text, strlen(text));
     job_depends_on(job, text);

@@ -109,7 +109,7 @@ static void set_open(Pool *pool, bool is_open) {
     if (is_open) pthread_cond_broadcast(&pool->has_work);
 }
 
-void pool_run_blocks(Pool *pool, BlockRange range) {
+uint64_t pool_run_blocks(Pool *pool, BlockRange range) {
     uint64_t count = range.end - range.first, steps = LARGER(range.steps_per_block, 1);
     uint64_t batch =
         SMALLER(STEPS_PER_BATCH / steps, count / pool->worker_count / BATCHES_PER_WORKER);
@@ -127,6 +127,9 @@ void pool_run_blocks(Pool *pool, BlockRange range) {
         range.launch->moves += worker->moves;
         worker->moves = 0;
     }
+    uint64_t taken = SMALLER(pool->next_block, range.end) - range.first;
+    uint64_t in_doubt = must_give_up(pool) ? pool->batch_size * pool->worker_count : 0;
+    return range.first + taken - SMALLER(taken, in_doubt);
 }
 
 void pool_end_launch(Pool *pool) {

@@ -20,8 +20,9 @@ typedef struct {
 Pool *pool_create(unsigned cores, MemoryUse *use);
 void pool_free(Pool *pool);
 
-// Adds the blocks' moves to the launch's. It returns early if the launch fails or must stop.
-void pool_run_blocks(Pool *pool, BlockRange range);
+// Adds the blocks' moves to the launch's. Returns the end of the range or, if the launch has
+// failed or must stop, about how far it got.
+uint64_t pool_run_blocks(Pool *pool, BlockRange range);
 // Must come between the ranges of one launch and those of the next.
 void pool_end_launch(Pool *pool);
 

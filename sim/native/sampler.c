@@ -261,7 +261,7 @@ static bool has_raced(const Findings *findings) {
     return false;
 }
 
-static void run_unchecked(Sampler *sampler, Launch *launch, uint64_t end) {
+static uint64_t run_unchecked(Sampler *sampler, Launch *launch, uint64_t end) {
     KernelRecord *kernel = sampler->current.kernel;
     Compilation *compilation = compilation_for(sampler, launch);
     BlockRange range = {launch,
@@ -271,9 +271,10 @@ static void run_unchecked(Sampler *sampler, Launch *launch, uint64_t end) {
                         kernel->steps_per_block,
                         has_raced(sampler->options.findings)};
     if (!sampler->pool) sampler->pool = pool_create(sampler->options.cores, &sampler->use);
-    pool_run_blocks(sampler->pool, range);
+    end = pool_run_blocks(sampler->pool, range);
     if (range.code) sampler->coverage.native_blocks += end - range.first;
     if (!range.code) kernel->interpreted_steps += (end - range.first) * kernel->steps_per_block;
+    return end;
 }
 
 // The next block that is to be checked, or the end of the grid.
@@ -304,7 +305,7 @@ static bool take_blocks(void *context, Launch *launch) {
     if (current->is_repeat)
         launch->moves += current->same->moves / extent_volume(launch->config.grid) * (end - first);
     else
-        run_unchecked(sampler, launch, end);
+        end = run_unchecked(sampler, launch, end);
     current->unchecked_blocks += end - first;
     launch->blocks_started = end;
     launch->machine->has_unobserved_work = true;

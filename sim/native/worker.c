@@ -96,7 +96,7 @@ static void join_launch(Worker *worker) {
     machine_observe(&worker->machine, (Observer){worker, .fault = pass_fault_on});
     worker->launch = (Launch){&worker->machine, .config = launch->config};
     worker->block = block_create(&worker->launch);
-    if (!worker->block) abort();
+    if (!worker->block) run_out_of_memory();
     // Each warp gets an equal share of the step limit. Then the interpreter judges the loop.
     worker->move_limit = machine->options.max_steps / worker->block->warp_count;
 }

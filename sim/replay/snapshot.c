@@ -157,7 +157,7 @@ static void restore_object(Object *object, const Image *image, Restored *restore
     object->is_freed = !image;
     if (!image) object_free_storage(object);
     if (image && image->page_count > 0 && !object->bytes && !object_allocate_storage(object))
-        abort();
+        run_out_of_memory();
     if (image && known != image) restore_pages(object, image, known);
     *restored = (Restored){image, object->version};
 }

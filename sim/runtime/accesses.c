@@ -79,7 +79,8 @@ void judge_host_access(Session *session, const HostAccess *access) {
         fault.offset = (int64_t)(access->address - object->address);
         // A mirror is at another address in the host.
         bool is_shared = object->space == SPACE_MANAGED || object->space == SPACE_PINNED;
-        judge(session, access, fault, is_shared && (object->borrows_storage || object->is_freed));
+        judge(session, access, fault,
+              is_shared && !object->declaration && (object->borrows_storage || object->is_freed));
     } else {
         // Variables lie side by side, so a range may go on in the next.
         HostAccess rest = *access;

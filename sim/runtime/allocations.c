@@ -10,26 +10,31 @@ static void free_storage(const SharedObject *shared) {
     munmap(shared->storage, shared->storage_size);
 }
 
-static bool share_with_host(Session *session, Object *object) {
+uint64_t move_to_shared_file(Session *session, Object *object, uint64_t skip) {
     Child *child = &session->child;
-    uint64_t start = child->file_size, span = shared_span(object->size);
-    if (ftruncate(child->shared_file, (off_t)(start + 2 * span))) return false;
+    uint64_t start = child->file_size, span = shared_span(skip + object->size);
+    if (ftruncate(child->shared_file, (off_t)(start + 2 * span))) return 0;
     child->file_size += 2 * span;
     uint8_t *storage =
         mmap(NULL, 2 * span, PROT_READ | PROT_WRITE, MAP_SHARED, child->shared_file, (off_t)start);
-    if (storage == MAP_FAILED) return false;
-    SharedObject shared = {object, storage, 2 * span};
-    memory_rehouse(object, storage, storage + span);
+    if (storage == MAP_FAILED) return 0;
+    memory_rehouse(object, storage + skip, storage + span);
+    arrput(session->shared, ((SharedObject){object, storage, 2 * span}));
+    return start;
+}
+
+static bool share_with_host(Session *session, Object *object) {
+    uint64_t start = move_to_shared_file(session, object, 0);
+    if (!start) return false;
     // Pinned memory is the host's own, which is never doubted: any library may have filled it.
     // So may code without hooks have filled managed memory, and zeros would leave no trace.
     if (object->space == SPACE_PINNED || session->options.program->has_plain_code)
         memset(object->definedness, DEFINED, object->size);
-    if (!child_run_errand(session, (Errand){ERRAND_MAP, object->address, object->size, start})) {
-        free_storage(&shared);
-        return false;
-    }
-    arrput(session->shared, shared);
-    return true;
+    if (child_run_errand(session, (Errand){ERRAND_MAP, object->address, object->size, start}))
+        return true;
+    SharedObject unmapped = arrpop(session->shared);
+    free_storage(&unmapped);
+    return false;
 }
 
 uint64_t memory_left(const Session *session) {
@@ -57,6 +62,8 @@ cudaError_t serve_allocate(Session *session, Answer *answer) {
                          "the simulator has no room for %" PRIu64
                          " more bytes, or for another allocation",
                          size);
+    // What the checkers remember by an object's id is now about two objects.
+    session->machine->has_unobserved_work |= object != arrlast(memory->objects);
     answer->address = object->address;
     return cudaSuccess;
 }

@@ -206,6 +206,15 @@ char *child_text(const Session *session) {
     return format_text("%.*s", WINDOW_BYTES, window);
 }
 
+// Its own handler for this signal notes the place, and writes out what it has printed.
+Site child_stop(Session *session) {
+    enum { PATIENCE_MS = 100 };
+    Child *child = &session->child;
+    kill(child->process, SIGXCPU);
+    for (int waited = 0; waited < PATIENCE_MS && !has_ended(child); waited++) poll(NULL, 0, 1);
+    return host_site(session, child->mailbox->crash_callers);
+}
+
 int child_end(Session *session) {
     Child *child = &session->child;
     if (child->leads_group) kill(-child->process, SIGKILL);

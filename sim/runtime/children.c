@@ -87,7 +87,7 @@ static void note_work_done(Session *session, const Operation *first, const uint3
     Stream *stream = &session->streams[first->stream];
     if (!stream->first_parent) stream->first_parent = first->sequence;
     clock_join(&stream->descendants, finished);
-    session->finish_times[first->sequence - 1] = finish_time(session, finished);
+    find_issued(session, first->sequence)->finish_time = finish_time(session, finished);
 }
 
 bool take_next_child(Session *session, Work *work, LaunchConfig *next) {

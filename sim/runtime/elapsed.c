@@ -12,7 +12,7 @@
 double finish_time(const Session *session, const uint32_t *clock) {
     double time = 0;
     for (ptrdiff_t stream = DEFAULT_STREAM; stream < arrlen(clock); stream++)
-        if (clock[stream]) time = fmax(time, session->finish_times[clock[stream] - 1]);
+        if (clock[stream]) time = fmax(time, find_issued(session, clock[stream])->finish_time);
     return time;
 }
 
@@ -28,7 +28,7 @@ double time_issue(Session *session) {
 double time_record(Session *session, const Operation *record) {
     double cost = host_cost(session, CARD.host.record);
     session->host_time += cost;
-    session->finish_times[record->sequence - 1] =
+    find_issued(session, record->sequence)->finish_time =
         fmax(session->host_time, finish_time(session, record->follows) + cost);
     return session->host_time;
 }
@@ -111,7 +111,7 @@ void time_work(Session *session, const Work *work) {
     double *engine = &session->engine_times[duration.engine];
     *engine = fmax(*engine, start) + duration.share * duration.microseconds;
     double finish = fmax(start + duration.microseconds, duration.share > 0 ? *engine : 0);
-    session->finish_times[work->operation->sequence - 1] = finish;
+    find_issued(session, work->operation->sequence)->finish_time = finish;
     // The driver moves ordinary memory through a buffer of its own, and the host has to wait for
     // that.
     const Copy *copy = &work->copy;

@@ -1,6 +1,6 @@
 // Ranges of the program's own memory that the device knows. A __managed__ variable and registered
-// memory lie wherever the linker or malloc put them, so they cannot be shared. Each has a mirror
-// here instead, and as host and device take turns, changes are copied across in between.
+// memory lie wherever the linker or malloc put them, often on a page with other things. Each has
+// a mirror here, and as host and device take turns, changes are copied across in between.
 #include "sim/runtime/runtime.h"
 
 HostRange *find_range(Session *session, uint64_t address) {
@@ -15,25 +15,51 @@ static void watch(Session *session, const HostRange *range) {
                                        range->kind == RANGE_DEVICE_VARIABLE});
 }
 
-static void pull(Session *session, HostRange *range) {
+static void pull_part(Session *session, HostRange *range, uint64_t first, uint64_t end) {
     Object *object = range->object;
-    if (!child_read(session, range->address, range->agreed, range->size)) return;
-    if (memcmp(object->bytes, range->agreed, range->size) != 0) {
-        memcpy(object->bytes, range->agreed, range->size);
+    if (!child_read(session, range->address + first, range->agreed + first, end - first)) return;
+    if (memcmp(object->bytes + first, range->agreed + first, end - first) != 0) {
+        memcpy(object->bytes + first, range->agreed + first, end - first);
         object->version++;
     }
-    memset(object->definedness, DEFINED, range->size);
-    range->version = object->version;
+}
+
+static void pull(Session *session, HostRange *range) {
+    pull_part(session, range, 0, range->shared_first);
+    pull_part(session, range, range->shared_end, range->size);
+    uint64_t stores = session->machine->origins.stores;
+    if (!range->shared_end || range->undefined_stores != stores)
+        memset(range->object->definedness, DEFINED, range->size);
+    range->undefined_stores = stores;
+    range->version = range->object->version;
 }
 
 // Only what has changed, since another of the host's threads may be writing the rest.
-static void push(Session *session, HostRange *range) {
+static void push_part(Session *session, HostRange *range, uint64_t first, uint64_t end) {
     const uint8_t *bytes = range->object->bytes;
-    if (range->version == range->object->version) return;
-    uint64_t first = 0, end = range->size;
     while (first < end && bytes[first] == range->agreed[first]) first++;
     while (first < end && bytes[end - 1] == range->agreed[end - 1]) end--;
     child_write(session, range->address + first, bytes + first, end - first, NULL, 0);
+}
+
+static void push(Session *session, HostRange *range) {
+    if (range->version == range->object->version) return;
+    push_part(session, range, 0, range->shared_first);
+    push_part(session, range, range->shared_end, range->size);
+}
+
+// The pages that lie wholly inside a __managed__ array are mapped by both sides.
+static void share_pages(Session *session, HostRange *range) {
+    uint64_t first = round_up(range->address, PAGE_STEP) - range->address;
+    if (range->size < first + PAGE_STEP) return;
+    uint64_t size = (range->size - first) / PAGE_STEP * PAGE_STEP,
+             skip = range->address % PAGE_STEP;
+    uint64_t start = move_to_shared_file(session, range->object, skip);
+    if (!start || !child_run_errand(session, (Errand){ERRAND_MAP, range->address + first, size,
+                                                      start + skip + first}))
+        return;
+    range->shared_first = first;
+    range->shared_end = first + size;
 }
 
 void pull_mirrors(Session *session) {
@@ -93,6 +119,7 @@ cudaError_t serve_register_variable(Session *session, Answer *answer) {
         range.kind = RANGE_MANAGED_VARIABLE;
         range.agreed = duplicate(object->bytes, object->size);
         child_write(session, range.address, object->bytes, range.size, NULL, 0);
+        share_pages(session, &range);
     }
     // One with a value may be a constant, which the host has a good copy of.
     if (range.agreed || !object->declaration->initial) watch(session, &range);

@@ -49,14 +49,13 @@ const uint32_t *stream_catch_up(Session *session, uint32_t stream) {
 }
 
 static const Operation *add_operation(Session *session, uint32_t stream, const char *name) {
-    Operation *operation = allocate(1, sizeof *operation);
-    *operation = (Operation){stream, (uint32_t)arrlen(session->operations) + 1, NULL, session->site,
-                             .name = name};
+    Issued *issued = allocate(1, sizeof *issued);
+    Operation *operation = &issued->operation;
+    *operation = (Operation){stream, ++session->last_sequence, NULL, session->site, .name = name};
     operation->is_graph_node = stream != HOST_STREAM && session->request.graph_use == GRAPH_NODE;
     clock_join(&operation->follows, session->streams[stream].clock);
     clock_raise(&session->streams[stream].clock, stream, operation->sequence);
-    arrput(session->operations, operation);
-    arrput(session->finish_times, 0);
+    arrput(session->issued, issued);
     return operation;
 }
 
@@ -77,10 +76,14 @@ void host_follow_operation(Session *session, const Operation *operation) {
     host_follow(session, operation->follows);
 }
 
-bool host_has_waited_for(const Session *session, const uint32_t *clock) {
-    for (uint32_t stream = DEFAULT_STREAM; stream < arrlenu(clock); stream++)
-        if (clock[stream] > clock_at(session->streams[HOST_STREAM].clock, stream)) return false;
+bool clock_includes(const uint32_t *clock, const uint32_t *other) {
+    for (uint32_t stream = DEFAULT_STREAM; stream < arrlenu(other); stream++)
+        if (other[stream] > clock_at(clock, stream)) return false;
     return true;
+}
+
+bool host_has_waited_for(const Session *session, const uint32_t *clock) {
+    return clock_includes(session->streams[HOST_STREAM].clock, clock);
 }
 
 bool host_has_waited_for_all(const Session *session) {

@@ -32,6 +32,8 @@ typedef enum {
     CALL_REFUSE,            // the program needs what we lack; the words are in the window
     CALL_FORGIVE,           // the program has asked for the last error
     CALL_FIND_KERNEL,       // its symbol is in the window, where a KernelFacts is left
+    CALL_COMPILE_NEST,      // address, size: bitcode; number: 2 * nest + is watched -> value: a
+                            // NestProgress, address: its image, whose path is in the window
     CALL_RESET,
     // For the program. Once a kernel is known to have failed, so do all of these.
     CALL_LAUNCH,       // launch, stream, address: its stub; `size` bytes are in the window

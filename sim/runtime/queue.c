@@ -51,6 +51,19 @@ static void discard_all(Session *session) {
     arrfree(session->pending);
 }
 
+static void note_cut_launch(Session *session, const Launch *launch) {
+    SessionOutcome *outcome = &session->outcome;
+    outcome->kernel = launch->config.kernel;
+    outcome->blocks = extent_volume(launch->config.grid);
+    outcome->blocks_done = launch->blocks_started - arrlenu(launch->resident);
+    const Block *block = launch->current;
+    for (unsigned i = 0; block && i < block->warp_count && !outcome->site; i++) {
+        const Warp *warp = &block->warps[i];
+        if (warp->path_count)
+            outcome->site = outcome->kernel->code[warp->paths[warp->path_count - 1].pc].site;
+    }
+}
+
 static LaunchState run_turn(Session *session, Launch *launch) {
     const SessionHooks *hooks = &session->options.hooks;
     uint64_t changes = launch->changes;
@@ -62,6 +75,7 @@ static LaunchState run_turn(Session *session, Launch *launch) {
         state = hooks->run ? hooks->run(hooks->context, launch, until) : launch_run(launch, until);
     } while (state == LAUNCH_RUNNING && !must_end(session));
     CALL_HOOK(session, turn_end, launch);
+    if (state < LAUNCH_FINISHED && must_end(session)) note_cut_launch(session, launch);
     session->has_moved |= state != LAUNCH_STALLED || launch->changes != changes;
     return state;
 }
@@ -117,7 +131,8 @@ static void run_callback(Session *session, const Work *work) {
 static bool run_work(Session *session, Work *work) {
     pull_mirrors(session);
     if (!work->launch) {
-        follow_descendants(session, &session->operations[work->operation->sequence - 1]->follows);
+        follow_descendants(session,
+                           &find_issued(session, work->operation->sequence)->operation.follows);
         time_work(session, work);
         session->has_moved = true;
         NOTIFY(session->machine, operation_begin, work->operation);

@@ -42,6 +42,7 @@ typedef struct {
     uint32_t flags;
     uint32_t queried; // its last operation when the program last asked if it was done
     int priority;
+    uint32_t generation; // how often its number has been used before
     bool is_destroyed;
     // Whatever follows its launch `first_parent` follows the kernels that its kernels launched.
     uint32_t first_parent;
@@ -50,10 +51,17 @@ typedef struct {
 
 typedef struct {
     Clock clock;
-    double recorded_at; // by the host's time
+    uint32_t generation; // as of a stream
+    double recorded_at;  // by the host's time
     uint32_t flags;
     bool is_recorded, was_queried, is_destroyed;
 } Event;
+
+typedef struct {
+    Operation operation;
+    double finish_time; // see elapsed.c
+    bool is_needed;
+} Issued;
 
 // One side of a copy or fill. Without an object, it is the program's ordinary memory.
 typedef struct {
@@ -111,6 +119,8 @@ typedef struct {
     Object *object;
     uint8_t *agreed; // if mirrored: the bytes as both sides last had them; not an stb_ds array
     uint64_t version;
+    uint64_t shared_first, shared_end; // the part whose pages both sides map, and need not copy
+    uint64_t undefined_stores;         // Origins.stores, when it was last made all defined
 } HostRange;
 
 // Undefined bytes went from `object` to where the host can load them.
@@ -125,6 +135,8 @@ typedef struct {
     HostFault value; // owns its reason
 } FailureEntry;
 
+typedef struct HotLoops HotLoops;
+
 struct Session {
     Machine *machine;
     SessionOptions options;
@@ -133,6 +145,7 @@ struct Session {
     char *captured;
     Child child;
     HostSites sites;
+    HotLoops *hot_loops; // NULL until a loop of the host's gets hot
     struct {
         char *key;
         bool value;
@@ -146,12 +159,14 @@ struct Session {
     const char *cure; // a literal that says what to do about that, or NULL
     bool has_moved, has_pulled;
 
-    Operation **operations;    // by sequence - 1
-    double *finish_times;      // likewise; see elapsed.c
+    Issued **issued; // in order; see history.c
+    uint32_t last_sequence;
+    size_t next_collection;
     const Operation *accessor; // what the host's accesses are part of
     Stream *streams;           // by number, the host's first
     Event *events;
-    Work *pending; // in order of issue
+    uint32_t *spare_events; // the numbers of destroyed ones
+    Work *pending;          // in order of issue
 
     Estimator *estimator;
     bool wants_estimates;
@@ -188,6 +203,8 @@ bool child_write(Session *session, uint64_t address, const uint8_t *bytes, uint6
 // A new string, of the text in the window.
 char *child_text(const Session *session);
 void child_collect_output(Session *session);
+// Stops it, and returns where it was in the program's code, or 0.
+Site child_stop(Session *session);
 // Kills whatever is left of it, and returns its wait status.
 int child_end(Session *session);
 void child_free(Child *child);
@@ -202,6 +219,12 @@ Site host_site(Session *session, Callers callers);
 Site first_site_like(Session *session, Site site);
 Place find_host_place(void *session, Site site);
 void host_sites_free(HostSites *sites);
+
+// hot_loops.c
+// The path of one of Program.images or, after those, of optimised loops. NULL past the last.
+const char *host_image(const Session *session, size_t index);
+void hot_loops_free(HotLoops *loops);
+Handler serve_compile_nest;
 
 // failures.c
 PRINTF_LIKE(3, 4)
@@ -218,6 +241,8 @@ Handler serve_note_failure, serve_forgive, serve_refuse;
 void clock_raise(Clock *clock, uint32_t stream, uint32_t sequence);
 void clock_join(Clock *clock, const uint32_t *other);
 bool clock_covers(const uint32_t *clock, const Operation *operation);
+// Apart from the host's own work.
+bool clock_includes(const uint32_t *clock, const uint32_t *other);
 void join_stream(const Session *session, uint32_t stream, Clock *clock);
 // What the stream's next operation would follow besides the stream's own clock.
 void join_what_precedes(const Session *session, uint32_t stream, Clock *clock);
@@ -229,6 +254,15 @@ void host_follow(Session *session, const uint32_t *clock);
 void host_follow_operation(Session *session, const Operation *operation);
 bool host_has_waited_for(const Session *session, const uint32_t *clock);
 bool host_has_waited_for_all(const Session *session);
+
+// history.c
+// The operation must be one that a clock names, or that is still to finish.
+Issued *find_issued(const Session *session, uint32_t sequence);
+// Only between two calls of the program's.
+void forget_old_operations(Session *session);
+void forget_all_operations(Session *session);
+// The number for a new stream: a destroyed one's, or one past the last.
+uint32_t find_spare_stream(const Session *session, uint32_t flags);
 
 // streams.c
 cudaError_t find_stream(Session *session, uint32_t *stream);
@@ -287,6 +321,9 @@ Handler serve_routine;
 
 // allocations.c
 uint64_t memory_left(const Session *session);
+// Moves an object to the file that the host can map, `skip` bytes past the start of a page. Returns
+// where in the file that page is, or 0.
+uint64_t move_to_shared_file(Session *session, Object *object, uint64_t skip);
 void release_object(Session *session, Object *object, Site site);
 void shared_objects_free(Session *session);
 Handler serve_allocate, serve_free, serve_free_later, serve_find_memory, serve_map_memory,

@@ -10,6 +10,7 @@ static Handler *const HANDLERS[CALL_COUNT] = {
     [CALL_REFUSE] = serve_refuse,
     [CALL_FORGIVE] = serve_forgive,
     [CALL_FIND_KERNEL] = serve_find_kernel,
+    [CALL_COMPILE_NEST] = serve_compile_nest,
     [CALL_RESET] = serve_reset,
     [CALL_LAUNCH] = serve_launch,
     [CALL_OCCUPANCY] = serve_occupancy,
@@ -70,6 +71,7 @@ static const char *name_of_call(Session *session) {
 
 static void serve(Session *session) {
     Mailbox *mailbox = session->child.mailbox;
+    forget_old_operations(session);
     session->request = mailbox->request;
     session->site = host_site(session, session->request.callers);
     session->call_name = name_of_call(session);
@@ -113,6 +115,8 @@ static void work_out_end(Session *session, int status) {
 }
 
 static void finish(Session *session) {
+    Site stopped_at = session->is_cut_short ? child_stop(session) : 0;
+    if (!session->outcome.kernel) session->outcome.site = stopped_at;
     int status = child_end(session);
     read_access_log(session);
     if (!session->is_cut_short) work_out_end(session, status);
@@ -161,15 +165,11 @@ const SessionOutcome *session_outcome(const Session *session) { return &session-
 
 void session_free(Session *session) {
     if (!session) return;
-    for (ptrdiff_t i = 0; i < arrlen(session->operations); i++) {
-        arrfree(session->operations[i]->follows);
-        free(session->operations[i]);
-    }
+    forget_all_operations(session);
     for (ptrdiff_t i = 0; i < arrlen(session->streams); i++) arrfree(session->streams[i].clock);
     for (ptrdiff_t i = 0; i < arrlen(session->events); i++) arrfree(session->events[i].clock);
     for (ptrdiff_t i = 0; i < arrlen(session->ranges); i++) free(session->ranges[i].agreed);
-    arrfree(session->operations);
-    arrfree(session->finish_times);
+    arrfree(session->spare_events);
     estimator_free(session->estimator);
     arrfree(session->streams);
     arrfree(session->events);
@@ -179,6 +179,7 @@ void session_free(Session *session) {
     arrfree(session->captured);
     shfree(session->names);
     shared_objects_free(session);
+    hot_loops_free(session->hot_loops);
     host_sites_free(&session->sites);
     child_free(&session->child);
     free(session);

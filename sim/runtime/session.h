@@ -49,6 +49,7 @@ typedef struct {
     bool report_all_accesses;
     // Estimate the time of every launch, even if the program makes no event that could tell it.
     bool wants_estimates;
+    bool optimises_host; // by running clang on its hot loops
     SessionHooks hooks;
 } SessionOptions;
 
@@ -66,6 +67,9 @@ typedef struct {
     SessionEnd end;
     int status, signal;
     Site site;
+    // If it timed out or was interrupted: the kernel that was running, or NULL for host code.
+    const Kernel *kernel;
+    uint64_t blocks_done, blocks;
     const char *refusal;        // see module_refusal
     uint64_t launches;          // that the device accepted
     uint64_t unfinished;        // of those, still waiting when the program ended

@@ -55,7 +55,7 @@ static void look_up(Session *session, const uint32_t *addresses, size_t count) {
                                  "--functions=short",
                                  program->is_built ? "--inlines" : "--relativenames",
                                  "--obj",
-                                 program->images[addresses[0] >> IMAGE_SHIFT]};
+                                 host_image(session, addresses[0] >> IMAGE_SHIFT)};
     char **command = allocate(COUNT_OF(start) + count + 1, sizeof *command), *output = NULL;
     memcpy(command, start, sizeof start);
     for (size_t i = 0; i < count; i++)
@@ -87,8 +87,7 @@ static void look_up_in_image(Session *session, size_t image) {
 
 static void look_up_new_sites(Session *session) {
     HostSites *sites = &session->sites;
-    for (size_t i = 0; i < arrlenu(session->options.program->images); i++)
-        look_up_in_image(session, i);
+    for (size_t i = 0; host_image(session, i); i++) look_up_in_image(session, i);
     // Code in a library's header, or in ours, counts as the line that called it.
     for (ptrdiff_t i = arrlen(sites->places); i < hmlen(sites->known); i++) {
         Place place = {0};

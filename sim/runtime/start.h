@@ -14,6 +14,6 @@
 #define PROGRAM_COMMAND "warpstep-program"
 
 // An address in Callers is an image's number, and below that an address in the image's file.
-enum { IMAGE_SHIFT = 28, MAX_IMAGES = 16 };
+enum { IMAGE_SHIFT = 26, MAX_IMAGES = 64 };
 
 #endif

@@ -7,13 +7,27 @@
 #define FIRST_STREAM_HANDLE ((uint64_t)0x57e0 << 32)
 #define FIRST_EVENT_HANDLE ((uint64_t)0x57f0 << 32)
 
+// Numbers are used again, so a handle also has the generation of its stream or event.
+enum { NUMBER_BITS = 22, GENERATIONS = 1 << 14 };
+
+static uint64_t handle_of(uint64_t first, uint32_t number, uint32_t generation) {
+    return first + ((uint64_t)(generation % GENERATIONS) << NUMBER_BITS | number);
+}
+
+static uint64_t number_in(uint64_t handle, uint64_t first) {
+    uint64_t own = handle - first;
+    return own >> NUMBER_BITS < GENERATIONS ? own % (1 << NUMBER_BITS) : UINT64_MAX;
+}
+
 cudaError_t find_stream(Session *session, uint32_t *stream) {
-    uint64_t number = session->request.stream - FIRST_STREAM_HANDLE;
+    uint64_t handle = session->request.stream, number = number_in(handle, FIRST_STREAM_HANDLE);
     *stream = DEFAULT_STREAM;
-    if (session->request.stream == DEFAULT_STREAM) return cudaSuccess;
+    if (handle == DEFAULT_STREAM) return cudaSuccess;
     if (number <= DEFAULT_STREAM || number >= arrlenu(session->streams))
         return fail_call(session, cudaErrorInvalidResourceHandle, "the stream was never created");
-    if (session->streams[number].is_destroyed)
+    const Stream *found = &session->streams[number];
+    if (found->is_destroyed ||
+        handle != handle_of(FIRST_STREAM_HANDLE, (uint32_t)number, found->generation))
         return fail_call(session, cudaErrorInvalidResourceHandle, "the stream has been destroyed");
     *stream = (uint32_t)number;
     return cudaSuccess;
@@ -21,25 +35,41 @@ cudaError_t find_stream(Session *session, uint32_t *stream) {
 
 // NULL if the call must fail with cudaErrorInvalidResourceHandle.
 static Event *find_event(Session *session) {
-    uint64_t number = session->request.event - FIRST_EVENT_HANDLE;
-    bool exists = number < arrlenu(session->events);
-    if (exists && !session->events[number].is_destroyed) return &session->events[number];
+    uint64_t handle = session->request.event, number = number_in(handle, FIRST_EVENT_HANDLE);
+    Event *event = number < arrlenu(session->events) ? &session->events[number] : NULL;
+    if (event && !event->is_destroyed &&
+        handle == handle_of(FIRST_EVENT_HANDLE, (uint32_t)number, event->generation))
+        return event;
     fail_call(session, cudaErrorInvalidResourceHandle, "the event %s",
-              exists ? "has been destroyed" : "was never created");
+              event ? "has been destroyed" : "was never created");
     return NULL;
+}
+
+static void destroy_event(Session *session, Event *event) {
+    if (!event->is_destroyed) arrput(session->spare_events, (uint32_t)(event - session->events));
+    event->is_destroyed = true;
+    arrfree(event->clock);
 }
 
 void destroy_streams_and_events(Session *session) {
     for (ptrdiff_t i = DEFAULT_STREAM + 1; i < arrlen(session->streams); i++)
         session->streams[i].is_destroyed = true;
-    for (ptrdiff_t i = 0; i < arrlen(session->events); i++) session->events[i].is_destroyed = true;
+    for (ptrdiff_t i = 0; i < arrlen(session->events); i++)
+        destroy_event(session, &session->events[i]);
 }
 
 cudaError_t serve_create_stream(Session *session, Answer *answer) {
-    answer->address = FIRST_STREAM_HANDLE + arrlenu(session->streams);
     Stream stream = {.flags = (uint32_t)session->request.number,
                      .priority = (int)session->request.size};
-    arrput(session->streams, stream);
+    uint32_t number = find_spare_stream(session, stream.flags);
+    if (number == arrlenu(session->streams)) {
+        arrput(session->streams, stream);
+    } else {
+        stream.clock = session->streams[number].clock;
+        stream.generation = session->streams[number].generation + 1;
+        session->streams[number] = stream;
+    }
+    answer->address = handle_of(FIRST_STREAM_HANDLE, number, stream.generation);
     return cudaSuccess;
 }
 
@@ -109,8 +139,16 @@ cudaError_t serve_add_callback(Session *session, Answer *answer) {
 
 cudaError_t serve_create_event(Session *session, Answer *answer) {
     session->wants_estimates |= !(session->request.number & cudaEventDisableTiming);
-    answer->address = FIRST_EVENT_HANDLE + arrlenu(session->events);
-    arrput(session->events, (Event){.flags = (uint32_t)session->request.number});
+    Event event = {.flags = (uint32_t)session->request.number};
+    uint32_t number = (uint32_t)arrlen(session->events);
+    if (arrlen(session->spare_events)) {
+        number = arrpop(session->spare_events);
+        event.generation = session->events[number].generation + 1;
+        session->events[number] = event;
+    } else {
+        arrput(session->events, event);
+    }
+    answer->address = handle_of(FIRST_EVENT_HANDLE, number, event.generation);
     return cudaSuccess;
 }
 
@@ -118,8 +156,7 @@ cudaError_t serve_destroy_event(Session *session, Answer *answer) {
     (void)answer;
     Event *event = find_event(session);
     if (!event) return cudaErrorInvalidResourceHandle;
-    event->is_destroyed = true;
-    arrfree(event->clock);
+    destroy_event(session, event);
     return cudaSuccess;
 }
 

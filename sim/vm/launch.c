@@ -115,7 +115,11 @@ static bool sampler_takes_blocks(Launch *launch) {
     const Machine *machine = launch->machine;
     if (!machine->take_blocks || !machine->take_blocks(machine->sampler, launch)) return false;
     launch->last_block_end = launch->moves;
-    if (launch->state == LAUNCH_FAILED) NOTIFY(machine, launch_end, launch);
+    if (launch->state == LAUNCH_FAILED) {
+        NOTIFY(machine, launch_end, launch);
+    } else if (machine_must_stop(machine)) {
+        launch->state = LAUNCH_YIELDED;
+    }
     return true;
 }
 

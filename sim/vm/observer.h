@@ -125,9 +125,9 @@ typedef struct {
 } Fault;
 
 // A piece of work in a stream (a launch, a copy, a fill), or the host's own work between two calls.
-// Operations are never freed before the machine is.
+// An operation may be freed once it has finished.
 typedef struct {
-    uint32_t stream;   // HOST_STREAM, or a number from 1 that is never used again
+    uint32_t stream;   // HOST_STREAM, or a number from 1; see find_spare_stream
     uint32_t sequence; // from 1, across all streams, in the order that the host issued them
     // stb_ds array by stream: its operations up to this sequence are ordered before this one.
     // Streams past the end count as 0. Earlier work in its own stream is always included.

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 void job_depends_on(Job *job, const char *text) {
@@ -20,6 +21,23 @@ void job_add(Job *job, const char *format, ...) {
 
 void job_add_all(Job *job, const char *const *arguments, size_t count) {
     for (size_t i = 0; i < count; i++) job_add(job, "%s", arguments[i]);
+}
+
+// Not -march=native: a cache in a home folder may serve several machines.
+void job_add_processor(Job *job) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512vpopcntdq"))
+        job_add_all(job,
+                    (const char *[]){"-march=x86-64-v4", "-mavx512vbmi2", "-mavx512vbmi",
+                                     "-mavx512vpopcntdq"},
+                    4);
+    else if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"))
+        job_add(job, "-march=x86-64-v4");
+    else if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        job_add(job, "-march=x86-64-v3");
+#else
+    (void)job;
+#endif
 }
 
 void job_add_unrecorded(Job *job, const char *format, ...) {
@@ -140,6 +158,12 @@ void job_finish(Job *job, Cache *cache, const volatile sig_atomic_t *interrupt) 
     free(given);
     job->folder = cache_keep(cache, job->folder, &job->recipe, job->inputs);
     job->done = true;
+}
+
+bool job_is_running(const Job *job) {
+    siginfo_t ended = {0};
+    return !job->done && !job->failure &&
+           !waitid(P_PID, (id_t)job->process, &ended, WEXITED | WNOHANG | WNOWAIT) && !ended.si_pid;
 }
 
 void jobs_run(Job **jobs, Cache *cache, const volatile sig_atomic_t *interrupt) {

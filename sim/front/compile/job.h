@@ -25,6 +25,8 @@ typedef struct {
 // Adds an argument that bears on the result, and so is part of the recipe.
 PRINTF_LIKE(2, 3) void job_add(Job *job, const char *format, ...);
 void job_add_all(Job *job, const char *const *arguments, size_t count);
+// Adds clang's arguments for the instructions that this CPU has.
+void job_add_processor(Job *job);
 // Adds an argument that makes no difference to the result.
 PRINTF_LIKE(2, 3) void job_add_unrecorded(Job *job, const char *format, ...);
 // Adds something else that the result depends on.
@@ -39,6 +41,8 @@ bool job_find(Job *job, Cache *cache);
 // Neither does anything to a job that is done.
 void job_start(Job *job, Cache *cache);
 void job_finish(Job *job, Cache *cache, const volatile sig_atomic_t *interrupt);
+// Of a job that was started: whether job_finish would have to wait.
+bool job_is_running(const Job *job);
 // Does both for an stb_ds array of jobs, as many at a time as there are processors.
 void jobs_run(Job **jobs, Cache *cache, const volatile sig_atomic_t *interrupt);
 

@@ -45,6 +45,8 @@ bool warpstep_has_other_threads(void);
 void warpstep_watch_process(const char *images, bool has_plain_code);
 // Whether it is the address of a function or a global variable of the program's.
 bool warpstep_is_in_program(uintptr_t address);
+// A library of optimised loops has been loaded, and has this number in Callers.
+void warpstep_add_image(const char *path, unsigned number);
 Callers warpstep_callers(Caller caller);
 // The frame of the function that called this frame's, or NULL if that is not in the program.
 void *const *warpstep_outer_frame(void *const *frame);
@@ -87,6 +89,11 @@ void warpstep_poll(uint64_t address, AccessKind kind, Caller caller);
 // Something has changed, so earlier polls were not in vain.
 void warpstep_note_progress(void);
 
+// From `start` up to, but without, `end`.
+typedef struct {
+    uintptr_t start, end;
+} Addresses;
+
 // shared.c: memory that the device knows about.
 typedef struct {
     uintptr_t start, size; // bounds on the ranges of ERRAND_WATCH
@@ -111,6 +118,10 @@ void warpstep_use_shared(uintptr_t address, size_t size, AccessKind kind, Warpst
                          Caller caller);
 void warpstep_check_shared_load(uintptr_t address, Caller caller);
 void warpstep_adopt_library_writes(void);
+// Whether there is any memory at all for which the hooks of this file have work.
+bool warpstep_shares_memory(void);
+// Addresses round this one for which they have none in this turn; perhaps none at all.
+Addresses warpstep_unshared_around(uintptr_t address);
 
 // log.c
 void warpstep_log(HostAccess access, Caller caller);
@@ -121,6 +132,8 @@ bool warpstep_is_logging_undefined(Caller caller);
 enum { TRACKED_PAGES = 1 << 13, TRACKED_PAGE_BYTES = 1 << 12 };
 extern uintptr_t warpstep_tracked_pages[TRACKED_PAGES];
 
+extern Addresses warpstep_tracked; // bounds on those pages
+
 static inline bool may_be_undefined(uintptr_t address) {
     uintptr_t page = address / TRACKED_PAGE_BYTES;
     return warpstep_tracked_pages[page % TRACKED_PAGES] == page + 1;
@@ -129,6 +142,8 @@ static inline bool may_be_undefined(uintptr_t address) {
 void warpstep_track(uintptr_t address, const uint8_t *definedness, size_t size, uint32_t copy,
                     Caller caller);
 void warpstep_track_copy(uintptr_t to, uintptr_t from, size_t size, Caller caller);
+// The part of `within`, round this address, in which no page has undefined bytes.
+Addresses warpstep_untracked_around(uintptr_t address, Addresses within);
 void warpstep_untrack(uintptr_t address, size_t size);
 void warpstep_untrack_block(void *block); // of the heap
 void warpstep_check_load(uintptr_t address, Caller caller);

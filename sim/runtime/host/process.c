@@ -125,6 +125,16 @@ static void find_images(const char *paths) {
     }
 }
 
+void warpstep_add_image(const char *path, unsigned number) {
+    char *real = realpath(path, NULL);
+    if (real && number >= image_count && number < MAX_IMAGES) {
+        image_count = number;
+        dl_iterate_phdr(find_image, real);
+        image_count++;
+    }
+    free(real);
+}
+
 void warpstep_watch_process(const char *image_paths, bool is_partly_plain) {
     find_images(image_paths);
     has_plain_code = is_partly_plain;
@@ -137,4 +147,6 @@ void warpstep_watch_process(const char *image_paths, bool is_partly_plain) {
                                .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
     const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGXCPU};
     for (size_t i = 0; i < COUNT_OF(signals); i++) sigaction(signals[i], &action, NULL);
+    // A terminal sends Ctrl-C to this process too, unless a shell has chosen to ignore it.
+    if (signal(SIGINT, SIG_IGN) != SIG_IGN) sigaction(SIGINT, &action, NULL);
 }

@@ -24,7 +24,7 @@ Watched warpstep_watched;
 static Mapping mappings[END_HEAP_SLOT - FIRST_HEAP_SLOT];
 static Mapping *unwritten;
 static Range *ranges;
-static size_t range_count;
+static size_t range_count, mapping_count;
 
 static Mapping *slot_of(uintptr_t address) {
     uintptr_t index = (address >> 32) - FIRST_HEAP_SLOT;
@@ -34,6 +34,9 @@ static Mapping *slot_of(uintptr_t address) {
 bool warpstep_map(uintptr_t address, size_t size, uint64_t file_offset) {
     size_t span = shared_span(size);
     int access = PROT_READ | PROT_WRITE;
+    if (!slot_of(address)) // whole pages of a __managed__ array
+        return mmap((void *)address, size, access, MAP_SHARED | MAP_FIXED, SHARED_FILE,
+                    (off_t)file_offset) != MAP_FAILED;
     uint8_t *bytes =
         mmap((void *)address, span, access, MAP_SHARED, SHARED_FILE, (off_t)file_offset);
     uint8_t *definedness =
@@ -44,6 +47,7 @@ bool warpstep_map(uintptr_t address, size_t size, uint64_t file_offset) {
         return false;
     }
     Mapping *mapping = slot_of(address);
+    mapping_count++;
     Mapping *next = mapping->is_listed ? mapping->next_unwritten : unwritten;
     if (!mapping->is_listed) unwritten = mapping;
     *mapping = (Mapping){
@@ -56,6 +60,7 @@ void warpstep_unmap(uintptr_t address) {
     munmap(mapping->bytes, shared_span(mapping->size));
     munmap(mapping->definedness, shared_span(mapping->size));
     mapping->size = mapping->first_unwritten = mapping->end_unwritten = 0;
+    mapping_count--;
 }
 
 static void bound_ranges(void) {
@@ -170,4 +175,60 @@ void warpstep_check_shared_load(uintptr_t address, Caller caller) {
         warpstep_log((HostAccess){.address = address, .is_undefined = true, .origin = *definedness},
                      caller);
     warpstep_unlock();
+}
+
+// A loop over a __device__ variable's name has been reported long before it gets hot.
+bool warpstep_shares_memory(void) {
+    bool has_mirror = false;
+    for (size_t i = 0; i < range_count && warpstep_link.status.wants_log; i++)
+        has_mirror |= !ranges[i].always;
+    return mapping_count || has_mirror;
+}
+
+// The known run grows a bounded step at a time, so a short loop never pays for a large buffer.
+static Addresses defined_around(Mapping *mapping, size_t offset) {
+    enum { STEP = 1 << 14, PIECE = 64, RUNS = 16 };
+    const uint8_t *marks = mapping->definedness;
+    if (offset >= mapping->size || marks[offset] != DEFINED) return (Addresses){0};
+    // Each thread has runs of its own, for the few buffers that it used last.
+    static _Thread_local struct {
+        const Mapping *mapping;
+        uint64_t turn;
+        Addresses run;
+    } remembered[RUNS], *known;
+    size_t index = (size_t)(mapping - mappings);
+    known = &remembered[(index / SLOT_SPACING + index) % RUNS];
+    bool is_known = known->mapping == mapping && known->turn == warpstep_link.turns;
+    Addresses run = is_known ? known->run : (Addresses){offset, offset};
+    size_t start = run.start, end = run.end;
+    size_t low = offset < start ? start - SMALLER(start, STEP) : start;
+    size_t high = offset >= end ? SMALLER(end + STEP, mapping->size) : end;
+    while (start >= low + PIECE && all_equal(marks + start - PIECE, DEFINED, PIECE)) start -= PIECE;
+    while (start > low && marks[start - 1] == DEFINED) start--;
+    while (end + PIECE <= high && all_equal(marks + end, DEFINED, PIECE)) end += PIECE;
+    while (end < high && marks[end] == DEFINED) end++;
+    bool is_blocked = offset < start ? start > low : offset >= end && end < high;
+    run = is_blocked ? (Addresses){offset, offset} : (Addresses){start, end};
+    known->mapping = mapping;
+    known->turn = warpstep_link.turns;
+    known->run = run;
+    return (Addresses){(uintptr_t)mapping->bytes + run.start, (uintptr_t)mapping->bytes + run.end};
+}
+
+Addresses warpstep_unshared_around(uintptr_t address) {
+    if (is_device_address(address)) {
+        Mapping *mapping = slot_of(address);
+        bool is_idle = mapping && !warpstep_link.status.wants_log;
+        return is_idle ? defined_around(mapping, (uint32_t)address) : (Addresses){0};
+    }
+    Addresses gap = {(uintptr_t)END_HEAP_SLOT << 32, (uintptr_t)FUNCTION_SLOT << 32};
+    if (address < gap.start) gap = (Addresses){0, (uintptr_t)(FIRST_HEAP_SLOT - 1) << 32};
+    for (const Range *range = ranges; range && range < ranges + range_count; range++) {
+        if (!range->always && !warpstep_link.status.wants_log) continue;
+        if (range->start <= address)
+            gap.start = LARGER(gap.start, range->start + range->size);
+        else
+            gap.end = SMALLER(gap.end, range->start);
+    }
+    return gap;
 }

@@ -21,13 +21,36 @@ typedef struct {
 uintptr_t warpstep_tracked_pages[TRACKED_PAGES];
 static Page *pages[TRACKED_PAGES];
 static bool has_tracked;
+Addresses warpstep_tracked;
+static _Atomic size_t tracked_count;
 
 static size_t entry_of(uintptr_t address) { return address / TRACKED_PAGE_BYTES % TRACKED_PAGES; }
 static size_t offset_of(uintptr_t address) { return address % TRACKED_PAGE_BYTES; }
 static size_t part_in_page(uintptr_t address, size_t size) {
     return SMALLER(size, TRACKED_PAGE_BYTES - offset_of(address));
 }
-static void drop_page(uintptr_t address) { warpstep_tracked_pages[entry_of(address)] = 0; }
+
+static void drop_page(uintptr_t address) {
+    if (warpstep_tracked_pages[entry_of(address)] && !--tracked_count)
+        warpstep_tracked = (Addresses){0};
+    warpstep_tracked_pages[entry_of(address)] = 0;
+}
+
+static Addresses page_of(uintptr_t address) {
+    uintptr_t start = address - offset_of(address);
+    return (Addresses){start, start + TRACKED_PAGE_BYTES};
+}
+
+Addresses warpstep_untracked_around(uintptr_t address, Addresses within) {
+    Addresses tracked = warpstep_tracked, found = page_of(address);
+    if (address < tracked.start)
+        found = (Addresses){0, tracked.start};
+    else if (address >= tracked.end)
+        found = (Addresses){tracked.end, UINTPTR_MAX};
+    else if (may_be_undefined(address))
+        return (Addresses){0};
+    return (Addresses){LARGER(found.start, within.start), SMALLER(found.end, within.end)};
+}
 
 static Page *find_page(uintptr_t address, Caller caller) {
     if (!may_be_undefined(address)) return NULL;
@@ -50,6 +73,10 @@ static Page *start_page(uintptr_t address) {
         if (fresh == MAP_FAILED) return NULL;
         *page = fresh;
     }
+    Addresses bounds = tracked_count ? warpstep_tracked : page_of(address);
+    warpstep_tracked = (Addresses){SMALLER(bounds.start, page_of(address).start),
+                                   LARGER(bounds.end, page_of(address).end)};
+    tracked_count += !warpstep_tracked_pages[entry_of(address)];
     warpstep_tracked_pages[entry_of(address)] = address / TRACKED_PAGE_BYTES + 1;
     has_tracked = true;
     return *page;
