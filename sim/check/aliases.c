@@ -55,7 +55,8 @@ static void note_use(Aliases *aliases, const Access *access, unsigned lane, Alia
 static void on_access(void *context, const Access *access) {
     Aliases *aliases = context;
     const StaticObject *declaration = access->object->declaration;
-    if (access->actor.warp->block != aliases->block || !declaration || !declaration->is_dynamic)
+    if (access->actor.warp->block != aliases->block || access->owner || !declaration ||
+        !declaration->is_dynamic)
         return;
     FOR_EACH_LANE (lane, access->actor.lanes) {
         size_t end = SMALLER(access->offsets[lane] + access->size, arrlenu(aliases->bytes));

@@ -2,6 +2,7 @@
 // exactly once, by the thread that combines it with another. If all of an array is used like that,
 // a value that nobody has read by the block's end is missing from the result.
 #include "sim/check/hints/hints.h"
+#include "sim/vm/cluster.h"
 
 // Only a launch's first block is watched: the last may be short of data, and the rest are alike.
 enum { WORD = 4, MOST_BLOCKS = 16 };
@@ -98,8 +99,9 @@ static void hint_at_tree(Trees *trees, const Tree *tree) {
 
 static void on_block_begin(void *context, const Block *block) {
     Trees *trees = context;
+    // In a cluster, the reads that are missing here may be another block's.
     if (block->index || !block->launch->config.kernel->shared_objects ||
-        trees->blocks++ >= MOST_BLOCKS)
+        cluster_size(&block->launch->config) > 1 || trees->blocks++ >= MOST_BLOCKS)
         return;
     trees->block = block;
     arrfree(trees->words);
