@@ -65,6 +65,12 @@ static int audit_chosen(const Invocation *invocation, const CourseEntry *entries
     size_t failures = 0;
     AuditOptions options = {option_number(invocation, "jobs", 0), catch_interrupts(),
                             option_text(invocation, "export"), print_entry, &failures};
+    char *obstacle = options.export_folder ? export_obstacle(options.export_folder) : NULL;
+    if (obstacle) {
+        complain("%s would be replaced; choose a new folder", obstacle);
+        free(obstacle);
+        return EXIT_USAGE;
+    }
     if (options.export_folder &&
         (!*options.export_folder || !export_support(options.export_folder)))
         return complain("cannot write in '%s': %s", options.export_folder, strerror(errno));

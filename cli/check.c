@@ -1,6 +1,7 @@
 // warpstep check: judges one answer, once or on every save.
 #include "cli/course.h"
 #include "cli/findings.h"
+#include "cli/outputs.h"
 #include "lessons/course/judge.h"
 #include "lessons/course/progress.h"
 #include "lessons/course/sandbox.h"
@@ -161,7 +162,8 @@ static int check_main(const Invocation *invocation) {
                                            .interrupt = catch_interrupts(),
                                            .print_finding = print_finding}};
     int status = EXIT_USAGE;
-    if (open_exercise(&check.exercise, invocation->operands[0]))
+    if (outputs_are_safe(invocation, (const char *[]){"json", NULL}) &&
+        open_exercise(&check.exercise, invocation->operands[0]))
         status = option_given(invocation, "task") || option_given(invocation, "hint")
                      ? print_task(&check.exercise, option_number(invocation, "hint", 0))
                      : check_file(&check);

@@ -1,5 +1,6 @@
 // warpstep export: a folder that records the program on another machine's GPU.
 #include "cli/export.h"
+#include "cli/outputs.h"
 #include "cli/simulation.h"
 
 #include <errno.h>
@@ -11,7 +12,7 @@ static const Option EXPORT_OPTIONS[] = {
 };
 
 static int export_trace(const Invocation *invocation, const char *path) {
-    if (is_source_name(path)) return complain("-o would overwrite the source file %s", path);
+    if (!outputs_are_safe(invocation, (const char *[]){"output", NULL})) return EXIT_USAGE;
     struct trace reference;
     int status = simulate_reference(invocation, &reference);
     if (status != 0) return status;

@@ -35,7 +35,7 @@ static bool changed_after(const char *path, struct timespec time) {
     return changed;
 }
 
-// Only an empty folder, or an earlier export whose sources nobody has edited, is written over.
+// Only an empty folder, or an earlier export that nobody has edited, is written over.
 static int check_destination(const char *folder) {
     struct stat status;
     if (stat(folder, &status) == 0 && !S_ISDIR(status.st_mode))
@@ -47,11 +47,15 @@ static int check_destination(const char *folder) {
     if (!status_in(folder, "program.sh", &status) || !status_in(folder, "simulator.trace", &status))
         return complain("%s is not empty and is not an earlier export; choose a new folder",
                         folder);
-    char *sources = format_text("%s/source", folder);
+    static const char *const WRITTEN[] = {"source",    "gpu",       "program.sh", "Makefile",
+                                          "README.md", "job.slurm", "colab.ipynb"};
     int result = 0;
-    if (changed_after(sources, status.st_mtim))
-        result = complain("%s was edited after it was exported; choose a new folder", sources);
-    free(sources);
+    for (size_t i = 0; i < COUNT_OF(WRITTEN) && !result; i++) {
+        char *path = format_text("%s/%s", folder, WRITTEN[i]);
+        if (changed_after(path, status.st_mtim))
+            result = complain("%s was edited after it was exported; choose a new folder", path);
+        free(path);
+    }
     return result;
 }
 

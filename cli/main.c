@@ -98,7 +98,10 @@ int main(int count, char **arguments) {
     // Characters only: numbers are written and read the same way everywhere.
     (void)setlocale(LC_CTYPE, "");
     int status = act_as(path_name(arguments[0]), count - 1, arguments + 1);
-    if (fflush(stdout)) status = complain("cannot write the output: %s", strerror(errno));
+    if (fflush(stdout))
+        status = complain("cannot write the output: %s", strerror(errno));
+    else if (ferror(stdout))
+        status = complain("cannot write the output");
 
     // A shell stops its script only if it sees that the signal killed us.
     int interrupt = *catch_interrupts();

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "cli/dependencies.h"
+#include "cli/outputs.h"
 #include "sim/files.h"
 #include "sim/front/compile.h"
 #include "sim/resources.h"
@@ -194,18 +195,13 @@ static char *write_results(Build *build) {
     }
 }
 
-static bool is_same_file(const char *first, const char *second) {
-    struct stat a, b;
-    return !stat(first, &a) && !stat(second, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static const char *fault_of_request(const Flags *flags) {
     if (!flags->sources && !flags->link_words) return "no input files; --help says more";
     if (flags->stage == STAGE_COMPILE && flags->output && arrlen(flags->sources) > 1)
         return "-o names one object, but there are several sources";
     // `nvcc -o lab.cu lab` is an easy slip, and must not cost the source.
     bool overwrites =
-        flags->output && flags->stage != STAGE_PREPROCESS && is_source_name(flags->output);
+        flags->output && flags->stage < STAGE_DEPENDENCIES && is_users_work(flags->output);
     for (size_t i = 0; flags->output && i < arrlenu(flags->sources); i++)
         overwrites |= is_same_file(flags->output, flags->sources[i]);
     return overwrites ? "-o would overwrite a source file" : NULL;

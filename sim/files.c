@@ -55,6 +55,11 @@ void free_texts(char **texts) {
     arrfree(texts);
 }
 
+bool is_same_file(const char *first, const char *second) {
+    struct stat a, b;
+    return !stat(first, &a) && !stat(second, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 const char *path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;

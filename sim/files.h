@@ -17,6 +17,9 @@ char **list_folder(const char *path);
 // Frees an stb_ds array of strings, and the strings.
 void free_texts(char **texts);
 
+// Whether both paths lead to one file, through any links.
+bool is_same_file(const char *first, const char *second);
+
 // What follows the last slash; and the last dot of that with what follows it, or "".
 const char *path_name(const char *path);
 const char *path_extension(const char *path);

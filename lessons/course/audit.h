@@ -38,5 +38,7 @@ void export_solution(FILE *problems, Exercise *exercise, const SourceText *solut
 // Copies the scripts and headers that the exported solutions share. False, with errno set, on
 // failure.
 bool export_support(const char *folder);
+// A file of the user's that this would replace, which the caller frees; or NULL.
+char *export_obstacle(const char *folder);
 
 #endif

@@ -71,6 +71,24 @@ void export_solution(FILE *problems, Exercise *exercise, const SourceText *solut
     verdict_free(&verdict);
 }
 
+char *export_obstacle(const char *folder) {
+    char *ours = resource_path("lessons/teaching/hardware"), *obstacle = NULL;
+    char **names = ours ? list_folder(ours) : NULL;
+    for (size_t i = 0; i < arrlenu(names) && !obstacle; i++) {
+        char *from = format_text("%s/%s", ours, names[i]),
+             *to = format_text("%s/%s", folder, names[i]);
+        char *fresh = read_file(from, NULL), *old = read_file(to, NULL);
+        if (fresh && old && strcmp(fresh, old) != 0) obstacle = format_text("%s", to);
+        free(old);
+        free(fresh);
+        free(to);
+        free(from);
+    }
+    free_texts(names);
+    free(ours);
+    return obstacle;
+}
+
 bool export_support(const char *folder) {
     return copy_resource("lessons/teaching/hardware", folder, ".") &&
            copy_resource("gpu/compat", folder, "gpu/compat") &&
