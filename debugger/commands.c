@@ -34,7 +34,7 @@ static bool step_one_thread(Debugger *debugger, Direction direction, unsigned de
 // Of the line that the chosen thread has just run, or else of the one where it stands.
 static unsigned present_nesting(const Debugger *debugger) {
     if (!debugger->scene.block) return 0;
-    Viewpoint view = viewpoint_of(debugger, chosen_thread(debugger));
+    Viewpoint view = viewpoint_before_line(debugger, chosen_thread(debugger));
     return thread_nesting(view.block, view.thread, view.earlier_pc);
 }
 

@@ -140,6 +140,8 @@ bool go_to_first_nan(Debugger *debugger);
 unsigned chosen_thread(const Debugger *debugger);
 // The scene must have a block.
 Viewpoint viewpoint_of(const Debugger *debugger, unsigned thread);
+// The same as it was when the thread began that line, which may since have called or returned.
+Viewpoint viewpoint_before_line(const Debugger *debugger, unsigned thread);
 // Appends the chosen thread's value, as by append_text. Returns NULL, or what is wrong, to be
 // freed.
 char *debugger_print(const Debugger *debugger, const char *expression, char **value);

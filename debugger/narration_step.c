@@ -146,7 +146,8 @@ static Label group_name(const Scene *scene, Group group) {
 static Label find_range(const Scene *scene, const Array *array, bool writes,
                         const Touch **example) {
     uint64_t lowest = UINT64_MAX, highest = 0, left = UINT64_MAX, right = 0;
-    uint64_t row_length = LARGER(array_row_length(array), 1);
+    bool is_folded = array->width > 0 && type_is_scalar(array->element);
+    uint64_t row_length = LARGER(is_folded ? array->width : array_row_length(array), 1);
     for (size_t i = first_touch_of_step(scene); i < arrlenu(scene->touches); i++) {
         const Touch *touch = &scene->touches[i];
         if (touch_writes(touch) != writes || !array_contains(array, touch->object, touch->offset))
@@ -160,6 +161,14 @@ static Label find_range(const Scene *scene, const Array *array, bool writes,
     }
     if (lowest > highest) return (Label){""};
     Label rows = array_range_name(array, lowest, highest + 1);
+    if (is_folded && lowest / row_length == highest / row_length) return rows;
+    if (is_folded)
+        return label_format("rows %" PRIu64 "..%" PRIu64 " of %s in %s", lowest / row_length,
+                            highest / row_length, array->name.text,
+                            (left == right
+                                 ? label_format("column %" PRIu64, left)
+                                 : label_format("columns %" PRIu64 "..%" PRIu64, left, right))
+                                .text);
     if (lowest == highest || row_length == 1 || !type_is_scalar(array->element->element))
         return rows;
     if (left == right) return label_format("%s[%" PRIu64 "]", rows.text, left);

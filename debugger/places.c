@@ -51,8 +51,10 @@ static char *find_block(const Recording *recording, const Destination *to, Posit
     return NULL;
 }
 
-// The first barrier of that round of a loop.
-static char *find_iteration(const Recording *recording, uint64_t wanted, Position *position) {
+// The first barrier of that round of a loop; or the barrier before it, if a line or a variable is
+// still to be sought within the round.
+static char *find_iteration(const Recording *recording, const Destination *to, Position *position) {
+    uint64_t wanted = to->number;
     RecordedBarrier *barriers =
         recorded_barriers(&recording->launches[position->launch], position->block);
     size_t count = arrlenu(barriers), found = 0, rounds;
@@ -61,7 +63,8 @@ static char *find_iteration(const Recording *recording, uint64_t wanted, Positio
     arrfree(barriers);
     if (found == count)
         return format_text("no loop with a barrier has an iteration %" PRIu64, wanted);
-    barrier_position(recording, position->launch, position->block, found + 1, position);
+    barrier_position(recording, position->launch, position->block,
+                     found + !(to->line || to->condition), position);
     return NULL;
 }
 
@@ -77,7 +80,7 @@ static char *find_position(Recording *recording, const Destination *to, Position
     size_t launch = position->launch;
     if (to->moment == AT_END) *position = block_end_position(recording, launch, position->block);
     if (to->moment == AT_DONE) *position = launch_end_position(recording, launch);
-    if (to->moment == AT_ITERATION) return find_iteration(recording, to->number, position);
+    if (to->moment == AT_ITERATION) return find_iteration(recording, to, position);
     if (to->moment == AT_BARRIER &&
         !barrier_position(recording, launch, position->block, to->number, position))
         return format_text("block %" PRIu64 " meets at %s", position->block,

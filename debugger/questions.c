@@ -33,6 +33,18 @@ Viewpoint viewpoint_of(const Debugger *debugger, unsigned thread) {
     return (Viewpoint){block, thread, earlier, debugger->definitions};
 }
 
+Viewpoint viewpoint_before_line(const Debugger *debugger, unsigned thread) {
+    const Scene *scene = &debugger->scene;
+    Viewpoint view = viewpoint_of(debugger, thread);
+    if (!thread_ran_line(scene, thread)) return view;
+    // Only the last warp's earlier state is kept. Another's calls are known only as they are now.
+    if (thread / scene->machine->options.warp_size == scene->move.warp)
+        view.block = scene->before_move;
+    else if (scene->kernel->functions)
+        view.earlier_pc = thread_pc(view.block, thread);
+    return view;
+}
+
 // ---- Expressions
 
 char *debugger_print(const Debugger *debugger, const char *expression, char **value) {

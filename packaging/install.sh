@@ -41,7 +41,7 @@ put() {
 rm -rf "$resources"
 mkdir -p "$resources/sim" "$resources/web" "$resources/lessons" "${manual%/*}"
 cp -R sim/include "$resources/sim"
-cp -R web/app "$resources/web"
+cp -R web/app web/notebook "$resources/web"
 cp -R docs gpu "$resources"
 for each in lessons/*; do
     [ "$each" = lessons/course ] || cp -R "$each" "$resources/lessons"

@@ -26,7 +26,8 @@ static void draw_in_a_frame(Stepper *stepper, int width, int height) {
 }
 
 static void press_at_random(const char *source, Schedule schedule, uint64_t seed, int presses) {
-    static const char KEYS[] = "sssSnnnnnnN]]][bBllLhHvVaAcCewwmxXjkp+-11112345678?\t\033";
+    static const char KEYS[] =
+        "sssSnnnnnnN]]][bBllLhHvVaAcCewwmxXjkp+-111123456789999tTuUf!yY.dD?\t\033";
     Stepper *stepper = open_program(&source, schedule);
     for (int press = 0; press < presses; press++) {
         int width = 30 + (int)(next_random(&seed) % 170),
@@ -48,6 +49,7 @@ TEST(any_keys_are_safe) {
     const char *own = getenv("STEPPER_PROGRAM");
     press_at_random(own ? own : "tests/screens/programs/gallery.cu", SCHEDULE_LOCKSTEP, 1, 200);
     press_at_random(own ? own : "tests/screens/programs/medley.cu", SCHEDULE_RANDOM, 2, 200);
+    press_at_random(own ? own : "tests/screens/programs/homework.cu", SCHEDULE_WARP, 3, 200);
 }
 
 TEST(autoplay_repeats_the_last_step_until_the_end) {

@@ -66,7 +66,7 @@ static void draw_line(Stepper *stepper, Area row, Place line, const char *text, 
 // The top row goes to the chosen thread's calls, while it is in one.
 static void draw_call_stack(const Debugger *debugger, Area *area) {
     if (!debugger->scene.block || area->height < 3) return;
-    Viewpoint view = viewpoint_of(debugger, chosen_thread(debugger));
+    Viewpoint view = viewpoint_before_line(debugger, chosen_thread(debugger));
     char *stack = NULL;
     append_call_stack(&stack, view.block, view.thread, view.earlier_pc);
     if (!stack) return;

@@ -67,7 +67,7 @@ export class App {
     this.follows &&= moment.thread >= 0;
     this.draw(isNewClip);
     clearTimeout(this.timers.address);
-    this.timers.address = setTimeout(() => this.#writeAddress(), ADDRESS_DELAY_MS);
+    this.timers.address = window.setTimeout(() => this.#writeAddress(), ADDRESS_DELAY_MS);
   }
 
   // A page that is written straight into a frame, as in a notebook, has no address.
@@ -126,7 +126,7 @@ export class App {
     this.isPlaying = isPlaying;
     byId('play').textContent = isPlaying ? 'Pause' : 'Play';
     if (!isPlaying) return;
-    this.timers.play = setTimeout(() => {
+    this.timers.play = window.setTimeout(() => {
       this.play(step(this, this.stride, 1) && !isAtEnd() && findingsAt(this.clip, this.moment).length === 0);
     }, PAUSES_MS[this.speed]);
   }

@@ -34,7 +34,7 @@ function shadeOf(sheet, text) {
 }
 
 /**
- * A float loses digits until it fits; anything else that is too long is left out.
+ * A float loses digits until it fits; anything else that is too long becomes an ellipsis.
  * @param {string} text
  * @param {number} room in characters
  */
@@ -43,7 +43,7 @@ function fit(text, room) {
     const shorter = `${Number(Number(text).toPrecision(digits))}`.replace(/^(-?)0\./, '$1.');
     if (shorter.length <= room) return shorter;
   }
-  return text.length <= room ? text : '';
+  return text.length <= room ? text : '…';
 }
 
 /**
@@ -114,7 +114,7 @@ function drawValues(scene, box) {
   const { sheet } = box.stage;
   const [time, isStrong] = [stageTime(box.stage, moment), strengthOf(scene, box)];
   const size = Math.min(box.cellHeight * 0.56, box.cellWidth * 0.5, 15);
-  const smallest = Math.min(size, 9.5);
+  const smallest = Math.min(size, box.cellWidth < 24 && box.stage.isStrip ? 7.5 : 9.5);
   /** Positions by shade, the pale ones first. @type {number[][]} */
   const shaded = [];
   let texts = '';
@@ -126,9 +126,9 @@ function drawValues(scene, box) {
     const isOdd = /^-?(nan|inf)$/.test(text);
     const fitted = size >= 7.5 ? fit(text, Math.floor((box.cellWidth - 2) / (smallest * 0.6))) : '';
     const { x, y } = cornerOf(box, position);
-    if (isOdd && !fitted) faults += `M${round(x)} ${round(y)}l${round(box.cellWidth)} ${round(box.cellHeight)}`;
+    if (isOdd && fitted !== text) faults += `M${round(x)} ${round(y)}l${round(box.cellWidth)} ${round(box.cellHeight)}`;
     if (!fitted) continue;
-    const ownSize = Math.min(size, (box.cellWidth - 4) / (fitted.length * 0.6));
+    const ownSize = Math.min(size, (box.cellWidth - 3) / (fitted.length * 0.6));
     texts += label(x + box.cellWidth / 2, y + box.cellHeight / 2 + ownSize * 0.36, fitted, {
       'font-size': ownSize < size ? ownSize : undefined,
       fill: isOdd ? palette.fault : text === '?' || !isStrong(position) ? palette.faint : undefined,
@@ -183,14 +183,15 @@ function drawMarks({ emphasis, palette }, box) {
 // ---- Labels
 
 /**
- * As many of the numbers as fit: those after a break, and multiples of a power of two.
+ * As many of the numbers as fit: multiples of a power of two, unless a break brings two too near.
  * @param {number[]} indices
  * @param {number} size of a cell
  * @param {number} needed by a label
  */
 function labelled(indices, size, needed) {
   const every = 2 ** Math.max(Math.ceil(Math.log2(needed / size)), 0);
-  return indices.map((_, i) => i).filter((i) => indices[i] % every === 0);
+  const places = indices.map((_, i) => i).filter((i) => indices[i] % every === 0);
+  return places.filter((place, i) => !(places[i + 1] - place < every));
 }
 
 /**
@@ -266,9 +267,9 @@ function roundOf({ frames }, index) {
 function drawName({ clip, layout, palette }, box) {
   const { sheet, isStrip, first } = box.stage;
   const rows = Math.ceil(sheet.length / sheet.width);
-  const round = first >= 0 && box.stage.previous ? roundOf(clip, first) : '';
+  const when = first >= 0 && box.stage.previous ? roundOf(clip, first) : '';
   const shape = isStrip || sheet.form === 'table' ? '' : ` ${rows}×${sheet.width}`;
-  const note = (isStrip && round) || SPACE_NAMES[sheet.space] + shape;
+  const note = (isStrip && when) || SPACE_NAMES[sheet.space] + shape;
   const name = { 'font-family': MONO, 'font-size': 14, 'font-weight': 700, fill: palette.ink };
   const small = { 'font-family': SANS, 'font-size': 11, fill: palette.faint };
   if (isStrip && layout.hasSideLabels) {
@@ -279,6 +280,7 @@ function drawName({ clip, layout, palette }, box) {
   }
   const x = isStrip ? MARGIN : box.x - Math.min(rowLabelWidth(box.stage), Math.max(150 - box.width, 0));
   const y = box.y - (isStrip && !box.isHeaded ? 5 : isStrip && box.stage.index === 0 && sheet.owners.length ? 32 : 20);
+  if (!isStrip && !layout.hasSideLabels) return label(box.x, y, sheet.name, name);
   const halo = { stroke: palette.paper, 'stroke-width': 3, 'paint-order': 'stroke' };
   return label(x, y, sheet.name, { ...name, ...halo }) + label(x + sheet.name.length * 8.5 + 6, y, note, { ...small, ...halo });
 }

@@ -120,11 +120,11 @@ function arrange(grids, room, most) {
   const bands = gridBands(grids, most);
   const across = Math.max(...bands.map((band) => band.length));
   const share = (room.width - 2 * MARGIN - GRID_GAP * (across - 1)) / across;
-  const height = Math.max(room.height / bands.length - GRID_HEADING - GRID_GAP, 120);
+  const height = Math.max(room.height / bands.length - GRID_HEADING - GRID_GAP, 96);
   const boxes = bands.map((band) => band.map((grid) => fitGrid(grid, share, height, room.showsValues)));
   const smallest = Math.min(...boxes.flat().map((box) => Math.min(box.cellWidth, box.cellHeight * 2)));
   const total = boxes.reduce((sum, band) => sum + GRID_HEADING + Math.max(...band.map((box) => box.height)), 0);
-  return { boxes, across, share, merit: smallest * Math.min(room.height / total, 1) ** 2 };
+  return { boxes, across, share, merit: smallest * Math.min(room.height / total, 1) ** 3 };
 }
 
 /**
@@ -134,7 +134,7 @@ function arrange(grids, room, most) {
  * @param {Layout} layout
  */
 function placeGrids(grids, room, layout) {
-  const choices = (room.width < 520 ? [2, 1] : [3, 4, 2, 1]).map((most) => arrange(grids, room, most));
+  const choices = [3, 4, 2, 1].map((most) => arrange(grids, room, most));
   const { boxes, across, share } = choices.reduce((best, other) => (other.merit > best.merit * 1.2 ? other : best));
   const taken = (/** @type {Box | undefined} */ box) => (box ? box.width + rowLabelWidth(box.stage) : 0);
   const widths = upTo(across).map((i) => Math.max(share, ...boxes.map((band) => taken(band[i]))));

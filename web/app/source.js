@@ -79,6 +79,7 @@ export class SourcePane {
 
   update() {
     const { file, line } = this.app.clip.frames[this.app.moment.frame];
+    byId('line-text').textContent = `${line} ▶ ${this.app.replay.run.files[file]?.lines[line - 1]?.trim() ?? ''}`;
     if (file !== this.file) this.#showFile(file);
     for (const row of this.marked.splice(0)) {
       row.removeAttribute('aria-current');
