@@ -129,12 +129,19 @@ bool copy_in_stream_order(void *stream, size_t arena_offset, const void *buffer,
     return false;
 }
 
+// Such a launch only makes a node of a graph. The simulator leaves those out of its trace too.
+bool is_being_captured(cudaStream_t stream) {
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    return stream && cudaStreamIsCapturing(stream, &status) == cudaSuccess &&
+           status != cudaStreamCaptureStatusNone;
+}
+
 // There is one current log, so launches that record barriers take turns, even across streams.
 template <class Launch>
 cudaError_t record_launch(dim3 grid, dim3 threads, size_t dynamic_size, cudaStream_t stream,
                           Launch launch) {
     Call call;
-    if (!call.by_program) return launch();
+    if (!call.by_program || is_being_captured(stream)) return launch();
     Recorder &recorder = call.recorder;
     warpstep_log log = capture_next_log(recorder.plan, recorder.arena, dynamic_size);
     if (log.block_count || capture_is_full(recorder.plan))
@@ -193,6 +200,11 @@ WRAP_ALLOCATION(hipMallocHost)
 WRAP_ALLOCATION_WITH(hipHostAlloc, unsigned)
 #else
 WRAP_ALLOCATION(cudaMallocHost)
+WRAP(cudaMallocFromPoolAsync, void **address, size_t size, cudaMemPool_t pool,
+     cudaStream_t stream) {
+    return Call().allocated(REAL(cudaMallocFromPoolAsync)(address, size, pool, stream), address,
+                            size);
+}
 #if CUDART_VERSION >= 13000
 WRAP_LAUNCH(__cudaLaunchKernel)
 #endif

@@ -101,7 +101,7 @@ build_support() {
 # build_recorded FOLDER REFERENCE: FOLDER/source holds a copy of the program, which is
 # instrumented and built as FOLDER/program. SOURCES and INCLUDE_FOLDERS are paths within the copy.
 build_recorded() {
-    local folder=$1 reference=$2 objects=() source object wraps
+    local folder=$1 reference=$2 objects=() source object wraps libraries
     local copy=$folder/source flags=("${target_flags[@]}")
     local user_flags=("${INCLUDE_FOLDERS[@]/#/-I$copy/}")
     ((${#SOURCES[@]} == 1)) || flags+=("$several_sources_flag")
@@ -120,8 +120,10 @@ build_recorded() {
         fi || return
     done
     read -r -d '' -a wraps < <(nm "$support/hooks.o" | sed -n 's/.* T __wrap_/-Xlinker --wrap=/p')
-    "$compiler" "${flags[@]}" "${objects[@]}" "$support"/*.o "${wraps[@]}" -lpthread \
-        -o "$folder/program"
+    read -r -d '' -a libraries < <(nm -u "${objects[@]}" |
+        sed -En 's/.* U (cublasLt|cublas|curand)[A-Z].*/-l\1/p' | sort -u)
+    "$compiler" "${flags[@]}" "${objects[@]}" "$support"/*.o "${wraps[@]}" "${libraries[@]}" \
+        -lpthread -o "$folder/program"
 }
 
 # run_recorded FOLDER REFERENCE TRACE ARGUMENT...: returns the program's status. If TRACE does not

@@ -101,12 +101,27 @@ const char *access_verb(AccessKind kind) {
     return kind == ACCESS_READ || kind == ACCESS_ATOMIC_READ ? "reads" : "writes";
 }
 
+// A library's kernel reaches the user's data by a path such as driver.m_functor.cells.m_pointer.
+// Of such a path only the last part that the user can have named is kept. False if there is none.
+static bool shorten_path(Label *name) {
+    if (!strstr(name->text, ".m_") && !is_template_soup(name->text)) return true;
+    Label path = *name;
+    path.text[strcspn(path.text, "<")] = '\0';
+    bool is_cut = strchr(name->text, '<');
+    for (char *dot; (dot = strrchr(path.text, '.')); *dot = '\0', is_cut = false)
+        if (!is_cut && dot[1] != '_' && !starts_with(dot + 1, "m_")) {
+            *name = label_format("%s", dot + 1);
+            return true;
+        }
+    return false;
+}
+
 Array named_array(const Reporter *reporter, const Launch *launch, const Object *object,
                   int64_t offset) {
     if (!launch && object->id < arrlenu(reporter->buffers) && reporter->buffers[object->id].count)
         return reporter->buffers[object->id];
     Array array = array_at(reporter->machine, launch, object, offset);
-    if (is_template_soup(array.name.text))
+    if (launch && !shorten_path(&array.name))
         array.name = array_at(reporter->machine, NULL, object, offset).name;
     return array;
 }
@@ -129,7 +144,7 @@ static void remember_names(void *context, const Launch *launch) {
     Array *arrays = parameter_arrays(launch);
     for (size_t i = 0; i < arrlenu(arrays); i++) {
         if (arrays[i].offset) continue; // it has only a part of the buffer
-        if (is_template_soup(arrays[i].name.text)) continue;
+        if (!shorten_path(&arrays[i].name)) continue;
         while (arrlenu(reporter->buffers) <= arrays[i].object)
             arrput(reporter->buffers, (Array){0});
         reporter->buffers[arrays[i].object] = arrays[i];

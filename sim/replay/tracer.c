@@ -28,8 +28,12 @@ uint64_t trace_allocation_of(const Machine *machine, uint32_t object) {
     return machine->memory.objects[object]->number;
 }
 
+// On a GPU the recorder cannot come between the nodes of a graph, so neither trace has them.
+static bool is_traced(const LaunchConfig *config) { return !config->operation->is_graph_node; }
+
 void tracer_note_launch(void *context, const LaunchConfig *config) {
     Tracer *tracer = context;
+    if (!is_traced(config)) return;
     uint64_t sequence = config->operation->sequence;
     uint64_t number = trace_add_config(tracer->trace, config);
     hmput(tracer->numbers, sequence, number);
@@ -68,6 +72,7 @@ static void fill_row(struct trace_row *row, const Array *parts, Storage storage)
 static void add_shared_rows(void *context, const Block *block) {
     Tracer *tracer = context;
     const Launch *launch = block->launch;
+    if (!is_traced(&launch->config)) return;
     const Machine *machine = launch->machine;
     uint64_t number = number_of(tracer, launch);
     const Instruction *barrier = block_full_barrier(block);
@@ -114,7 +119,8 @@ static Output *find_output(Tracer *tracer, const Launch *launch, const Object *o
 
 static void note_access(void *context, const Access *access) {
     if (!access_writes(access->kind) || access->object->declaration ||
-        access->object->role != ROLE_BUFFER)
+        access->object->role != ROLE_BUFFER ||
+        !is_traced(&access->actor.warp->block->launch->config))
         return;
     Output *output = find_output(context, access->actor.warp->block->launch, access->object);
     if (!output->written) return;

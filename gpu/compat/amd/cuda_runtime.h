@@ -124,3 +124,44 @@
 
 #define __nanosleep(nanoseconds) __builtin_amdgcn_s_sleep(1)
 #define __trap __builtin_trap
+
+// Graphs and pools
+#define cudaGraph_t hipGraph_t
+#define cudaGraphNode_t hipGraphNode_t
+#define cudaGraphExec_t hipGraphExec_t
+#define cudaMemPool_t hipMemPool_t
+#define cudaKernelNodeParams hipKernelNodeParams
+#define cudaMemsetParams hipMemsetParams
+#define cudaHostNodeParams hipHostNodeParams
+#define cudaStreamCaptureMode hipStreamCaptureMode
+#define cudaStreamCaptureModeGlobal hipStreamCaptureModeGlobal
+#define cudaStreamCaptureModeThreadLocal hipStreamCaptureModeThreadLocal
+#define cudaStreamCaptureModeRelaxed hipStreamCaptureModeRelaxed
+#define cudaStreamCaptureStatus hipStreamCaptureStatus
+#define cudaStreamCaptureStatusNone hipStreamCaptureStatusNone
+#define cudaStreamCaptureStatusActive hipStreamCaptureStatusActive
+#define cudaStreamBeginCapture hipStreamBeginCapture
+#define cudaStreamEndCapture hipStreamEndCapture
+#define cudaStreamIsCapturing hipStreamIsCapturing
+#define cudaGraphCreate hipGraphCreate
+#define cudaGraphDestroy hipGraphDestroy
+#define cudaGraphClone hipGraphClone
+#define cudaGraphGetNodes hipGraphGetNodes
+#define cudaGraphAddDependencies hipGraphAddDependencies
+#define cudaGraphAddKernelNode hipGraphAddKernelNode
+#define cudaGraphAddMemcpyNode hipGraphAddMemcpyNode
+#define cudaGraphAddMemcpyNode1D hipGraphAddMemcpyNode1D
+#define cudaGraphAddMemsetNode hipGraphAddMemsetNode
+#define cudaGraphAddHostNode hipGraphAddHostNode
+#define cudaGraphAddEmptyNode hipGraphAddEmptyNode
+#define cudaGraphAddChildGraphNode hipGraphAddChildGraphNode
+#define cudaGraphInstantiate hipGraphInstantiate
+#define cudaGraphInstantiateWithFlags hipGraphInstantiateWithFlags
+#define cudaGraphExecKernelNodeSetParams hipGraphExecKernelNodeSetParams
+#define cudaGraphLaunch hipGraphLaunch
+#define cudaGraphExecDestroy hipGraphExecDestroy
+#define cudaDeviceGetDefaultMemPool hipDeviceGetDefaultMemPool
+#define cudaMemPoolGetAttribute hipMemPoolGetAttribute
+#define cudaMemPoolSetAttribute hipMemPoolSetAttribute
+#define cudaMemPoolAttrReleaseThreshold hipMemPoolAttrReleaseThreshold
+#define cudaMemPoolTrimTo hipMemPoolTrimTo

@@ -67,6 +67,35 @@ static void shift(Ptx *ptx) {
     ptx_write(ptx, ptx->type, result);
 }
 
+// An operand as 64 bits, where one over 32 counts as 32 or wraps round.
+static LLVMValueRef shift_count(Ptx *ptx, unsigned index, bool wraps) {
+    LLVMValueRef count = word(ptx, index);
+    count = wraps ? ptx_apply_number(ptx, LLVMAnd, count, 31)
+                  : ptx_select(ptx, ptx_compare_number(ptx, LLVMIntULT, count, 32), count,
+                               ptx_number(ptx, 32, 32));
+    return ptx_to_bits(ptx, count, 64, false);
+}
+
+// b ones, from bit a upwards.
+static void bit_mask(Ptx *ptx) {
+    bool wraps = ptx_choose(ptx, "clamp wrap") == 1;
+    LLVMValueRef ones = ptx_apply(ptx, LLVMShl, ptx_number(ptx, 64, 1), shift_count(ptx, 2, wraps));
+    ones = ptx_apply_number(ptx, LLVMSub, ones, 1);
+    ptx_write(
+        ptx, PTX_U32,
+        ptx_to_bits(ptx, ptx_apply(ptx, LLVMShl, ones, shift_count(ptx, 1, wraps)), 32, false));
+}
+
+// Of the video instructions, only the form that CUB uses: shift a whole word, and add c.
+static void shift_and_add(Ptx *ptx) {
+    ptx_require(ptx, ptx_take(ptx, "u32") && ptx_take(ptx, "add"));
+    bool wraps = ptx_choose(ptx, "clamp wrap") == 1;
+    LLVMValueRef shifted = ptx_apply(ptx, ptx->variant, ptx_to_bits(ptx, word(ptx, 1), 64, false),
+                                     shift_count(ptx, 2, wraps));
+    ptx_write(ptx, PTX_U32,
+              ptx_apply(ptx, LLVMAdd, ptx_to_bits(ptx, shifted, 32, false), word(ptx, 3)));
+}
+
 static void call_with_three_words(Ptx *ptx, const char *name) {
     ptx_write(
         ptx, PTX_U32,
@@ -142,6 +171,9 @@ const PtxInstruction PTX_BITS[] = {
     {"shl", "b", 3, shift, LLVMShl},
     {"shr", "bu", 3, shift, LLVMLShr},
     {"shr", "s", 3, shift, LLVMAShr},
+    {"vshl", "u", 4, shift_and_add, LLVMShl},
+    {"vshr", "u", 4, shift_and_add, LLVMLShr},
+    {"bmsk", "b", 3, bit_mask, 0},
     {"shf", "b", 4, funnel_shift, 0},
     {"prmt", "b", 4, pick_bits, true},
     {"fns", "b", 4, pick_bits, false},

@@ -29,6 +29,6 @@ int main() {
     thrust::counting_iterator<int> zero(0);
     thrust::inclusive_scan(zero, zero + COUNT, first);
     sum_reversed<<<1, THREADS>>>(cells);
-    thrust::for_each(zero, zero + 9, [=] __device__(int i) { cells[0] += i; }); // error: race
+    thrust::for_each(zero, zero + 9, [=] __device__(int i) { cells[0] += i; }); // error: race reads cells[0]
     thrust::inclusive_scan(zero, zero + COUNT, first + 1); // error: out-of-bounds
 }
