@@ -248,6 +248,14 @@ static void add_users_flags(const Clang *clang, Job *job) {
     }
 }
 
+// It counts the rounds of each loop, so that hot ones can be optimised while the program runs.
+static void add_plugin(Job *job) {
+    char *plugin = resource_path(LOOPS_PLUGIN);
+    if (!plugin) return;
+    job_add(job, "-fpass-plugin=%s", plugin);
+    arrput(job->inputs, plugin);
+}
+
 static void add_common(const Clang *clang, Job *job, const Source *source, Side side,
                        bool with_users_flags) {
     const Flags *flags = clang->flags;
@@ -258,6 +266,7 @@ static void add_common(const Clang *clang, Job *job, const Source *source, Side 
     job_add_all(job, (const char *const *)flags->clang_flags, arrlenu(flags->clang_flags));
     ADD(job, COMMON_FLAGS);
     if (side == SIDE_HOST) ADD(job, HOST_FLAGS);
+    if (side == SIDE_HOST) add_plugin(job);
     if (side == SIDE_HOST) job_add(job, flags->is_position_independent ? "-fPIC" : "-fPIE");
     if (source->language == LANGUAGE_C) {
         ADD(job, C_FLAGS);
