@@ -2,6 +2,7 @@
 
 #include "cli/estimates.h"
 #include "cli/findings.h"
+#include "cli/outputs.h"
 #include "cli/sampling.h"
 
 #include <errno.h>
@@ -78,17 +79,6 @@ MachineOptions machine_options(const Invocation *invocation) {
     return options;
 }
 
-// `--json scan.cu` and `--trace a.cu b.cu` are easy slips, and must not cost a source file.
-static bool outputs_are_safe(const Invocation *invocation) {
-    static const char *const OUTPUTS[] = {"json", "trace"};
-    for (size_t i = 0; i < COUNT_OF(OUTPUTS); i++) {
-        const char *path = option_text(invocation, OUTPUTS[i]);
-        if (path && is_source_name(path))
-            return !complain("--%s would overwrite the source file %s", OUTPUTS[i], path);
-    }
-    return true;
-}
-
 CheckLevel check_level(const Invocation *invocation) {
     return option_given(invocation, "no-checks") ? CHECK_ONLY_FATAL : CHECK_EVERYTHING;
 }
@@ -121,7 +111,7 @@ bool simulation_read_options(Simulation *simulation, const Invocation *invocatio
         .optimises_host = true,
         .hooks = {.context = simulation, .launch_issued = note_launch},
     };
-    return outputs_are_safe(invocation);
+    return outputs_are_safe(invocation, (const char *[]){"json", "trace", NULL});
 }
 
 void simulation_attach_reporters(Simulation *simulation, Machine *machine) {
