@@ -46,5 +46,6 @@ char *describe_ending(const Machine *machine, const SessionOutcome *outcome) {
     if (outcome->unprinted)
         return format_text("a kernel's printf was never shown: call cudaDeviceSynchronize() "
                            "before the program ends");
-    return outcome->launches ? NULL : format_text("the program launched no kernel");
+    return outcome->launches || outcome->routines ? NULL
+                                                  : format_text("the program launched no kernel");
 }

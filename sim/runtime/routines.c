@@ -218,6 +218,7 @@ cudaError_t serve_routine(Session *session, Answer *answer) {
     if (!queued) return fail_call(session, cudaErrorMemoryAllocation, "the host is out of memory");
     *queued = (QueuedRoutine){routine, routine.answers_host ? answer : NULL};
     if (staged) child_read(session, routine.source, queued->staged, staged);
+    session->outcome.routines += routine.kind != ROUTINE_DISCARD;
     submit(session, stream, (Work){WORK_ROUTINE, .routine = queued});
     return routine.answers_host ? wait_and_follow(session, session->streams[stream].clock)
                                 : cudaSuccess;

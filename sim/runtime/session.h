@@ -73,6 +73,7 @@ typedef struct {
     const char *refusal;        // see module_refusal
     uint64_t launches;          // that the device accepted
     uint64_t unfinished;        // of those, still waiting when the program ended
+    uint64_t routines;          // calls of cuBLAS and cuRAND, which have kernels of their own
     const char *output;         // if captured; ends in a NUL
     size_t output_size;         // at most max_output
     uint64_t output_dropped;    // what went past that

@@ -245,6 +245,7 @@ static void hint_at_missed_part(const Unread *unread, uint32_t id) {
         (has_gaps ? !first || read * 2 > shadow->count : (first > 0) == (end < shadow->count)))
         return;
     Array array = array_of(unread, id);
+    if (first && array.first_index < 0) return; // a header lies before it, as in a Kokkos View
     uint64_t from = first ? 0 : end * WORD, to = first ? first * WORD : shadow->count * WORD;
     // A shift or a difference leaves out an element or two on purpose.
     if (to - from <= 2 * array.element->size || !array_contains(&array, id, from) ||

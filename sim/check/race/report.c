@@ -171,6 +171,15 @@ static Cause report_new_pair(RaceReporter *races, const Race *race) {
     return key;
 }
 
+// A library orders its own threads in ways that rely on the hardware, so that is no finding. Its
+// code in a user's function has the user's lines, but still uses variables of its own.
+static bool is_librarys(const Reporter *reporter, const Race *race) {
+    const StaticObject *variable = race->object->declaration;
+    return (race->same_value && variable && is_library_site(reporter, variable->declared)) ||
+           (is_library_site(reporter, race->earlier.site) &&
+            is_library_site(reporter, race->later.site));
+}
+
 static void on_race(void *context, const Race *race) {
     RaceReporter *races = context;
     Distance distance = distance_of(race);
@@ -194,11 +203,9 @@ static void on_race(void *context, const Race *race) {
                      SEVERITY_WARNING, 1);
         return;
     }
-    // A library orders its own threads in ways that rely on the hardware, so that is no finding.
-    bool is_librarys = distance < OTHER_STREAM &&
-                       is_library_site(races->reporter, race->earlier.site) &&
-                       is_library_site(races->reporter, race->later.site);
-    Cause cause = is_librarys ? (Cause){.kind = FINDING_KIND_COUNT} : report_new_pair(races, race);
+    Cause cause = distance < OTHER_STREAM && is_librarys(races->reporter, race)
+                      ? (Cause){.kind = FINDING_KIND_COUNT}
+                      : report_new_pair(races, race);
     hmput(races->known_pairs, key, cause);
 }
 
