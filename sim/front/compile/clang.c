@@ -135,6 +135,16 @@ static void add_library_folder(Clang *clang, const char *folder) {
         arrput(clang->library_folders, format_text("%s/%s", clang->working_folder, folder));
 }
 
+// These libraries are usually named with a plain -I, which does not make their code the user's.
+static bool holds_known_library(const char *folder) {
+    static const char *const HEADERS[] = {
+        "thrust/version.h",  "cub/version.cuh", "cuda/std/version", "Kokkos_Core.hpp",
+        "desul/atomics.hpp", "RAJA/RAJA.hpp",   "camp/camp.hpp"};
+    for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
+        if (has_entry(folder, HEADERS[i])) return true;
+    return false;
+}
+
 // With -v, clang lists the folders that it searches, each on a line that starts with a space.
 static char *ask_for_folders(Clang *clang, Cache *cache, const volatile sig_atomic_t *interrupt) {
     Job job = {0};
@@ -189,6 +199,9 @@ char *clang_open(Clang *clang, const Flags *flags, Cache *cache,
                            hides_headers(clang->system_folders, clang->library_folders);
     for (size_t i = 0; i < arrlenu(clang->system_folders); i++)
         add_library_folder(clang, clang->system_folders[i]);
+    for (size_t i = 0; i < arrlenu(clang->include_folders); i++)
+        if (holds_known_library(clang->include_folders[i]))
+            add_library_folder(clang, clang->include_folders[i]);
     return error;
 }
 
