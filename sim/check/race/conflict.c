@@ -16,19 +16,19 @@ static bool is_hosts(Timeline *timeline, Epoch epoch) {
 }
 
 // Is each of two atomics within the other's scope? PTX calls such a pair *morally strong*.
-static bool scopes_meet(Timeline *timeline, Pair pair) {
-    WarpstepScope scope = SMALLER(epoch_scope(pair.old), epoch_scope(pair.epoch));
+static bool scopes_meet(Timeline *timeline, const Pair *pair) {
+    WarpstepScope scope = SMALLER(epoch_scope(pair->old), epoch_scope(pair->epoch));
     if (scope == WARPSTEP_SCOPE_SYSTEM) return true;
-    Time block = timeline_slice(timeline, epoch_time(pair.old))->block;
+    Time block = timeline_slice(timeline, epoch_time(pair->old))->block;
     if (!block || !timeline->block) return false;
     return scope >= (block == timeline->block->id ? WARPSTEP_SCOPE_BLOCK : WARPSTEP_SCOPE_DEVICE);
 }
 
 // See updates_over_the_bus.
-static bool host_breaks_update(Timeline *timeline, Pair pair) {
-    return pair.old_class == ATOMIC_WRITES && pair.class == ATOMIC_WRITES &&
-           (pair.old | pair.epoch) & ACCESSOR_UPDATE &&
-           (!timeline->block || is_hosts(timeline, pair.old));
+static bool host_breaks_update(Timeline *timeline, const Pair *pair) {
+    return pair->old_class == ATOMIC_WRITES && pair->class == ATOMIC_WRITES &&
+           (pair->old | pair->epoch) & ACCESSOR_UPDATE &&
+           (!timeline->block || is_hosts(timeline, pair->old));
 }
 
 // Has someone lately read this word as a flag?
@@ -52,46 +52,52 @@ static bool is_flag_traffic(const Check *check, Epoch other, AccessClass class, 
     return (is_volatile_store || only_looks) && is_flag_word(check, offset);
 }
 
-static bool needs_no_order(Timeline *timeline, const Check *check, Pair pair) {
-    if (is_atomic_class(pair.old_class) && is_atomic_class(pair.class))
+static bool needs_no_order(Timeline *timeline, const Check *check, const Pair *pair) {
+    if (is_atomic_class(pair->old_class) && is_atomic_class(pair->class))
         return scopes_meet(timeline, pair) && !host_breaks_update(timeline, pair);
-    if (pair.class == PLAIN_WRITES && pair.epoch & ACCESSOR_FLAG)
-        return is_flag_traffic(check, pair.old, pair.old_class, pair.offset);
-    return pair.old_class == PLAIN_WRITES && pair.old & ACCESSOR_FLAG &&
-           is_flag_traffic(check, pair.epoch, pair.class, pair.offset);
+    if (pair->class == PLAIN_WRITES && pair->epoch & ACCESSOR_FLAG)
+        return is_flag_traffic(check, pair->old, pair->old_class, pair->offset);
+    return pair->old_class == PLAIN_WRITES && pair->old & ACCESSOR_FLAG &&
+           is_flag_traffic(check, pair->epoch, pair->class, pair->offset);
 }
 
 // A word's entry in a clock covers the strong writes to it, and the loads that they were made from,
 // as in a ticket lock's `serving = serving + 1`. Returns that entry's key, or 0 for another access.
-static ClockKey covering_word(const RaceChecker *checker, const Check *check, Pair pair) {
-    bool is_covered = pair.old_class == ATOMIC_WRITES ||
-                      (pair.old_class == PLAIN_WRITES && pair.old & ACCESSOR_FLAG) ||
-                      (pair.old_class == ATOMIC_READS && pair.old & ACCESSOR_UPDATE);
-    return is_covered ? word_key(checker, check->object, pair.offset) : 0;
+static ClockKey covering_word(const RaceChecker *checker, const Check *check, const Pair *pair) {
+    bool is_covered = pair->old_class == ATOMIC_WRITES ||
+                      (pair->old_class == PLAIN_WRITES && pair->old & ACCESSOR_FLAG) ||
+                      (pair->old_class == ATOMIC_READS && pair->old & ACCESSOR_UPDATE);
+    return is_covered ? word_key(checker, check->object, pair->offset) : 0;
 }
 
-static bool is_race(RaceChecker *checker, const Check *check, Pair pair) {
+static bool is_race(RaceChecker *checker, const Check *check, const Pair *pair) {
     Timeline *timeline = &checker->timeline;
-    unsigned thread = epoch_thread(pair.epoch);
-    if (surely_before(pair.old, check->batch.times, thread) ||
-        epoch_time(pair.old) < timeline->forgotten || needs_no_order(timeline, check, pair))
+    unsigned thread = epoch_thread(pair->epoch);
+    if (surely_before(pair->old, check->batch.times, thread) ||
+        epoch_time(pair->old) < timeline->forgotten || needs_no_order(timeline, check, pair))
         return false;
-    return !happens_before(timeline, pair.old, covering_word(checker, check, pair), thread);
+    return !happens_before(timeline, pair->old, covering_word(checker, check, pair), thread);
 }
 
 // ---- Telling the listener
 
-RaceSide race_side(Timeline *timeline, AccessClass class, Epoch epoch) {
+INLINED void fill_side(RaceSide *side, Timeline *timeline, AccessClass class, Epoch epoch) {
     const TimeSlice *slice = timeline_slice(timeline, epoch_time(epoch));
-    return (RaceSide){.operation = &slice->record->operation,
-                      .kernel = slice->block ? slice->record->kernel : NULL,
-                      .site = epoch_site(epoch),
-                      .time = epoch_time(epoch),
-                      .writes = is_write_class(class),
-                      .is_atomic = is_atomic_class(class),
-                      .scope = epoch_scope(epoch),
-                      .block = slice->block_index,
-                      .thread = epoch_thread(epoch)};
+    side->operation = &slice->record->operation;
+    side->kernel = slice->block ? slice->record->kernel : NULL;
+    side->site = epoch_site(epoch);
+    side->time = epoch_time(epoch);
+    side->writes = is_write_class(class);
+    side->is_atomic = is_atomic_class(class);
+    side->scope = epoch_scope(epoch);
+    side->block = slice->block_index;
+    side->thread = epoch_thread(epoch);
+}
+
+RaceSide race_side(Timeline *timeline, AccessClass class, Epoch epoch) {
+    RaceSide side;
+    fill_side(&side, timeline, class, epoch);
+    return side;
 }
 
 static uint64_t written_by(const Access *access, unsigned lane) {
@@ -99,17 +105,17 @@ static uint64_t written_by(const Access *access, unsigned lane) {
     return (high | access->written[0][lane]) & UINT64_MAX >> (64 - 8 * access->size);
 }
 
-static bool writes_same_value(const Access *access, Pair pair) {
+static bool writes_same_value(const Access *access, const Pair *pair) {
     unsigned first = access->actor.warp->first_thread;
-    unsigned lane = epoch_thread(pair.epoch) - first, other = epoch_thread(pair.old) - first;
+    unsigned lane = epoch_thread(pair->epoch) - first, other = epoch_thread(pair->old) - first;
     uint64_t value = written_by(access, lane);
     // Memory does not show yet what the lower lanes of this very access write.
-    if ((pair.old ^ pair.epoch) >> ACCESSOR_SITE_SHIFT == 0 && other < lane &&
+    if ((pair->old ^ pair->epoch) >> ACCESSOR_SITE_SHIFT == 0 && other < lane &&
         has_lane(access->actor.lanes, other) && access->offsets[other] == access->offsets[lane])
         return written_by(access, other) == value;
     uint32_t start = access->offsets[lane], end = start + access->size;
-    return memcmp(access->bytes + pair.offset, (uint8_t *)&value + (pair.offset - start),
-                  end - pair.offset) == 0;
+    return memcmp(access->bytes + pair->offset, (uint8_t *)&value + (pair->offset - start),
+                  end - pair->offset) == 0;
 }
 
 // A kernel that polls but does not order memory is waiting on a plain load.
@@ -119,8 +125,8 @@ static bool has_waited(const OperationRecord *record) {
 }
 
 // A launch runs to its end unless it polls. So if two operations overlap, one of them was waiting.
-static bool kernel_waits(Timeline *timeline, Pair pair) {
-    const OperationRecord *earlier = timeline_slice(timeline, epoch_time(pair.old))->record;
+static bool kernel_waits(Timeline *timeline, const Pair *pair) {
+    const OperationRecord *earlier = timeline_slice(timeline, epoch_time(pair->old))->record;
     const OperationRecord *later = running_record(timeline);
     const StreamOrder *stream = timeline_stream(timeline, earlier->operation.stream);
     bool is_running = stream->launch && arrlast(stream->records) == earlier;
@@ -128,26 +134,26 @@ static bool kernel_waits(Timeline *timeline, Pair pair) {
            (later->start < earlier->start && has_waited(later));
 }
 
-static RaceKind kind_of(RaceChecker *checker, const Check *check, Pair pair) {
+static RaceKind kind_of(RaceChecker *checker, const Check *check, const Pair *pair) {
     Timeline *timeline = &checker->timeline;
     if (host_breaks_update(timeline, pair)) return RACE_OVER_THE_BUS;
-    return happens_before_a_fence(timeline, pair.old, covering_word(checker, check, pair),
-                                  epoch_thread(pair.epoch))
+    return happens_before_a_fence(timeline, pair->old, covering_word(checker, check, pair),
+                                  epoch_thread(pair->epoch))
                ? RACE_LACKS_ACQUIRE
                : RACE_UNORDERED;
 }
 
-static void report(RaceChecker *checker, const Check *check, Pair pair, RaceKind kind) {
+static void report(RaceChecker *checker, const Check *check, const Pair *pair, RaceKind kind) {
     Timeline *timeline = &checker->timeline;
     Race race = {.kind = kind,
                  .object = check->object,
-                 .offset = pair.offset,
+                 .offset = pair->offset,
                  .size = check->access ? check->access->size : 1U << check->shadow->shift,
-                 .earlier = race_side(timeline, pair.old_class, pair.old),
-                 .later = race_side(timeline, pair.class, pair.epoch),
                  .access = check->access,
                  .checker = checker};
-    race.same_value = pair.old_class == PLAIN_WRITES && pair.class == PLAIN_WRITES &&
+    fill_side(&race.earlier, timeline, pair->old_class, pair->old);
+    fill_side(&race.later, timeline, pair->class, pair->epoch);
+    race.same_value = pair->old_class == PLAIN_WRITES && pair->class == PLAIN_WRITES &&
                       check->access && race.earlier.kernel &&
                       writes_same_value(check->access, pair);
     if (race.earlier.operation != race.later.operation) {
@@ -170,8 +176,8 @@ static bool find_race(RaceChecker *checker, const Check *check, SlotArray array,
     Pair pair = {array.class, check->batch.class, 0, epoch, cell << shadow->shift};
     for (uint32_t i = set.count; i-- > 0;) {
         pair.old = set.epochs[i];
-        if (!is_race(checker, check, pair)) continue;
-        report(checker, check, pair, kind_of(checker, check, pair));
+        if (!is_race(checker, check, &pair)) continue;
+        report(checker, check, &pair, kind_of(checker, check, &pair));
         return true;
     }
     // A plain write that comes after them all supersedes them.
@@ -276,8 +282,8 @@ void check_read_only(RaceChecker *checker, const Access *access, Shadow *shadow)
                      .offset = access->offsets[lane]};
         // A write that is not ordered before the load has been reported already.
         if (find_own_write(timeline, shadow, arrays, count, &pair) &&
-            happens_before(timeline, pair.old, covering_word(checker, &check, pair),
+            happens_before(timeline, pair.old, covering_word(checker, &check, &pair),
                            epoch_thread(pair.epoch)))
-            report(checker, &check, pair, RACE_READ_ONLY);
+            report(checker, &check, &pair, RACE_READ_ONLY);
     }
 }

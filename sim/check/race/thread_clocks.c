@@ -82,8 +82,12 @@ void order_by_fence(Timeline *timeline, const Actor *actor, WarpstepOrder order,
     WarpOrder *warp = &block->warps[actor->warp->index];
     unsigned first = actor->warp->first_thread;
     prepare_clocks(block);
+    LaneMask observers = warp->has_clocks;
+    FOR_EACH_SCOPE (scope, widest)
+        if (block->common.observed[scope]) observers = actor->lanes;
     if (order_acquires(order))
-        FOR_EACH_LANE (lane, actor->lanes) acquire_observed(timeline, first + lane, widest);
+        FOR_EACH_LANE (lane, actor->lanes & observers)
+            acquire_observed(timeline, first + lane, widest);
     if (!order_releases(order)) return;
     timeline->now++;
     FOR_EACH_SCOPE (scope, widest) {
