@@ -88,7 +88,7 @@ typedef enum {
     ANY_LINE = 1 << 11,         // a BARRIER that other warps may meet at another instruction
 } InstructionFlag;
 
-// What a LOAD or an ATOMIC is for, as far as the loader can tell from the code around it.
+// What an access is for, as far as the loader can tell from the code around it.
 typedef enum {
     IDIOM_FIRST_GUESS = 1 << 0,     // a load that gives a compare-exchange its expected value
     IDIOM_READS_FLAG = 1 << 1,      // a volatile load that tests a flag, or that a seqlock guards
@@ -96,6 +96,7 @@ typedef enum {
     IDIOM_READ_ONLY = 1 << 3,       // a load through the read-only cache: __ldg
     IDIOM_IS_TESTED = 1 << 4,       // an atomic whose result is tested for equality
     IDIOM_COUNTS_ARRIVALS = 1 << 5, // and then its word is used plainly: the last to come resets it
+    IDIOM_SETS_FLAG = 1 << 6,       // a store to a cell that the same function polls
 } Idiom;
 
 typedef struct {

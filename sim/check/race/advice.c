@@ -97,6 +97,11 @@ static char *place_barriers(const RaceCause *cause, const char *sync) {
         all & FACT_BARE_LOOP && all & FACT_IN_LOCKSTEP && !(any & FACT_FORWARD);
     if (only_between_rounds)
         return format_text("call %s at the end of each round of the loop", sync);
+    // As in a sorting network, whose threads each swap a pair of their own in a round.
+    if (all & FACT_BARE_LOOP && all & FACT_IN_BRANCH && reads_first && !(any & FACT_ONE_LINE))
+        return format_text("call %s at the end of each round of the loop, and between the reads "
+                           "and the writes if threads share a cell within a round",
+                           sync);
     if (all & FACT_NEXT_ROUND)
         return format_text("call %s at the end of each round too, before the next one %s the cell",
                            sync, reads_first ? "reads" : "overwrites");

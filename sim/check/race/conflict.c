@@ -31,9 +31,10 @@ static bool host_breaks_update(Timeline *timeline, const Pair *pair) {
            (!timeline->block || is_hosts(timeline, pair->old));
 }
 
-// Has someone lately read this word as a flag?
+// Does the code poll this word, or has someone lately read it as a flag?
 static bool is_flag_word(const Check *check, uint32_t offset) {
     const Shadow *shadow = check->shadow;
+    if (check->access && check->access->actor.instruction->idioms & IDIOM_SETS_FLAG) return true;
     for (unsigned slot = 0; slot < 2 && shadow->slots[ATOMIC_READS][0]; slot++) {
         EpochList set =
             epochs_in(shadow, &shadow->slots[ATOMIC_READS][slot][offset >> shadow->shift]);

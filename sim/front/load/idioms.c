@@ -196,6 +196,7 @@ static void study_access(Search *search, size_t index) {
         return;
     }
     if (cell->atomic && !polls) add_idiom(search, cell->atomic, IDIOM_COUNTS_ARRIVALS);
+    if (LLVMIsAStoreInst(access) && cell->is_polled) add_idiom(search, access, IDIOM_SETS_FLAG);
     if (LLVMIsALoadInst(access) && !polls) study_load(search, access, cell);
     for (unsigned i = 0; LLVMIsAStoreInst(access) && i < RECENT_LOADS && cell->loads[i]; i++)
         add_update(search, cell->loads[i], access);
@@ -235,6 +236,8 @@ void mark_idioms(Lowering *lowering, NumberMap *idioms, LLVMValueRef instruction
     uint8_t bits = idioms ? (uint8_t)hmget(idioms, key) : 0;
     for (size_t i = first_draft; bits && i < arrlenu(lowering->drafts); i++) {
         Instruction *draft = &lowering->drafts[i].instruction;
-        if (draft->opcode == OP_LOAD || draft->opcode == OP_ATOMIC) draft->idioms = bits;
+        if (draft->opcode == OP_LOAD || draft->opcode == OP_ATOMIC ||
+            (draft->opcode == OP_STORE && bits & IDIOM_SETS_FLAG))
+            draft->idioms = bits;
     }
 }

@@ -136,6 +136,22 @@ __global__ void sequence_lock(int *data, int *flags) {
     assert(sum == 0);
 }
 
+// Peterson's lock. With no rival in sight, a thread never gets to read `turn`.
+__global__ void lock_for_two(int *data, int *flags) {
+    volatile int *wants = flags, *turn = flags + 2;
+    int me = blockIdx.x;
+    if (threadIdx.x || me > 1) return;
+    wants[me] = 1;
+    __threadfence();
+    *turn = 1 - me;
+    __threadfence();
+    while (wants[1 - me] && *turn != me) {}
+    __threadfence();
+    data[0]++;
+    __threadfence();
+    wants[me] = 0;
+}
+
 __global__ void stop_when_found(int *data, int *flags) {
     volatile int *found = flags;
     if (*found) return;
@@ -211,7 +227,8 @@ int main() {
         last_block<<<BLOCKS, THREADS>>>(data, flags, fencer);
     chain_with_volatile<<<BLOCKS, THREADS>>>(data, flags);
     for (auto kernel : {chain_with_orders, lock_in_shared, lock_freed_by_volatile, add_by_exchange,
-                        long_exchange, lock_by_tickets, sequence_lock, stop_when_found,
+                        long_exchange, lock_by_tickets, sequence_lock, lock_for_two,
+                        stop_when_found,
                         look_before_the_atomic, last_resets_the_counter, read_only_in_place,
                         within_warps, neighbouring_bytes}) {
         clear();

@@ -53,6 +53,19 @@ __global__ void tree_sum(int *data) {
     }
 }
 
+__global__ void swap_in_rounds(int *data) {
+    int t = threadIdx.x;
+    for (int step = N / 2; step > 0; step /= 2) {
+        if (!(t & step)) {
+            int low = data[t]; // help: at the end of each round of the loop, and between the reads
+            int high = data[t + step];
+            data[t] = low + high;
+            data[t + step] = low - high;
+        }
+        CURE(__syncthreads());
+    }
+}
+
 __global__ void tile_reused(int *data) {
     __shared__ int tile[N];
     int t = threadIdx.x, sum = 0;
@@ -184,6 +197,8 @@ int main() {
     expect(N - 1, N);
     rotate_with_no_barrier<<<1, N>>>(ones());
     tree_sum<<<1, N>>>(ones());
+    expect(0, N);
+    swap_in_rounds<<<1, N>>>(ones());
     expect(0, N);
     tile_reused<<<1, N>>>(ones());
     expect(0, 3);
