@@ -16,17 +16,8 @@ bool step_has_touch(const Debugger *debugger, const Touch *touch) {
 }
 
 static bool has_result(const Instruction *instruction) {
-    switch (instruction->opcode) {
-    case OP_LOAD:
-    case OP_ATOMIC:
-    case OP_DEFINE:
-    case OP_LIBRARY:
-    case OP_WIDE:
-    case OP_CLOCK:
-    case OP_LOCAL_ADDRESS:
-    case OP_COLLECTIVE: return true;
-    default: return instruction->opcode < ARITHMETIC_OPCODE_COUNT;
-    }
+    return result_rows(instruction) && instruction->opcode != OP_UNDEFINE &&
+           instruction->opcode != OP_CALL;
 }
 
 bool thread_ran_line(const Scene *scene, unsigned thread) {

@@ -86,6 +86,7 @@ const char *collective_name(WarpstepCollective kind) {
 }
 
 const char *atomic_name(const Instruction *instruction) {
+    if (instruction->opcode == OP_MBARRIER) return "an mbarrier instruction";
     switch (instruction->variant) {
     case WARPSTEP_ATOMIC_LOAD: return "an atomic load";
     case WARPSTEP_ATOMIC_STORE: return "an atomic store";

@@ -14,6 +14,16 @@ static const SeenExchange *exchange_of_step(const Scene *scene) {
     return is_recent ? &arrlast(scene->exchanges) : NULL;
 }
 
+static bool step_multiplies(const Scene *scene) {
+    const SeenMatrices *seen = scene->matrices ? &scene->matrices[scene->move.warp] : NULL;
+    return seen && seen->move > scene->line_start && scene->kernel->code[seen->pc].opcode == OP_MMA;
+}
+
+static bool starts_copy(const Scene *scene, const Touch *touch) {
+    return scene->kernel->code[touch->pc].opcode == OP_COPY_ASYNC && touch_writes(touch) &&
+           !touch->lands;
+}
+
 // ---- One thread
 
 static Label touch_with_value(const Scene *scene, const Touch *touch) {
@@ -60,7 +70,13 @@ static void describe_touch(const Scene *scene, const Touch *touch, Sentence *sen
     Label name = touch_name(scene, touch);
     Label before = short_value(scene, touch_value(scene, touch, false));
     Label after = short_value(scene, touch_value(scene, touch, true));
-    if (touch->kind == ACCESS_ATOMIC_UPDATE)
+    if (scene->kernel->code[touch->pc].opcode == OP_MBARRIER)
+        sentence_add(sentence, "uses", "the barrier %s", name.text);
+    else if (starts_copy(scene, touch))
+        sentence_add(sentence, "starts", "a copy to %s", name.text);
+    else if (touch->lands)
+        sentence_add(sentence, "receives", "%s in %s", after.text, name.text);
+    else if (touch->kind == ACCESS_ATOMIC_UPDATE)
         sentence_add(sentence, "takes", "%s from %s to %s with %s", name.text, before.text,
                      after.text, atomic_name(&scene->kernel->code[touch->pc]));
     else if (touch_writes(touch))
@@ -182,7 +198,12 @@ static void add_ranges(const Scene *scene, const Array *arrays, bool writes, Sen
         Label written = find_range(scene, array, true, &example);
         bool updates = strcmp(read.text, written.text) == 0;
         if (!example || !(writes ? written : read).text[0] || (updates && !writes)) continue;
-        if (writes && example->kind == ACCESS_ATOMIC_UPDATE)
+        if (scene->kernel->code[example->pc].opcode == OP_MBARRIER)
+            sentence_add(sentence, "use", "the barrier %s", (writes ? written : read).text);
+        else if (writes && (example->lands || starts_copy(scene, example)))
+            sentence_add(sentence, example->lands ? "receive" : "start copying to", "%s",
+                         written.text);
+        else if (writes && example->kind == ACCESS_ATOMIC_UPDATE)
             sentence_add(sentence, "update", "%s with %s", written.text,
                          atomic_name(&scene->kernel->code[example->pc]));
         else
@@ -204,6 +225,8 @@ static void tell_of_group(const Debugger *debugger, Group group, const Deed *dee
         if (exchange && !writes)
             sentence_add(&sentence, "meet", "in %s (see view 3)", collective_name(exchange->kind));
     }
+    if (step_multiplies(scene))
+        sentence_add(&sentence, "multiply", "on the tensor core (see view 3)");
     const Variable *variables = scene->kernel->variables;
     for (const Variable *variable = variables; variable < END_OF(variables); variable++)
         if (variable_is_shown(scene, group.first, variable) &&

@@ -83,10 +83,16 @@ static void mark_collective(void *context, const Exchange *exchange) {
     ((PlayedMove *)context)->is_collective = true;
 }
 
+static void mark_matrix(void *context, const MatrixUse *use) {
+    (void)use;
+    mark_collective(context, NULL);
+}
+
 PlayedMove *list_moves(Recording *recording, size_t launch, uint64_t first, uint64_t last) {
     PlayedMove *moves = NULL, move;
     Player player = player_start(recording, launch, LARGER(first, 1) - 1);
-    player_observe(&player, (Observer){.context = &move, .exchange = mark_collective});
+    player_observe(
+        &player, (Observer){.context = &move, .exchange = mark_collective, .matrix = mark_matrix});
     while (player.launch->moves < last && player_next(&player, &move)) {
         player_run(&player, move.number);
         arrput(moves, move);

@@ -35,10 +35,11 @@ static void see_access(void *context, const Access *access) {
     Scene *scene = context;
     const Actor *actor = &access->actor;
     bool is_last = scene->move.number == scene->position.moves;
-    if (arrlen(scene->touches) > MAX_TOUCHES && !is_last) return;
+    if (access->owner || (arrlen(scene->touches) > MAX_TOUCHES && !is_last)) return;
     LaneMask stores_undefined = actor->instruction->opcode == OP_STORE
                                     ? undefined_lanes(actor->warp, actor->instruction->c)
                                     : 0;
+    if (actor->instruction->opcode == OP_COPY_ASYNC) stores_undefined = actor->lanes;
     FOR_EACH_LANE (lane, actor->lanes) {
         Touch touch = {.move = scene->move.number,
                        .block = actor->warp->block->index,
@@ -58,6 +59,34 @@ static void see_access(void *context, const Access *access) {
             touch_writes(&touch) ? join_halves(access->written, lane, touch.size) : touch.before;
         arrput(scene->touches, touch);
     }
+}
+
+static void see_landing(void *context, const Access *access) {
+    Scene *scene = context;
+    size_t first = arrlenu(scene->touches);
+    see_access(scene, access);
+    for (size_t i = first; i < arrlenu(scene->touches); i++)
+        scene->touches[i].lands = scene->touches[i].after_defined = true;
+}
+
+static void see_matrix(void *context, const MatrixUse *use) {
+    Scene *scene = context;
+    const Warp *warp = use->actor.warp;
+    scene->move.is_collective = true;
+    if (warp->block->index != scene->position.block) return;
+    if (!scene->matrices) {
+        arrsetlen(scene->matrices, warp->block->warp_count);
+        memset(scene->matrices, 0, warp->block->warp_count * sizeof *scene->matrices);
+    }
+    SeenMatrices *seen = &scene->matrices[warp->index];
+    if (use->operand == WARPSTEP_A || use->actor.instruction->opcode != OP_MMA)
+        memset(seen->has, false, sizeof seen->has);
+    seen->move = scene->move.number;
+    seen->warp = warp->index;
+    seen->first_lane = lowest_lane(use->actor.lanes) / MATRIX_LANES * MATRIX_LANES;
+    seen->pc = pc_of(scene, &use->actor);
+    seen->has[use->operand] = true;
+    seen->matrices[use->operand] = *use->matrix;
 }
 
 static void see_exchange(void *context, const Exchange *exchange) {
@@ -100,7 +129,11 @@ static uint64_t window_start(const Scene *scene, const Recording *recording) {
 static void play_to_position(Scene *scene) {
     Player *player = &scene->player;
     uint64_t end = scene->position.moves;
-    Observer observer = {.context = scene, .access = see_access, .exchange = see_exchange};
+    Observer observer = {.context = scene,
+                         .access = see_access,
+                         .copy_landed = see_landing,
+                         .exchange = see_exchange,
+                         .matrix = see_matrix};
     player_observe(player, observer);
     PlayedMove previous = {0};
     while (player->launch->moves < end && player_next(player, &scene->move)) {
@@ -251,6 +284,7 @@ void scene_free(Scene *scene) {
     arrfree(scene->barriers);
     arrfree(scene->touches);
     arrfree(scene->exchanges);
+    arrfree(scene->matrices);
     arrfree(scene->instructions);
     arrfree(scene->printed);
     arrfree(scene->shared);

@@ -14,6 +14,7 @@ typedef struct {
     uint8_t size;
     uint8_t kind; // AccessKind
     bool after_defined;
+    bool lands; // the end of an asynchronous copy, whose start was a write that left it undefined
 } Touch;
 
 bool touch_reads(const Touch *touch);
@@ -30,6 +31,15 @@ typedef struct {
     uint64_t values[MAX_LANES], results[MAX_LANES];
     uint8_t sources[MAX_LANES];
 } SeenExchange;
+
+// The latest matrix instruction of a warp. A load or a store has one of the four matrices.
+typedef struct {
+    uint64_t move;
+    unsigned warp, first_lane;
+    uint32_t pc;
+    bool has[WARPSTEP_D + 1]; // by WarpstepOperand
+    Matrix matrices[WARPSTEP_D + 1];
+} SeenMatrices;
 
 typedef struct {
     uint64_t move;
@@ -63,6 +73,7 @@ typedef struct {
     // stb_ds arrays, oldest first, and without what is held back.
     Touch *touches;                // this phase and the last, or as much as was quick to replay
     SeenExchange *exchanges;       // likewise
+    SeenMatrices *matrices;        // by warp; `move` is 0 if the warp has used none lately
     SeenInstruction *instructions; // of the latest moves
     char *printed;                 // by `move`
     Array *shared;

@@ -95,6 +95,11 @@ static void see_exchange(void *context, const Exchange *exchange) {
     search->line_has_triggered |= search->triggers->on_exchanges;
 }
 
+static void see_matrix(void *context, const MatrixUse *use) {
+    (void)use;
+    see_exchange(context, NULL);
+}
+
 // A breakpoint stops once the block has run its line. `next` may be NULL.
 static void offer_breakpoints(Search *search, const PlayedMove *move, const PlayedMove *next) {
     const Machine *machine = search->recording->stage;
@@ -136,7 +141,9 @@ static void scan_stretch(Search *search, uint64_t start, uint64_t end) {
     player_observe(&player, (Observer){.context = search,
                                        .access = needs_accesses ? see_access : NULL,
                                        .wants_local_accesses = probes_accesses,
-                                       .exchange = see_exchange});
+                                       .copy_landed = triggers->watches ? see_access : NULL,
+                                       .exchange = see_exchange,
+                                       .matrix = see_matrix});
     PlayedMove next;
     bool has_next = player_next(&player, &next);
     while (has_next && (next.number <= end || search->line_has_triggered)) {
@@ -200,8 +207,9 @@ static bool kernel_has_opcode(const Kernel *kernel, Opcode opcode) {
 
 static bool launch_may_trigger(const Recording *recording, size_t index, const Triggers *triggers) {
     const RecordedLaunch *launch = &recording->launches[index];
-    if (triggers->on_exchanges && kernel_has_opcode(launch->config.kernel, OP_COLLECTIVE))
-        return true;
+    static const Opcode EXCHANGES[] = {OP_COLLECTIVE, OP_MMA, OP_LOAD_MATRIX, OP_STORE_MATRIX};
+    for (size_t i = 0; triggers->on_exchanges && i < COUNT_OF(EXCHANGES); i++)
+        if (kernel_has_opcode(launch->config.kernel, EXCHANGES[i])) return true;
     if (triggers->on_atomics && kernel_has_opcode(launch->config.kernel, OP_ATOMIC)) return true;
     for (ptrdiff_t i = 0; i < arrlen(triggers->breakpoints); i++)
         if (kernel_has_line(recording->stage, launch->config.kernel, triggers->breakpoints[i]))

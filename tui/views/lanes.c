@@ -90,9 +90,27 @@ static void write_exchange(const Scene *scene, Page *page, const SeenExchange *e
     free(bands);
 }
 
+// Of the chosen thread's warp, or else the first that ran the latest line, if that is the news.
+static bool write_latest_matrices(const Debugger *debugger, Page *page) {
+    const Scene *scene = &debugger->scene;
+    if (!scene->matrices) return false;
+    unsigned size = scene->machine->options.warp_size;
+    const SeenMatrices *seen = scene->matrices;
+    for (const SeenMatrices *each = seen; each < END_OF(scene->matrices); each++)
+        if (each->move > seen->move && (debugger->by_thread || each->pc != seen->pc || !seen->move))
+            seen = each;
+    bool is_chosen = debugger->cursor.kind == CURSOR_THREAD;
+    if (is_chosen) seen = &scene->matrices[debugger->cursor.index / size];
+    if (!seen->move || (scene->exchanges && arrlast(scene->exchanges).move > seen->move))
+        return false;
+    write_fragments(scene, page, seen, is_chosen ? debugger->cursor.index % size : 0);
+    return true;
+}
+
 int draw_lanes(Stepper *stepper, Area area) {
     const Scene *scene = &stepper->debugger->scene;
     Page page = page_open(stepper, area);
+    if (write_latest_matrices(stepper->debugger, &page)) return page_rows(&page);
     if (!scene->exchanges) {
         page_write(&page, STYLE_PLAIN,
                    "No shuffle or vote has run lately. v goes to the next one.");

@@ -50,4 +50,7 @@ typedef struct {
 
 void page_write_bands(Page *page, const Bands *bands);
 
+// fragments.c. The cells of `lane` stand out.
+void write_fragments(const Scene *scene, Page *page, const SeenMatrices *seen, unsigned lane);
+
 #endif
