@@ -39,7 +39,9 @@ static void on_host_fault(void *context, const HostFault *fault) {
 static void hint_at_fill(Reporter *reporter, const Fill *fill) {
     const Array *array =
         fill->object < arrlenu(reporter->buffers) ? &reporter->buffers[fill->object] : NULL;
-    const Type *type = array && array->count ? array_cell(array, 0).type : NULL;
+    // A vector such as uint4 is often only a quick way to move bytes.
+    const Type *type =
+        array && array->count && type_is_scalar(array->element) ? array->element : NULL;
     bool is_byte = fill->value >= INT8_MIN && fill->value <= UINT8_MAX;
     // Patterns such as 0xff, 0x7f and 0x3f are filled in on purpose, as markers or huge numbers.
     bool is_number = abs(fill->value % 256) <= 100 && fill->value != -1 && fill->value != 0x3f &&

@@ -45,10 +45,12 @@ static void stop_watching(Trees *trees) {
 static void on_access(void *context, const Access *access) {
     Trees *trees = context;
     if (++trees->accesses > ACCESS_BUDGET / 4) stop_watching(trees);
-    if (access->actor.warp->block != trees->block || access->object->space != SPACE_SHARED) return;
+    if (!trees->block || access->actor.warp->block != trees->block ||
+        access->object->space != SPACE_SHARED)
+        return;
     Tree *tree = find_tree(trees, access->object);
     tree->is_no_tree |= access->size < WORD || access->kind > ACCESS_WRITE;
-    size_t start = access->bytes - access->actor.warp->block->shared;
+    size_t start = access->bytes - trees->block->shared;
     FOR_EACH_LANE (lane, tree->is_no_tree ? 0 : access->actor.lanes) {
         size_t index = (start + access->offsets[lane]) / WORD;
         while (arrlenu(trees->words) <= index) arrput(trees->words, (TreeWord){0});
