@@ -67,6 +67,24 @@ static bool is_slope(const Grid *grid, int x, int y) {
     return is_one_of(grid, x, y, L"/\\") && !touches_word(grid, x, y);
 }
 
+// Where the ] is that closes a box which opens here, or 0. An index such as out[2] opens none.
+static int box_end(const Grid *grid, int x, int y) {
+    if (at(grid, x, y) != L'[' || iswalnum(at(grid, x - 1, y))) return 0;
+    while (x < grid->width && at(grid, x, y) != L']') x++;
+    return x < grid->width ? x : 0;
+}
+
+// Shades what stands between brackets, and takes the brackets out of the grid.
+static void add_boxes(char **html, Grid *grid, int y) {
+    for (int x = 0; x < grid->width; x++) {
+        int end = box_end(grid, x, y);
+        if (!end) continue;
+        append_text(html, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"3\"/>",
+                    x * CELL_WIDTH + 1, y * CELL_HEIGHT + 1, (end + 1 - x) * CELL_WIDTH - 2, CELL_HEIGHT - 2);
+        grid->rows[y][x] = grid->rows[y][end] = L' ';
+    }
+}
+
 static void add_strokes(char **lines, char **heads, const Grid *grid, int x, int y) {
     enum { HALF_X = CELL_WIDTH / 2, HALF_Y = CELL_HEIGHT / 2 };
     int middle_x = x * CELL_WIDTH + HALF_X, middle_y = y * CELL_HEIGHT + HALF_Y;
@@ -116,6 +134,7 @@ void html_figure(char **html, const char *text, const char *caption) {
     html_text(html, *caption ? caption : "A figure");
     append_text(html, "\">");
     for (int y = 0; y < arrlen(grid.rows); y++) {
+        add_boxes(html, &grid, y);
         for (int x = 0; x < grid.width; x++) add_strokes(&lines, &heads, &grid, x, y);
         add_words(html, &grid, y);
     }
