@@ -117,9 +117,22 @@ void feedback_add_finding(Verdict *verdict, const Judge *judge, const Finding *f
     size_t size = 0;
     FILE *stream = judge->options->print_finding ? open_memstream(&text, &size) : NULL;
     if (!stream) return;
-    judge->options->print_finding(stream, finding, false);
+    // The learner has never seen the checker's own lines.
+    Finding shown = *finding;
+    shown.locations = NULL;
+    for (const Location *each = finding->locations; each < END_OF(finding->locations); each++)
+        if (each == finding->locations || strcmp(each->file, HARNESS_FILE) != 0)
+            arrput(shown.locations, *each);
+    judge->options->print_finding(stream, &shown, false);
+    arrfree(shown.locations);
     if (!fclose(stream)) append_printable(&verdict->details, text, size);
     free(text);
+}
+
+static bool has_empty_array(const Exercise *exercise, const CaseData *data) {
+    for (ptrdiff_t i = 0; i < arrlen(exercise->arguments); i++)
+        if (exercise->arguments[i].is_array && !data->lengths[i]) return true;
+    return false;
 }
 
 static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
@@ -129,7 +142,12 @@ static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt
                  looks_right ? "The output is right this time, but there is an error"
                              : "There is an error",
                  finding->message);
-    feedback_add_finding(verdict, judge, finding);
+    // An empty array is a null pointer, and the usual advice to allocate it would mislead.
+    Finding shown = *finding;
+    if (has_empty_array(judge->exercise, &attempt->data) && strstr(finding->message, "is null"))
+        shown.help = "the array is empty in this case, so no thread may use it: guard the access, "
+                     "and launch nothing when there is nothing to do";
+    feedback_add_finding(verdict, judge, &shown);
     if (finding->kind == FINDING_DEVICE_POINTER && !judge->exercise->allows_host)
         append_text(
             &verdict->details,

@@ -80,7 +80,8 @@ static void add_boxes(char **html, Grid *grid, int y) {
         int end = box_end(grid, x, y);
         if (!end) continue;
         append_text(html, "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%d\" rx=\"3\"/>",
-                    x * CELL_WIDTH + 1, y * CELL_HEIGHT + 1, (end + 1 - x) * CELL_WIDTH - 2, CELL_HEIGHT - 2);
+                    x * CELL_WIDTH + 1, y * CELL_HEIGHT + 1, (end + 1 - x) * CELL_WIDTH - 2,
+                    CELL_HEIGHT - 2);
         grid->rows[y][x] = grid->rows[y][end] = L' ';
     }
 }

@@ -124,7 +124,7 @@ const char *harness_text(Exercise *exercise, const char *answer, const char *pat
             &text, loader_keep(&exercise->loader, format_text("%s/driver.cu", exercise->folder)));
         append_text(&text, "%s\n", exercise->driver);
     }
-    append_line_marker(&text, "the exercise's main");
+    append_line_marker(&text, HARNESS_FILE);
     append_main(&text, exercise, compares);
     const char *kept = loader_keep(&exercise->loader, format_text("%s", text));
     arrfree(text);

@@ -17,6 +17,9 @@ const char *source_text_file(Loader *loader, const SourceText *source);
 CompileOptions compile_options_for(Loader *loader, const char *file, const SourceText *source,
                                    const RunOptions *options);
 
+// What messages call the main() that is written round an answer.
+#define HARNESS_FILE "the exercise's main"
+
 // A whole program around an answer, whose lines are named `path`. The loader keeps it.
 // With `compares`, it ends by comparing its outputs with those in its file of inputs.
 const char *harness_text(Exercise *exercise, const char *answer, const char *path, bool compares);

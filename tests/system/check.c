@@ -95,9 +95,33 @@ TEST(hints_come_one_at_a_time) {
     assert_lacks(text, "can call itself");
 }
 
+TEST(the_checker_keeps_its_own_code_out_of_a_verdict) {
+    const char *empty =
+        WARPSTEP("check", "scale-add", "lessons/02-indexing/exercise/starter.cu").output;
+    assert_contains(empty, "the array is empty in this case");
+    assert_lacks(empty, "cudaMalloc");
+    assert_lacks(empty, "a kernel failed");
+    const char *past =
+        WARPSTEP("check", "three-bugs", "lessons/28-finding-a-bug/exercise/starter.cu").output;
+    assert_contains(past, "past the end of in");
+    assert_lacks(past, "exercise's main");
+}
+
+TEST(the_model_answer_is_shown_only_after_a_pass) {
+    const char *failed =
+        WARPSTEP("check", "add-index", "lessons/01-launch/exercise/starter.cu", "--model").output;
+    assert_lacks(failed, "in[i] + i");
+    const char *passed =
+        WARPSTEP("check", "add-index", "lessons/01-launch/exercise/solution.cu", "--model").output;
+    assert_contains(passed, "What it costs at n = 1024");
+    assert_contains(passed, "in[i] + i");
+}
+
 int main(void) {
     setenv("WARPSTEP_WORK", keep(format_text("%s/none", scratch_folder())), 1);
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_checker_keeps_its_own_code_out_of_a_verdict),
+        cmocka_unit_test(the_model_answer_is_shown_only_after_a_pass),
         cmocka_unit_test(other_scans_get_their_verdicts),
         cmocka_unit_test(other_convolutions_get_their_verdicts),
         cmocka_unit_test(a_change_in_a_header_of_the_reference_is_noticed),

@@ -70,6 +70,8 @@ TEST(at_80_by_24_text_and_stepper_take_turns) {
     assert_contains(screen("block-sums", "80x24", "<tab>"), "barrier 1 of 7");
     assert_contains(screen("block-sums", "80x24", "]"), "barrier 2 of 7");
     assert_contains(screen("block-sums", "80x24", "]<tab>"), "Predict:");
+    assert_contains(screen("block-sums", "80x24", "<enter><tab>"), "barrier 1 of 7");
+    assert_contains(screen("block-sums", "80x24", "7<tab><tab><enter>"), "Right: you said 7.");
 }
 
 TEST(a_track_orders_lessons_and_choices_are_marked) {

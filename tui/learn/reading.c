@@ -156,7 +156,8 @@ static InputResult input(Learn *learn, Input key) {
     if (!reading->is_typing && is_marked(slide_of(learn)) && key.key < 0x80 &&
         (isdigit(key.key) || key.key == '-' || key.key == '?'))
         start_typing(reading);
-    if (reading->is_typing) {
+    // A learner may look at the stepper half way through a prediction, and come back to it.
+    if (reading->is_typing && key.key != INPUT_TAB) {
         type(learn, key.key);
         return INPUT_USED;
     }
@@ -205,6 +206,11 @@ static int lay_out(const Learn *learn, Layout *layout) {
     if (reading->slide && is_marked(slide - 1))
         lay_out_mark(layout, slide - 1, reading->has_predicted ? reading->prediction : "");
     layout_paragraphs(layout, paragraphs, slide->fresh, slide->end);
+    if (!reading->slide) {
+        char *where = format_text("This lesson's files are in %s", lesson_of(learn)->folder);
+        layout_text(layout, where, 0);
+        free(where);
+    }
     return news;
 }
 

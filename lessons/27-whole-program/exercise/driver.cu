@@ -1,7 +1,7 @@
 // Runs the learner's main with the case on its standard input, and reads back what it prints.
-void solve(const int *given, int *printed, int n) {
+void solve(const int *values, int *printed, int n) {
     int numbers[1024];
-    cudaMemcpy(numbers, given, n * sizeof(int), cudaMemcpyDeviceToHost);
+    cudaMemcpy(numbers, values, n * sizeof(int), cudaMemcpyDeviceToHost);
     FILE *real_input = stdin, *real_output = stdout;
     FILE *input = fmemopen(NULL, 1 << 16, "w+"), *output = fmemopen(NULL, 1 << 16, "w+");
     fprintf(input, "%d\n", n);

@@ -1,3 +1,3 @@
-void solve(const int *given, int *printed, int n) {
-    for (int i = 0; i < n; i++) printed[i] = given[i] * given[i] * given[i];
+void solve(const int *values, int *printed, int n) {
+    for (int i = 0; i < n; i++) printed[i] = values[i] * values[i] * values[i];
 }

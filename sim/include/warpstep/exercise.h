@@ -61,7 +61,9 @@ template <typename T> T *warpstep_array(WarpstepCase &test, bool is_filled) {
 
 // Returns whether the checker is watching, and so expects a marker.
 inline bool warpstep_wait(WarpstepCase &test) {
-    warpstep_require(cudaDeviceSynchronize() == cudaSuccess, "a kernel failed");
+    bool has_failed = cudaDeviceSynchronize() != cudaSuccess;
+    if (has_failed && !test.file) exit(2); // the checker has a finding that says more
+    warpstep_require(!has_failed, "a kernel failed");
     return !test.file;
 }
 
