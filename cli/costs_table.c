@@ -1,6 +1,6 @@
 #include "cli/excerpt.h"
 #include "cli/findings.h"
-#include "sim/vm/cells.h"
+#include "sim/inspect/cells.h"
 #include "tui/canvas.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 // Prints a run as it goes: shared arrays at each barrier, and buffers after each launch.
 #include "cli/simulation.h"
-#include "sim/vm/inspect.h"
+#include "sim/inspect/inspect.h"
 
 #include <inttypes.h>
 #include <stdio.h>

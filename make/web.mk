@@ -32,5 +32,6 @@ bench-replay: all $(NODE_PACKAGES)
 
 figure: all
 	@$(call set_up,node)
-	$(BUILD)/warpstep replay lessons/11-block-sums/program.cu --at barrier=7 -o $(BUILD)/figure.html
-	node web/figure.js $(BUILD)/figure.html 860 430 >docs/scan.svg
+	$(BUILD)/warpstep replay lessons/11-block-sums/program.cu --at line=20,offset=4 \
+	    -o $(BUILD)/figure.html
+	node web/figure.js $(BUILD)/figure.html 860 470 >docs/scan.svg

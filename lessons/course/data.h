@@ -3,7 +3,7 @@
 #define LESSONS_COURSE_DATA_H
 
 #include "lessons/course/exercise.h"
-#include "sim/vm/cells.h"
+#include "sim/inspect/cells.h"
 
 enum { MAX_CASE_CELLS = 1 << 24 };
 

@@ -4,7 +4,7 @@
 #include "sim/check/checks.h"
 #include "sim/estimate/estimator.h"
 #include "sim/files.h"
-#include "sim/vm/inspect.h"
+#include "sim/inspect/inspect.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include "sim/check/race/race.h"
 #include "sim/finding.h"
-#include "sim/vm/inspect.h"
+#include "sim/inspect/inspect.h"
 
 // A call that failed, and how many findings there were by then.
 typedef struct {

@@ -6,10 +6,10 @@
 #define SIM_REPLAY_RECORDING_H
 
 #include "sim/check/checks.h"
+#include "sim/inspect/inspect.h"
 #include "sim/native/sampler.h"
 #include "sim/replay/snapshot.h"
 #include "sim/runtime/session.h"
-#include "sim/vm/inspect.h"
 
 // Moments within a launch are counts of the moves that it has made.
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef SIM_REPLAY_SNAPSHOT_H
 #define SIM_REPLAY_SNAPSHOT_H
 
-#include "sim/vm/cells.h"
+#include "sim/inspect/cells.h"
 #include "sim/vm/memory.h"
 
 // One object at one moment.

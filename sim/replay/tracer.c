@@ -1,6 +1,6 @@
 #include "sim/replay/tracer.h"
 
-#include "sim/vm/inspect.h"
+#include "sim/inspect/inspect.h"
 
 // An allocation that a running launch has written.
 typedef struct {

@@ -1,5 +1,5 @@
 // The names and values that users see for memory and variables.
-#include "sim/vm/inspect.h"
+#include "sim/inspect/inspect.h"
 
 #include "tests/support/programs.h"
 

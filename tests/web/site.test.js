@@ -56,7 +56,7 @@ test('a prediction is marked, and moves the replay to its answer', async () => {
   assert.equal(await tiles.locator('output').textContent(), 'Right.');
   assert.ok(await tiles.getByText('a tile of its own').isVisible());
   const replay = tiles.locator('iframe[src$="block=1,start"]').contentFrame();
-  await replay.getByText(/block 1/i).first().waitFor();
+  await replay.locator('#sentence', { hasText: /block 1/i }).waitFor();
 });
 
 test('a wrong choice is told the right one', async () => {

@@ -1,1 +1,0 @@
-#include "sim/inspect/inspect.h"
