@@ -10,6 +10,9 @@
 #include <resolv.h>
 #include <zlib.h>
 
+// Of zlib's nine. The wait for a large page matters more than its last few bytes.
+enum { PACKING_LEVEL = 4 };
+
 static void append_base64(char **html, const void *bytes, size_t size) {
     size_t room = size / 3 * 4 + 8;
     char *text = allocate(room, 1);
@@ -21,7 +24,7 @@ static void append_data(char **html, const json_t *data) {
     char *text = json_dumps(data, JSON_COMPACT);
     uLongf size = compressBound(strlen(text));
     Bytef *packed = allocate(size, 1);
-    compress(packed, &size, (const Bytef *)text, strlen(text));
+    compress2(packed, &size, (const Bytef *)text, strlen(text), PACKING_LEVEL);
     append_base64(html, packed, size);
     free(packed);
     free(text);

@@ -22,7 +22,7 @@ typedef struct {
 } Stretch;
 
 // What a page may hold in all, counted in lines run by single threads.
-enum { PAGE_BUDGET = 120000 };
+enum { PAGE_BUDGET = 90000 };
 
 // All of the block's lines if they cost at most `*budget`, and otherwise its first, its last and
 // those around its anchors. Takes their cost off the budget. Spoils any Scene.

@@ -88,12 +88,12 @@ export class App {
     byId('figure').style.setProperty('--drawing-width', `${layout.width * scale}px`);
     byId('figure').style.maxHeight = `${(room.height + 30) * scale}px`;
     [this.layout, this.focus] = [layout, thread];
-    const marks = (/** @type {string} */ kind) => [...byId('figure').querySelectorAll(`path.${kind}`)].at(-1);
-    this.#scrollTo(marks('chosen') ?? marks('written') ?? marks('read') ?? null);
     moveSlider(this);
     showInspector(this);
-    showThreads(this, thread);
+    if (!document.body.classList.contains('embedded')) showThreads(this, thread);
     this.source.update();
+    const marks = (/** @type {string} */ kind) => [...byId('figure').querySelectorAll(`path.${kind}`)].at(-1);
+    this.#scrollTo(marks('chosen') ?? marks('written') ?? marks('read') ?? null);
   }
 
   /** Scrolls a figure that is larger than its pane, and nothing around it. @param {Element | null} mark */
@@ -242,6 +242,14 @@ function placeInAddress() {
   }
 }
 
+/** Indexes the other blocks between events, so that no step has to wait for that. @param {App} app */
+async function prepareClips({ replay }) {
+  for (const clip of replay.run.clips.keys()) {
+    await new Promise((resolve) => window.setTimeout(resolve));
+    replay.stages(clip);
+  }
+}
+
 export async function start() {
   const run = await unpack(byId('data').textContent ?? '');
   const app = new App(new Replay(run));
@@ -259,5 +267,6 @@ export async function start() {
   if (first) app.goTo(first);
   addEventListener('hashchange', () => app.goTo(placeInAddress()));
   addEventListener('resize', () => app.draw());
+  await prepareClips(app);
   document.body.dataset.ready = '';
 }

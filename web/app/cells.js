@@ -79,11 +79,11 @@ export function outline(box, cells) {
  * @param {Iterable<number>} positions
  */
 function areaOf(box, positions) {
+  // A matrix has thousands of cells but few edges, so each edge becomes text only once.
+  const lefts = box.xs.map((x) => `M${round(box.x + x)} `);
+  const tops = box.ys.map((y) => rectangle(0, box.y + y, box.cellWidth, box.cellHeight).slice('M0 '.length));
   let d = '';
-  for (const position of positions) {
-    const { x, y } = cornerOf(box, position);
-    d += rectangle(x, y, box.cellWidth, box.cellHeight);
-  }
+  for (const position of positions) d += lefts[position % lefts.length] + tops[Math.floor(position / lefts.length)];
   return d;
 }
 
@@ -123,7 +123,8 @@ function drawValues(scene, box) {
     const text = clip.text(sheet, position, time);
     const shade = shadeOf(sheet, text);
     if (shade >= 0) (shaded[shade + (isStrong(position) ? SHADES : 0)] ??= []).push(position);
-    const isOdd = /^-?(nan|inf)$/.test(text);
+    const isOdd = shade < 0 && /^-?(nan|inf)$/.test(text);
+    if (size < 7.5 && !isOdd) continue;
     const fitted = size >= 7.5 ? fit(text, Math.floor((box.cellWidth - 2) / (smallest * 0.6))) : '';
     const { x, y } = cornerOf(box, position);
     if (isOdd && fitted !== text) faults += `M${round(x)} ${round(y)}l${round(box.cellWidth)} ${round(box.cellHeight)}`;

@@ -69,6 +69,7 @@ export class Sheet {
     /** By cell. @type {Map<number, Event[]>} */
     this.writes = new Map();
     this.isUsed = false;
+    this.longest = 2; // of its texts
     this.lowest = Infinity;
     this.highest = -Infinity;
   }
@@ -115,6 +116,7 @@ export class Sheet {
   addChange(position, frame, text) {
     (this.changedAt[position] ??= []).push(frame);
     (this.texts[position] ??= []).push(text);
+    this.longest = Math.max(this.longest, text.length);
     const number = text === '' ? NaN : Number(text);
     if (!Number.isFinite(number)) return;
     this.lowest = Math.min(this.lowest, number);
@@ -245,7 +247,12 @@ export class Clip {
     const events = this.eventsOf[time.frame];
     if (time.shown > 0) return events.filter((event) => event.thread === this.actor(time));
     if (this.frames[time.frame].kind === 'line') return events;
-    return this.eventsOf.slice(this.phaseStart(time.frame), time.frame + 1).flat();
+    return this.eventsBetween(this.phaseStart(time.frame), time.frame);
+  }
+
+  /** @param {number} first frame @param {number} last @returns {Event[]} */
+  eventsBetween(first, last) {
+    return /** @type {Event[]} */ ([]).concat(...this.eventsOf.slice(first, last + 1));
   }
 
   /** The sheet and the cell of this name, if the page holds it. @param {string} name */

@@ -24,3 +24,17 @@ export const link = (text, onclick) => make('button', { className: 'link', oncli
 
 /** "1 block", "3 blocks". @param {number} count @param {string} noun */
 export const amount = (count, noun) => `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
+
+/**
+ * Like replaceChildren, but it leaves in place those that are the same, which spares their layout.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function updateChildren(parent, children) {
+  while (parent.children.length > children.length) parent.lastElementChild?.remove();
+  children.forEach((child, i) => {
+    const old = parent.children[i];
+    if (!old) parent.append(child);
+    else if (!old.isEqualNode(child)) old.replaceWith(child);
+  });
+}

@@ -42,8 +42,10 @@ function cellsOf(stages, events) {
   /** @type {Cells} */
   const cells = new Map();
   for (const event of events) {
-    const [stage, position] = [stages.ofEvent[event.index], event.sheet.positionOf(event.cell)];
-    if (position >= 0) cells.set(stage, (cells.get(stage) ?? new Set()).add(position));
+    const stage = stages.ofEvent[event.index];
+    const position = event.sheet.positionOf(event.cell);
+    if (!cells.has(stage) && position >= 0) cells.set(stage, new Set());
+    if (position >= 0) cells.get(stage)?.add(position);
   }
   return cells;
 }
@@ -57,7 +59,9 @@ function cellsOf(stages, events) {
  */
 function addArrows(stages, writes, weight, arrows, latest) {
   for (const write of writes) {
-    const [to, target] = [stages.ofEvent[write.index], write.sheet.positionOf(write.cell)];
+    const to = stages.ofEvent[write.index];
+    if (!to.isStrip && weight !== 'focus') continue;
+    const target = write.sheet.positionOf(write.cell);
     for (const event of write.sources) {
       const [from, source] = [stages.ofEvent[event.index], event.sheet.positionOf(event.cell)];
       if (source < 0 || target < 0 || (from === to && source === target)) continue;
@@ -161,9 +165,9 @@ export function emphasise(stages, moment) {
   if (!moment.cell) addArrows(stages, writes, 'present', arrows, latest);
   addArrows(stages, focus, 'focus', arrows, latest);
 
-  const reads = step.filter((event) => event.kind === READ).concat(writes.flatMap(otherSources));
+  const reads = step.filter((event) => event.kind === READ).concat(writes.filter((write) => stages.ofEvent[write.index].isStrip).flatMap(otherSources));
   const earlier = clip.phaseStart(Math.max(clip.phaseStart(moment.frame) - 1, 0));
-  const recent = hasGrids ? clip.eventsOf.slice(earlier, moment.frame + 1).flat() : [];
+  const recent = hasGrids ? clip.eventsBetween(earlier, moment.frame) : [];
   return {
     read: cellsOf(stages, moment.cell ? [] : reads),
     written: cellsOf(stages, moment.cell ? [] : writes),

@@ -67,8 +67,7 @@ function makeBox(stage, cellWidth, cellHeight) {
 
 /** The width of a cell in which any of the sheet's values can be read. @param {Stage} stage */
 function legibleWidth({ sheet }) {
-  let longest = 2;
-  for (const texts of sheet.texts) for (const text of texts ?? []) longest = Math.max(longest, text.length);
+  let { longest } = sheet;
   if (sheet.form === 'table') longest = Math.max(longest, ...sheet.columnNames.map((name) => name.length));
   return Math.min(longest, 8) * CHARACTER + 10;
 }

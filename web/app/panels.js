@@ -1,6 +1,6 @@
 // The panels of text: the chosen cell, the threads, the findings, and what the page holds.
 import { upTo, writerOf } from '#clip';
-import { amount, byId, link, make } from '#dom';
+import { amount, byId, link, make, updateChildren } from '#dom';
 import { stageTime, tracedCells } from '#emphasis';
 import { findingsAt } from '#figure';
 import { NEXT_LINE_SHEET, STATE_SHEET } from '#format';
@@ -86,14 +86,13 @@ function stateOf({ clip, moment }, thread) {
  */
 function warpMap(app, first) {
   const { warpSize } = app.replay.run;
-  const rows = upTo(Math.ceil(app.clip.threadCount / warpSize)).map((warp) => {
+  return upTo(Math.ceil(app.clip.threadCount / warpSize)).map((warp) => {
     const threads = upTo(Math.min(warpSize, app.clip.threadCount - warp * warpSize)).map((lane) => warp * warpSize + lane);
     const letters = threads.map((thread) => STATE_LETTERS[stateOf(app, thread)] ?? '·').join('');
     const onclick = () => app.show({ ...app.moment, thread: threads[0], cell: undefined });
     const ariaPressed = `${Math.floor(first / warpSize) === warp}`;
-    return make('button', { onclick, ariaPressed, ariaLabel: `warp ${warp}` }, `warp ${`${warp}`.padEnd(2)} `, make('span', {}, letters));
+    return make('button', { onclick, id: `warp-${warp}`, ariaPressed, ariaLabel: `warp ${warp}` }, `warp ${`${warp}`.padEnd(2)} `, make('span', {}, letters));
   });
-  return make('div', { className: 'warps' }, ...rows);
 }
 
 /**
@@ -125,17 +124,15 @@ export function showThreads(app, focus) {
   const threads = upTo(Math.min(MOST_COLUMNS, clip.threadCount - first)).map((i) => first + i);
   const faulty = findingsAt(clip, moment).flatMap((finding) => finding.threads);
   const headings = threads.map((thread) => {
-    const onclick = () => app.show({ ...moment, thread: moment.thread === thread ? -1 : thread, cell: undefined });
+    const onclick = () => app.show({ ...app.moment, thread: app.moment.thread === thread ? -1 : thread, cell: undefined });
     const name = clip.threadName(thread) + (faulty.includes(thread) ? '!' : '');
     const className = faulty.includes(thread) ? 'faulty' : '';
     return make('th', { scope: 'col' }, make('button', { onclick, className, id: `thread-${thread}`, ariaPressed: `${thread === focus}` }, name));
   });
-  const table = make('table', {}, make('tr', {}, make('th', {}, 'thread'), ...headings), ...threadRows(app, threads));
-  const [focused, scrolled] = [document.activeElement?.id, byId('threads').querySelector('.scroller')?.scrollLeft ?? 0];
-  const scroller = make('div', { className: 'scroller' }, table);
-  byId('threads').replaceChildren(scroller, ...(clip.threadCount > MOST_COLUMNS ? [warpMap(app, first)] : []));
-  if (scrolled > 0) scroller.scrollLeft = scrolled;
-  if (focused?.startsWith('thread-')) document.getElementById(focused)?.focus({ preventScroll: true });
+  const focused = document.activeElement?.closest('#threads button')?.id;
+  updateChildren(byId('thread-table'), [make('tr', {}, make('th', {}, 'thread'), ...headings), ...threadRows(app, threads)]);
+  updateChildren(byId('warps'), clip.threadCount > MOST_COLUMNS ? warpMap(app, first) : []);
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
 // ---- What does not change from moment to moment
