@@ -132,7 +132,7 @@ static char *fill_in(const char *pattern, const char *message, const char *endin
     return whole;
 }
 
-Advice advise(const char *text, const char *notes, const char *source) {
+Advice advise_on_diagnostic(const char *text, const char *notes, const char *source) {
     for (const Rule *rule = RULES; rule < RULES + COUNT_OF(RULES); rule++) {
         if (!matches(rule->text, text) || !matches(rule->notes, notes) ||
             !matches(rule->source, source))
@@ -147,7 +147,7 @@ Advice advise(const char *text, const char *notes, const char *source) {
 
 bool is_toolkits_name(const char *name) {
     char *text = format_text("unknown type name '%s'", name);
-    Advice advice = advise(text, "", "");
+    Advice advice = advise_on_diagnostic(text, "", "");
     bool is_toolkits = advice.text && strstr(advice.text, "is not supported");
     free(advice.text);
     free(advice.help);

@@ -12,7 +12,7 @@ typedef struct {
 } Advice;
 
 // `notes` holds all the message's notes, and `source` the line of source that it shows.
-Advice advise(const char *text, const char *notes, const char *source);
+Advice advise_on_diagnostic(const char *text, const char *notes, const char *source);
 
 // Whether a header or a function is a GPU toolkit's, and so ours to have or to refuse.
 bool is_toolkits_name(const char *name);

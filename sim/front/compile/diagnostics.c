@@ -88,7 +88,8 @@ static bool add_group(char **out, const Message *group, size_t count) {
     const Message *where = &group[first % count];
     char *notes = NULL;
     for (size_t i = 1; i < count; i++) append_text(&notes, "%s\n", group[i].text);
-    Advice advice = advise(group->text, notes ? notes : "", where->snippet ? where->snippet : "");
+    Advice advice =
+        advise_on_diagnostic(group->text, notes ? notes : "", where->snippet ? where->snippet : "");
     add_message(out, where, group->severity, advice.text ? advice.text : group->text);
     for (size_t i = first + 1; i < count && !advice.text; i++)
         if (group[i].is_users) add_message(out, &group[i], "note", group[i].text);
