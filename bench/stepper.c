@@ -50,8 +50,9 @@ static double time_key(Stepper *stepper, char key) {
 int main(int argc, char **argv) {
     canvas_set_locale();
     const char *source = "bench/stepper_scan.cu";
-    StepperOptions options = {.compile = {.sources = &source, .source_count = 1},
-                              .record.machine = {32, SCHEDULE_LOCKSTEP, 1, DEFAULT_MAX_STEPS}};
+    StepperOptions options = {
+        .compile = {.sources = &source, .source_count = 1},
+        .record.machine = {.warp_size = 32, .seed = 1, .max_steps = DEFAULT_MAX_STEPS}};
     for (Schedule each = 0; argc > 1 && each < SCHEDULE_COUNT; each++)
         if (strcmp(argv[1], SCHEDULE_NAMES[each]) == 0) options.record.machine.schedule = each;
     char *error = NULL;

@@ -179,8 +179,8 @@ static Label find_range(const Scene *scene, const Array *array, bool writes,
     Label rows = array_range_name(array, lowest, highest + 1);
     if (is_folded && lowest / row_length == highest / row_length) return rows;
     if (is_folded)
-        return label_format("rows %" PRIu64 "..%" PRIu64 " of %s in %s", lowest / row_length,
-                            highest / row_length, array->name.text,
+        return label_format("%s (rows %" PRIu64 "..%" PRIu64 ", %s)", array->name.text,
+                            lowest / row_length, highest / row_length,
                             (left == right
                                  ? label_format("column %" PRIu64, left)
                                  : label_format("columns %" PRIu64 "..%" PRIu64, left, right))

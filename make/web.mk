@@ -26,6 +26,7 @@ check-python:
 	@/usr/bin/python3 -m mypy --strict --allow-untyped-calls --ignore-missing-imports \
 	    --follow-imports skip --cache-dir $(BUILD)/mypy --no-error-summary web/notebook
 
+bench: bench-replay
 bench-replay: all $(NODE_PACKAGES)
 	@$(call set_up,browser)
 	@node bench/replay.js $(BUILD)/warpstep

@@ -4,8 +4,10 @@
 #include "tests/support/test.h"
 
 static Stepper *open_program(const char *const *source, Schedule schedule) {
-    StepperOptions options = {.compile = {.sources = source, .source_count = 1},
-                              .record.machine = {32, schedule, 1, DEFAULT_MAX_STEPS}};
+    StepperOptions options = {
+        .compile = {.sources = source, .source_count = 1},
+        .record.machine = {
+            .warp_size = 32, .schedule = schedule, .seed = 1, .max_steps = DEFAULT_MAX_STEPS}};
     char *error = NULL;
     Stepper *stepper = stepper_open(&options, &error);
     if (!stepper) fail_msg("%s", error);

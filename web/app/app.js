@@ -20,6 +20,8 @@ const PAUSES_MS = [4000, 2000, 1000, 500, 250, 100, 30];
 const ADDRESS_DELAY_MS = 150;
 // On a screen wider than this, the figure is magnified rather than spread out.
 const WIDEST_DRAWING = 900;
+// A frame that is still hidden has no width at all.
+const NARROWEST_DRAWING = 260;
 
 export class App {
   /** @param {Replay} replay */
@@ -57,7 +59,7 @@ export class App {
 
   get room() {
     const height = Math.max(innerHeight - byId('dock').offsetHeight - (byId('stage').offsetTop + 46 * this.scale), 260);
-    return { width: Math.floor(byId('figure').clientWidth / this.scale) - 1, height: height / this.scale, showsValues: this.showsValues };
+    return { width: Math.max(Math.floor(byId('figure').clientWidth / this.scale) - 1, NARROWEST_DRAWING), height: height / this.scale, showsValues: this.showsValues };
   }
 
   /** @param {Moment} moment */
@@ -257,7 +259,8 @@ export async function start() {
   document.body.classList.toggle('embedded', new URLSearchParams(location.search).has('embed'));
   showFindings(app);
   showContents(app);
-  if (run.clips.length === 0) return app.say('No block could start. The findings say why.');
+  byId('code').hidden = byId('threads').hidden = run.clips.length === 0;
+  if (run.clips.length === 0) return app.say('No block could start. The findings or the output say why.');
   listenToTheme(app);
   listenToButtons(app);
   listenToKeys(app);

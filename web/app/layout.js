@@ -105,10 +105,13 @@ function fitGrid(stage, width, height, showsValues) {
   const breaks = (/** @type {number[]} */ list) => list.filter((index, i) => i > 0 && index !== list[i - 1] + 1).length;
   const across = (width - rowLabelWidth(stage) - BREAK * breaks(columns)) / columns.length;
   const down = (height - BREAK * breaks(rows)) / rows.length;
-  if (form === 'table') return makeBox(stage, Math.min(across, legible), Math.max(Math.min(down, 22), 4));
+  if (form === 'table') return makeBox(stage, Math.min(across, legible), Math.max(Math.min(down, 22), rows.length > 32 ? 4 : 15));
   const side = Math.max(Math.min(across, down, 44), 2);
   return makeBox(stage, side, side);
 }
+
+/** A table is of little use until its values can be read, and it can scroll. @param {Box} box */
+const roominess = ({ stage, cellWidth }) => (stage.sheet.form === 'table' ? 30 * (cellWidth / legibleWidth(stage)) ** 4 : cellWidth);
 
 /**
  * @param {Stage[]} grids
@@ -121,7 +124,7 @@ function arrange(grids, room, most) {
   const share = (room.width - 2 * MARGIN - GRID_GAP * (across - 1)) / across;
   const height = Math.max(room.height / bands.length - GRID_HEADING - GRID_GAP, 96);
   const boxes = bands.map((band) => band.map((grid) => fitGrid(grid, share, height, room.showsValues)));
-  const smallest = Math.min(...boxes.flat().map((box) => Math.min(box.cellWidth, box.cellHeight * 2)));
+  const smallest = Math.min(...boxes.flat().map(roominess));
   const total = boxes.reduce((sum, band) => sum + GRID_HEADING + Math.max(...band.map((box) => box.height)), 0);
   return { boxes, across, share, merit: smallest * Math.min(room.height / total, 1) ** 3 };
 }
