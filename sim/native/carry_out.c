@@ -193,7 +193,8 @@ bool carry_out(NativeContext *context, Group *group, uint32_t pc, LaneMask lanes
     Worker *worker = (Worker *)context;
     Task task = {worker, group, &worker->launch.config.kernel->code[pc], lanes, group->warp->size};
     if (worker->launch.state == LAUNCH_FAILED) return false;
-    if (task.instruction->opcode == OP_COLLECTIVE) return meet(&task);
+    if (task.instruction->opcode == OP_COLLECTIVE || task.instruction->opcode == OP_MMA)
+        return meet(&task);
     if (!carry_out_simply(&task)) interpret_instruction(worker, group, task.instruction, lanes);
     return true;
 }

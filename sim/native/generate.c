@@ -222,6 +222,7 @@ static bool generate_instruction(Generator *generator, const Instruction *instru
     case OP_CHECK: return true;
     case OP_UNDEFINE: generate_undefine(generator, instruction); return true;
     case OP_LIBRARY: generate_library_call(generator, instruction); return true;
+    case OP_MMA:
     case OP_COLLECTIVE: generate_collective(generator, instruction); return true;
     case OP_BARRIER: generate_barrier(generator, instruction); return false;
     case OP_BRANCH: generate_branch(generator, instruction); return false;

@@ -5,7 +5,8 @@
 static const Shape UNIFORM = {.kind = SHAPE_LINEAR};
 
 static bool is_generated(const Generator *generator, const Instruction *collective) {
-    return generator->plan->width > 1 && collective->variant <= WARPSTEP_ACTIVE_MASK;
+    return collective->opcode == OP_COLLECTIVE && generator->plan->width > 1 &&
+           collective->variant <= WARPSTEP_ACTIVE_MASK;
 }
 
 static Value wide_lanes(Generator *generator, Name lanes) {

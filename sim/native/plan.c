@@ -21,6 +21,7 @@ static bool is_self_contained(const Instruction *instruction) {
     case OP_PRINTF:
     case OP_CHECK:
     case OP_COLLECTIVE:
+    case OP_MMA:
     case OP_BARRIER:
     case OP_CALL:
     case OP_RETURN:
@@ -209,7 +210,8 @@ static bool depends_on_order(const Plan *plan) {
 
 static bool needs_whole_warps(const Plan *plan) {
     for (const Instruction *each = plan->kernel->code; each < END_OF(plan->kernel->code); each++)
-        if (each->opcode == OP_COLLECTIVE || each->flags & IS_VOLATILE) return true;
+        if (each->opcode == OP_COLLECTIVE || each->opcode == OP_MMA || each->flags & IS_VOLATILE)
+            return true;
     return plan->keeps_order;
 }
 
