@@ -124,6 +124,16 @@ static void mend_unrolling(Mending *mending, Token unroll) {
         replace(mending, unroll.text, unroll.length, "UNROLL");
 }
 
+// clang takes `alignas` only ahead of `__shared__`, so the two change places.
+static void mend_alignment(Mending *mending, Token keyword) {
+    Token end = token_after(token_after(keyword));
+    for (int depth = 0; end.length; end = token_after(end))
+        if (!(depth += token_is(end, "(") - token_is(end, ")"))) break;
+    if (!end.length) return;
+    replace(mending, keyword.text, keyword.length, "");
+    replace(mending, end.text, 1, ")__shared__");
+}
+
 static bool names_barrier(Token token) {
     char *word = strndup(token.text, token.length);
     bool found = strstr(word, "arrier") || strstr(word, "pipeline_shared_state");
@@ -204,6 +214,8 @@ static bool mend_file(Search *search, const char *path) {
             mend_launch(&mending, token);
         } else if (token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm"))
             mend_assembly(&mending, token);
+        else if (token_is(token, "__shared__") && token_is(token_after(token), "alignas"))
+            mend_alignment(&mending, token);
         else if (token_is(token, "__shared__") && !token.directive)
             mend_shared_barrier(&mending, before, token);
         else if (token.directive && token_is(before, "pragma") && token_is(token, "unroll"))

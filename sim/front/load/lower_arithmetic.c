@@ -271,12 +271,28 @@ static Row choose_integer(Lowering *lowering, LLVMValueRef call, LLVMIntPredicat
                        rows_of(lowering, call));
 }
 
+// The 64-bit result and then whether it overflowed, as `new T[count]` asks of its size.
+static Row compute_with_overflow(Lowering *lowering, LLVMValueRef call, Opcode opcode) {
+    Row exact =
+        compute_wide(lowering, opcode, extend(lowering, LLVMGetOperand(call, 0), WIDE_ROWS, false),
+                     extend(lowering, LLVMGetOperand(call, 1), WIDE_ROWS, false));
+    Row overflows = compute(lowering, OP_NOT_EQUAL_64, exact + 2, constant_rows(lowering, 0, 2), 0);
+    Row result = new_rows(lowering, UNIT_TEMPORARY, 3);
+    emit_moves(lowering, result, exact, 2);
+    emit_moves(lowering, result + 2, overflows, 1);
+    return result;
+}
+
 static int64_t lower_intrinsic_to_rows(Lowering *lowering, LLVMValueRef call, const char *name) {
     bool is_wide = rows_of(lowering, call) > 1;
     if (starts_with(name, "llvm.smin.")) return choose_integer(lowering, call, LLVMIntSLT);
     if (starts_with(name, "llvm.smax.")) return choose_integer(lowering, call, LLVMIntSGT);
     if (starts_with(name, "llvm.umin.")) return choose_integer(lowering, call, LLVMIntULT);
     if (starts_with(name, "llvm.umax.")) return choose_integer(lowering, call, LLVMIntUGT);
+    if (!strcmp(name, "llvm.umul.with.overflow.i64"))
+        return compute_with_overflow(lowering, call, OP_MULTIPLY_64);
+    if (!strcmp(name, "llvm.uadd.with.overflow.i64"))
+        return compute_with_overflow(lowering, call, OP_ADD_64);
     if (starts_with(name, "llvm.expect")) return operand_rows(lowering, call, 0);
     if (starts_with(name, "llvm.is.constant.")) return constant_row(lowering, 0);
     if (starts_with(name, "llvm.fabs."))

@@ -116,6 +116,18 @@ static void sum_of_difference(Ptx *ptx) {
     ptx_write(ptx, ptx->type, ptx_apply(ptx, LLVMAdd, difference, operand(ptx, 3)));
 }
 
+// Only the form that adds the four differences up.
+static void sum_of_byte_differences(Ptx *ptx) {
+    ptx_choose(ptx, "u32"); // the third type
+    ptx_choose(ptx, "add");
+    ptx_require(ptx, ptx->type.width == 32 && ptx->second_type.kind == 'u');
+    LLVMValueRef a = operand(ptx, 1);
+    LLVMValueRef bytes = PTX_CALL(ptx, LLVMTypeOf(a), "__vabsdiffu4", a, operand(ptx, 2));
+    LLVMValueRef total = PTX_CALL(ptx, LLVMTypeOf(a), "__warpstep_dot_4", bytes,
+                                  ptx_number(ptx, 32, 0x01010101), ptx_number(ptx, 32, 0));
+    ptx_write(ptx, ptx->type, ptx_apply(ptx, LLVMAdd, total, operand(ptx, 3)));
+}
+
 static void dot_product(Ptx *ptx) {
     int count = ptx->variant;
     LLVMValueRef bytes = ptx_read(ptx, 2, PTX_U32);
@@ -323,6 +335,7 @@ const PtxInstruction PTX_ARITHMETIC[] = {
     {"neg", "s", 2, negate_integer, false},
     {"abs", "s", 2, negate_integer, true},
     {"sad", "us", 4, sum_of_difference, 0},
+    {"vabsdiff4", "u", 4, sum_of_byte_differences, 0},
     {"dp4a", "us", 4, dot_product, 4},
     {"dp2a", "us", 4, dot_product, 2},
     {"neg", "f", 2, negate_real, 0},
