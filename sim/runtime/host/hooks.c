@@ -159,6 +159,7 @@ static void *move(void *to, const void *from, size_t size, Caller caller) {
     }                                                                                              \
     HOOK(uint##bits##_t, tsan_atomic##bits##_compare_exchange_val, uint##bits##_t *pointer,        \
          uint##bits##_t expected, uint##bits##_t value, int order, int failure_order) {            \
+        warpstep_excuse_first_guess((uintptr_t)pointer, sizeof value);                             \
         bool is_shared = begin_atomic(pointer, sizeof value, ACCESS_ATOMIC_UPDATE, HERE);          \
         bool swaps = __atomic_compare_exchange_n(pointer, &expected, value, false,                 \
                                                  __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);              \

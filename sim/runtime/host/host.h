@@ -125,6 +125,9 @@ Addresses warpstep_unshared_around(uintptr_t address);
 
 // log.c
 void warpstep_log(HostAccess access, Caller caller);
+// A plain read just before a compare-exchange of its word is only a first guess, and counts as
+// atomic.
+void warpstep_excuse_first_guess(uintptr_t address, size_t size);
 // Whether the log has an undefined load by this instruction that more can be added to.
 bool warpstep_is_logging_undefined(Caller caller);
 

@@ -58,3 +58,17 @@ void warpstep_log(HostAccess access, Caller caller) {
     entry->count++;
     warpstep_unlock();
 }
+
+void warpstep_excuse_first_guess(uintptr_t address, size_t size) {
+    enum { LOOK_BACK = 8 }; // entries, for what the new value was computed from
+    if (!warpstep_link.status.wants_log || !may_be_shared(address)) return;
+    warpstep_lock();
+    Mailbox *mailbox = warpstep_link.mailbox;
+    for (uint32_t age = 1; age <= SMALLER(mailbox->log_length, LOOK_BACK); age++) {
+        HostAccess *read = &mailbox->log[mailbox->log_length - age];
+        if (read->kind == ACCESS_READ && !read->is_undefined && read->address == address &&
+            read->size == size)
+            read->kind = ACCESS_ATOMIC_READ;
+    }
+    warpstep_unlock();
+}

@@ -210,6 +210,8 @@ __global__ void answer_the_host(int *data, volatile int *flags) {
     flags[1] = 1;
 }
 
+__global__ void add_for_the_system(int *data) { atomicAdd_system(data, 1); }
+
 __global__ void add_one(int *data) { data[threadIdx.x]++; }
 
 int *data, *flags;
@@ -246,6 +248,11 @@ int main() {
     while (!signals[1]) {}
     printf("%d\n", data[1]); // output: 42
     cudaDeviceSynchronize();
+
+    add_for_the_system<<<1, 4>>>(flags + 2);
+    for (int guess; guess = flags[2], !__sync_bool_compare_and_swap(flags + 2, guess, guess + 1);) {}
+    cudaDeviceSynchronize();
+    assert(flags[2] == 5);
 
     cudaStream_t first, second;
     cudaEvent_t done;
