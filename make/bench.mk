@@ -1,6 +1,6 @@
 # The simulator's benchmarks. docs/performance.md holds their figures.
 
-.PHONY: bench bench-kernels bench-startup bench-memory
+.PHONY: bench bench-estimate bench-kernels bench-startup bench-memory
 bench:
 	@$(MAKE) --no-print-directory -j1 bench-kernels bench-startup bench-memory bench-stepper
 
@@ -14,3 +14,6 @@ bench-startup: all
 bench-memory: all
 	@$(call set_up,bench)
 	@bash bench/race_memory.sh $(BUILD)/warpstep
+
+bench-estimate: all
+	@bash bench/estimate.sh $(BUILD)/warpstep

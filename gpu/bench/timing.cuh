@@ -44,8 +44,9 @@ class DeviceTimer {
         MUST(cudaFree(zeros));
     }
 
-    template <typename Work> double microseconds(cudaStream_t stream, Work work) {
-        return median_of(TIMED_RUNS, [&] {
+    template <typename Work>
+    double microseconds(cudaStream_t stream, Work work, int runs = TIMED_RUNS) {
+        return median_of(runs, [&] {
             // Reading leaves no dirty lines for the timed work to write back. It also keeps the
             // device busy while the host enqueues the work.
             read_through_cache<<<FLUSH_VALUES / QUAD / FLUSH_THREADS, FLUSH_THREADS, 0, stream>>>(

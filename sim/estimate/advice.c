@@ -66,6 +66,9 @@ char *advise(const LaunchEstimate *estimate) {
                            estimate->busiest == UNIT_L1
                                ? "in a thread's own variable, or across the warp with shuffles,"
                                : "many elements in each block's shared memory");
+    case LIMIT_CHAIN:
+        return format_text("each block waits for the ones before it, so use larger tiles, look "
+                           "back at several at once, and give each flag a cache line");
     case LIMIT_FEW_BLOCKS:
         return format_text("the card has room for %d blocks of this size at once and the grid has "
                            "%u, so share the work among more threads",

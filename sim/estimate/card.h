@@ -42,7 +42,7 @@ static const struct {
     struct {
         double shared, l1, l2, dram, constant, per_pass, per_constant;
         double float_atomic, fence, barrier, barrier_per_warp, grid_barrier;
-        double branch, loop, block_start;
+        double branch, loop, block_start, handover, crowded_handover;
     } latency;
     struct {
         double barrier, constant, float_atomic, lines_per_pass;
@@ -76,7 +76,9 @@ static const struct {
                 .grid_barrier = 2203,
                 .branch = 13,
                 .loop = 13,
-                .block_start = 301},
+                .block_start = 301,
+                .handover = 541,
+                .crowded_handover = 2949},
     .multiprocessor = {.barrier = 2.1, .constant = 2, .float_atomic = 3, .lines_per_pass = 4},
     .l2 = {.read_sector = 1.05,
            .line = 1.9,

@@ -260,7 +260,9 @@ static int compare_shares(const void *a, const void *b) {
 }
 
 static unsigned blamed_column(const LaunchEstimate *launch) {
-    if (launch->limit == LIMIT_LATENCY || launch->limit == LIMIT_FEW_BLOCKS) return BLAME_WAITING;
+    if (launch->limit == LIMIT_LATENCY || launch->limit == LIMIT_CHAIN ||
+        launch->limit == LIMIT_FEW_BLOCKS)
+        return BLAME_WAITING;
     return launch->limit == LIMIT_LAUNCHES ? UNIT_DISPATCH : launch->busiest;
 }
 

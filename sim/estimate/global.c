@@ -22,10 +22,13 @@ typedef struct {
     uint32_t written;       // a bit for each word
     uint8_t in_l1, fetched; // a bit for each sector
     bool is_lone;           // no neighbour goes to DRAM with it
+    bool has_many_writers;
+    uint32_t writer; // the last block that published something in it
 } CacheLine;
 
 typedef struct {
-    double lines, read_cycles, write_cycles, read_bytes, write_bytes;
+    double lines, revisits; // of those lines, the ones that an earlier square used
+    double read_cycles, write_cycles, read_bytes, write_bytes;
 } DramUse;
 
 typedef struct {
@@ -52,6 +55,9 @@ struct Traffic {
     bool follows_others;       // most blocks are not the first on their multiprocessor
     uint32_t block, square, corner_blocks[CORNER_COUNT];
     Corner corner;
+    // Blocks that have polled what the block before them wrote, and the most words that one polled.
+    uint32_t chained_blocks, last_chained, chain_window;
+    bool is_chain_crowded;
 };
 
 // The part of a request that lies in one line.
@@ -176,7 +182,12 @@ static void age_line(Traffic *traffic, CacheLine *line, DramUse *use, bool is_lo
     bool is_own = line->block == traffic->block;
     double age = traffic->fills - line->last_use;
     if (line->square != traffic->square || (is_own && age > traffic->l2_lines)) {
-        *line = (CacheLine){.key = line->key, .square = traffic->square, .is_lone = is_lone};
+        use->revisits += line->square != 0;
+        *line = (CacheLine){.key = line->key,
+                            .square = traffic->square,
+                            .is_lone = is_lone,
+                            .has_many_writers = line->has_many_writers,
+                            .writer = line->writer};
         use->lines++;
     }
     if (line->block != traffic->block || age > traffic->l1_lines) {
@@ -205,6 +216,24 @@ static void charge_l2(const WarpRequest *request, uint32_t words, unsigned misse
         CARD.l2.line + sectors * (is_partial ? CARD.l2.partial_sector : CARD.l2.write_sector);
 }
 
+static void follow_chain(Traffic *traffic, const Access *access, CacheLine *line) {
+    const Instruction *instruction = access->actor.instruction;
+    if (instruction->opcode != OP_ATOMIC && !(instruction->flags & IS_VOLATILE)) return;
+    if (access_writes(access->kind)) {
+        line->has_many_writers |= line->writer && line->writer != traffic->block;
+        line->writer = traffic->block;
+        return;
+    }
+    // Where states share a line, the block's own may be the latest write there.
+    bool follows = line->writer && (line->writer + 1 == traffic->block || line->has_many_writers);
+    if (!follows || !access->actor.warp->block->launch->config.kernel->polls) return;
+    traffic->chained_blocks += traffic->last_chained != traffic->block;
+    traffic->last_chained = traffic->block;
+    traffic->is_chain_crowded |= line->has_many_writers;
+    unsigned window = count_addresses(access->offsets, access->actor.lanes);
+    traffic->chain_window = LARGER(traffic->chain_window, window);
+}
+
 // Returns how far a read of the piece has to go.
 static Level serve_piece(Traffic *traffic, const WarpRequest *request, Piece piece, DramUse *use,
                          bool is_lone) {
@@ -213,6 +242,7 @@ static Level serve_piece(Traffic *traffic, const WarpRequest *request, Piece pie
     age_line(traffic, line, use, is_lone);
     bool was_own = line->block == traffic->block;
     line->block = traffic->block;
+    follow_chain(traffic, access, line);
     unsigned sectors = sectors_of(piece.words);
     request->counts->sectors += __builtin_popcount(sectors);
     bool reads = access->kind != ACCESS_WRITE && access->kind != ACCESS_ATOMIC_WRITE;
@@ -308,12 +338,24 @@ double traffic_hot_atomics(const Traffic *traffic) {
     return most;
 }
 
+// News goes down a chain of blocks one handover at a time, each as far as a block looks back. Where
+// flags share a line, each block also waits while the others' writes take it away.
+Chain traffic_chain(const Traffic *traffic) {
+    if (2 * traffic->chained_blocks < traffic->block) return (Chain){0};
+    return (Chain){CARD.latency.handover / traffic->chain_window,
+                   traffic->is_chain_crowded ? CARD.latency.crowded_handover
+                                             : CARD.latency.handover};
+}
+
 static WorkingSet working_set_of(const Traffic *traffic, const ObjectUse *use,
                                  const double *weights) {
     const Object *object = use->object;
     WorkingSet set = {object->id, object->address, object->version,
                       use->first, use->end,        .is_read = use->is_read};
+    double sampled_lines = 0, revisits = 0;
     for (Corner corner = 0, seen = 0; corner < CORNER_COUNT; corner++) {
+        sampled_lines += use->by_corner[corner].lines;
+        revisits += use->by_corner[corner].revisits;
         if (traffic->corner_blocks[corner]) seen = corner;
         const DramUse *dram = &use->by_corner[seen];
         double scale = weights[corner] / traffic->corner_blocks[seen];
@@ -326,8 +368,11 @@ static WorkingSet working_set_of(const Traffic *traffic, const ObjectUse *use,
     // The blocks that were not sampled reach further, unless all blocks cover the same range.
     double span = (double)(use->end - use->first);
     if (span > 1.1 * (double)use->widest_block || traffic->block == 1) {
-        double margin = traffic->square >= SQUARES_THAT_SPAN ? span / traffic->square
-                                                             : set.lines * LINE_BYTES - span;
+        // Blocks that take their places by ticket fill a range from its start, wherever they are.
+        bool is_packed = 4 * revisits < sampled_lines && 2 * sampled_lines * LINE_BYTES > span;
+        double margin = traffic->square >= SQUARES_THAT_SPAN && !is_packed
+                            ? span / traffic->square
+                            : set.lines * LINE_BYTES - span;
         set.first = (uint64_t)fmax((double)use->first - fmax(margin, 0), 0);
         set.end = (uint64_t)fmin((double)use->end + fmax(margin, 0), (double)object->size);
     }

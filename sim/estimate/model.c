@@ -26,6 +26,7 @@ const char *const UNIT_KEYS[UNIT_COUNT] = {[UNIT_ISSUE] = "issue",
                                            [UNIT_L2] = "l2",
                                            [UNIT_DRAM] = "dram",
                                            [UNIT_HOT_ATOMICS] = "atomics",
+                                           [UNIT_CHAIN] = "chain",
                                            [UNIT_PCIE] = "pcie",
                                            [UNIT_DISPATCH] = "dispatch"};
 
@@ -94,6 +95,7 @@ static Bottleneck limit_of_unit(const LaunchEstimate *estimate, const Profile *p
     case UNIT_L2: return LIMIT_L2;
     case UNIT_DRAM: return LIMIT_DRAM;
     case UNIT_HOT_ATOMICS: return LIMIT_ATOMICS;
+    case UNIT_CHAIN: return LIMIT_CHAIN;
     case UNIT_PCIE: return LIMIT_PCIE;
     case UNIT_DISPATCH: return LIMIT_SMALL_BLOCKS;
     default: return LIMIT_ISSUE;

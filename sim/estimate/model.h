@@ -15,6 +15,7 @@
     X(BARRIERS, "barriers", "barriers")                                                            \
     X(LATENCY, "latency", "latency")                                                               \
     X(ATOMICS, "atomics", "atomics")                                                               \
+    X(CHAIN, "chain", "blocks that wait for each other")                                           \
     X(FEW_BLOCKS, "too-few-blocks", "too few blocks")                                              \
     X(SMALL_BLOCKS, "small-blocks", "the starting of blocks")                                      \
     X(PCIE, "pcie", "the bus to the host")                                                         \

@@ -22,6 +22,7 @@ typedef enum {
     UNIT_L2,
     UNIT_DRAM,
     UNIT_HOT_ATOMICS, // the queue at the address that is most in demand
+    UNIT_CHAIN,       // of blocks, each of which waits for those before it
     UNIT_PCIE,
     UNIT_DISPATCH, // starts blocks
     UNIT_COUNT,

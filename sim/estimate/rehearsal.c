@@ -152,6 +152,8 @@ static bool must_cut_short(const Rehearsal *rehearsal) {
 
 static bool has_enough(const Rehearsal *rehearsal) {
     if (must_cut_short(rehearsal)) return true;
+    // The first blocks of a chain cannot look back as far as the rest.
+    if (traffic_chain(rehearsal->traffic).link > 0) return false;
     uint64_t most = LARGER(rehearsal->first_steps, rehearsal->most_later_steps);
     bool are_alike =
         most - rehearsal->fewest_steps <= most / 20 && rehearsal->sampled > CORNER_COUNT;
@@ -216,12 +218,15 @@ static void extrapolate(Rehearsal *rehearsal) {
     double hot = is_queue ? profile->demand[UNIT_HOT_ATOMICS]
                           : traffic_hot_atomics(rehearsal->traffic) * scale;
     profile->demand[UNIT_HOT_ATOMICS] = hot * CARD_MULTIPROCESSORS;
+    Chain chain = traffic_chain(rehearsal->traffic);
+    profile->demand[UNIT_CHAIN] = chain.link * CARD_MULTIPROCESSORS;
     profile->demand[UNIT_DISPATCH] = CARD.block_dispatch * CARD_MULTIPROCESSORS;
 #define X(name) profile->counts.name *= scale;
     PROFILE_COUNTS(X)
 #undef X
     profile->counts.idle_lanes /= rehearsal->machine.options.warp_size;
-    profile->path = (Cycles){profile->path.warm * scale, profile->path.cold * scale};
+    profile->path =
+        cycles_after((Cycles){profile->path.warm * scale, profile->path.cold * scale}, chain.wait);
     if (is_queue) profile->longest_path = profile->path;
     profile->sampled_steps = (double)rehearsal->steps;
     profile->block_steps = profile->sampled_steps * scale;

@@ -28,6 +28,7 @@ typedef struct {
 double serve_shared(const WarpRequest *request, RecentAtomics *recent);
 double serve_constant(const WarpRequest *request);
 double serve_local(const WarpRequest *request);
+unsigned count_addresses(const uint32_t *offsets, LaneMask lanes);
 // The most lanes that use one address.
 unsigned most_at_one_address(const uint32_t *offsets, LaneMask lanes);
 
@@ -41,6 +42,11 @@ Cycles serve_global(Traffic *traffic, const WarpRequest *request);
 unsigned traffic_squares(const Traffic *traffic);
 // The cycles of the busiest queue of atomics, summed over the sample.
 double traffic_hot_atomics(const Traffic *traffic);
+// If blocks wait for one another: the cycles that each adds to the chain, and that each waits.
+typedef struct {
+    double link, wait;
+} Chain;
+Chain traffic_chain(const Traffic *traffic);
 // An stb_ds array. `weights` is how many of the launch's blocks each corner stands for.
 WorkingSet *traffic_working_sets(const Traffic *traffic, const double weights[CORNER_COUNT]);
 

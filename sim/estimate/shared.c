@@ -12,7 +12,7 @@ unsigned most_at_one_address(const uint32_t *offsets, LaneMask lanes) {
     return most;
 }
 
-static unsigned count_addresses(const uint32_t *offsets, LaneMask lanes) {
+unsigned count_addresses(const uint32_t *offsets, LaneMask lanes) {
     unsigned count = 0;
     for (; lanes; count++) lanes &= ~lanes_at_offset(offsets, lanes, offsets[lowest_lane(lanes)]);
     return count;

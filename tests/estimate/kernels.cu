@@ -40,6 +40,11 @@ __global__ void crowded(float *to, const float *from) {
     to[thread()] = from[thread()];
 }
 
+__global__ void relay(volatile int *flags) {
+    while (blockIdx.x && !flags[(blockIdx.x - 1) * 32]) continue;
+    flags[blockIdx.x * 32] = 1;
+}
+
 __global__ void tiny_blocks(float *to) { to[blockIdx.x] = 1; }
 __global__ void nothing() {}
 
@@ -70,6 +75,7 @@ int main() {
     cudaMalloc(&b, N * sizeof(float));
     cudaMemset(a, 0, N * sizeof(float));
     cudaMemset(b, 0, N * sizeof(float));
+    relay<<<256, 1>>>(reinterpret_cast<int *>(a));
     copy<64><<<N / 256, 256>>>(a, b);
     for (int i = 0; i < 10; i++) copy<16><<<N / 4 / 256, 256>>>(a, b);
     strided<<<N / 4 / 256, 256>>>(a);

@@ -53,6 +53,7 @@ TEST(each_kernel_gets_its_own_limit_and_advice) {
         {"one_counter", "atomics", "shared memory"},
         {"few", "too-few-blocks", "the grid has 4"},
         {"crowded", "latency", "less shared memory"},
+        {"relay", "chain", "larger tiles"},
         {"tiny_blocks", "small-blocks", "make them larger"},
         {"nothing", "launches", "do more in each"},
     };

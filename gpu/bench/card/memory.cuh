@@ -155,6 +155,32 @@ inline void measure_rewrites() {
     }
 }
 
+// In each round a block raises its flag, and waits for those of the `window` blocks before it.
+__global__ void hand_over(volatile int *flags, int spacing, int window, int rounds) {
+    int other = (blockIdx.x + gridDim.x - 1 - threadIdx.x % window) % gridDim.x;
+    for (int round = 1; round <= rounds; round++) {
+        if (threadIdx.x == 0) flags[blockIdx.x * spacing] = round;
+        while (__any_sync(~0u, flags[other * spacing] < round)) continue;
+    }
+}
+
+inline void measure_handovers() {
+    puts("Cycles for a flag to reach the next block, and the next 32: 1 and 4 blocks a "
+         "multiprocessor");
+    int *flags = reinterpret_cast<int *>(card.memory);
+    for (int bytes : {8, 128}) {
+        std::vector<double> cycles;
+        for (int blocks : {card.multiprocessors, 4 * card.multiprocessors})
+            for (int window : {1, LANES})
+                cycles.push_back(cycles_per_round(256, [&](int rounds) {
+                    must(cudaMemsetAsync(flags, 0, blocks * bytes));
+                    hand_over<<<blocks, LANES>>>(flags, bytes / sizeof(int), window, rounds);
+                    must(cudaMemsetAsync(flags, 0, blocks * bytes));
+                }));
+        report(with("bytes between flags:", bytes), cycles);
+    }
+}
+
 // Plain loops as students write them. Their time shows how many loads the compiler keeps in flight.
 template <int KIND> __global__ void plain_loop(int *out, const int *in, int n) {
     int sum = 0;
@@ -211,6 +237,7 @@ inline void measure_memory() {
     measure_strides();
     measure_contention();
     measure_rewrites();
+    measure_handovers();
     puts("Cycles a round of one warp's loop over data in L2");
     report_loop<0>("a sum");
     report_loop<1>("a sum with the grid's stride");
