@@ -6,7 +6,7 @@ set -eu
 warpstep=$1 program=$(dirname "$0")/race_memory.cu
 buffers_mib=128 status=0
 limit_kib=$((10 * buffers_mib * 1024 + 100 * 1000 * 1000 / 1024))
-measure() { command time -q -f '%M %e' "$warpstep" run "$@" 2>&1 | tail -n 1; }
+measure() { command time -q -f '%M %e' "$warpstep" run --check-all "$@" 2>&1 | tail -n 1; }
 
 "$warpstep" run "$program" 2>/dev/null # compiles it
 printf '%-10s %8s %10s %8s %22s\n' kernel MiB 'x buffers' seconds 'seconds, --no-checks'

@@ -157,6 +157,29 @@ static void load_with_care(const Executor *executor) {
     }
 }
 
+// The quick case for a buffer that nobody filled: all lanes' words are undefined in the same way.
+INLINED bool load_alike_undefined(const Executor *executor, const Span *span, size_t lanes) {
+    const Instruction *instruction = executor->instruction;
+    Warp *warp = executor->warp;
+    if (instruction->size < WORD || span->lanes != first_lanes(lanes) ||
+        span->object->space == SPACE_LOCAL)
+        return false;
+    const uint8_t *definedness = span->storage.definedness;
+    uint32_t marks = definedness[span->offsets[0]] * 0x01010101U, differences = 0;
+    for (unsigned skip = 0; skip < instruction->size; skip += WORD)
+        for (size_t lane = 0; lane < lanes; lane++)
+            differences |= word_at(definedness + span->offsets[lane] + skip) ^ marks;
+    if (differences) return false;
+    uint8_t origin = origin_in_memory(executor, span, 0, instruction->size);
+    for (unsigned skip = 0; skip < instruction->size; skip += WORD) {
+        Row row = instruction->result + skip / WORD;
+        if (skip) load_words(executor, span, row, skip, lanes);
+        memset(warp->origins + row * lanes, origin, lanes);
+        warp->undefined[row] = span->lanes;
+    }
+    return warp->has_undefined = true;
+}
+
 INLINED void load(const Executor *executor, size_t lanes) {
     const Instruction *instruction = executor->instruction;
     if (executor->warp->has_undefined) define_result(executor);
@@ -172,7 +195,7 @@ INLINED void load(const Executor *executor, size_t lanes) {
     if (instruction->size < WORD && span.object->space != SPACE_LOCAL)
         is_done = instruction->size == 1 ? load_parts(executor, &span, 1)
                                          : load_parts(executor, &span, 2);
-    if (!is_done) load_each_lane(executor, &span);
+    if (!is_done && !load_alike_undefined(executor, &span, lanes)) load_each_lane(executor, &span);
 }
 
 INLINED void store_words(const Executor *executor, const Span *span, Row row, size_t skip,

@@ -53,12 +53,15 @@ static void define_result(const Executor *executor, unsigned rows, LaneMask lane
 }
 
 // Zero times anything is zero, and so is zero AND anything.
-static bool is_decided_by_zero(const Warp *warp, const Instruction *instruction, unsigned lane) {
+static bool can_be_decided_by_zero(const Instruction *instruction) {
     Opcode opcode = instruction->opcode;
-    if (opcode != OP_AND && opcode != OP_MULTIPLY && opcode != OP_MULTIPLY_64 &&
-        opcode != OP_MULTIPLY_ADD)
-        return false;
-    unsigned rows = OPCODE_SHAPES[opcode].result_rows;
+    return opcode == OP_AND || opcode == OP_MULTIPLY || opcode == OP_MULTIPLY_64 ||
+           opcode == OP_MULTIPLY_ADD;
+}
+
+static bool is_decided_by_zero(const Warp *warp, const Instruction *instruction, unsigned lane) {
+    if (!can_be_decided_by_zero(instruction)) return false;
+    unsigned rows = OPCODE_SHAPES[instruction->opcode].result_rows;
     Row other = origin_of(warp, instruction->a, rows, lane) ? instruction->b : instruction->a;
     return !origin_of(warp, other, rows, lane) && !read_value(warp, other, rows, lane);
 }
@@ -73,6 +76,26 @@ static uint8_t result_origin(const Warp *warp, const Instruction *instruction,
     return a ? a : b ? b : c;
 }
 
+// A kernel that works on buffers that nobody filled has whole rows undefined. If the first operand
+// that is undefined anywhere is so in every lane, its origins are the result's.
+static bool flow_whole_row(const Executor *executor, const OpcodeShape *shape) {
+    const Instruction *instruction = executor->instruction;
+    Warp *warp = executor->warp;
+    LaneMask lanes = executor->lanes;
+    bool is_a = undefined_lanes(warp, instruction->a, shape->operand_rows[0]) & lanes;
+    Row source = is_a ? instruction->a : instruction->b;
+    if (lanes != first_lanes(warp->size) || instruction->opcode == OP_SELECT ||
+        can_be_decided_by_zero(instruction) || !shape->operand_rows[!is_a] ||
+        warp->undefined[source] != lanes)
+        return false;
+    for (Row row = instruction->result; row < instruction->result + shape->result_rows; row++) {
+        memmove(warp->origins + (size_t)row * warp->size,
+                warp->origins + (size_t)source * warp->size, warp->size);
+        warp->undefined[row] = lanes;
+    }
+    return true;
+}
+
 INLINED void flow_through_arithmetic(const Executor *executor) {
     const Instruction *instruction = executor->instruction;
     const OpcodeShape *shape = &OPCODE_SHAPES[instruction->opcode];
@@ -81,6 +104,7 @@ INLINED void flow_through_arithmetic(const Executor *executor) {
         executor->lanes & (undefined_lanes(warp, instruction->a, shape->operand_rows[0]) |
                            undefined_lanes(warp, instruction->b, shape->operand_rows[1]) |
                            undefined_lanes(warp, instruction->c, shape->operand_rows[2]));
+    if (tainted && flow_whole_row(executor, shape)) return;
     define_result(executor, shape->result_rows, executor->lanes & ~tainted);
     FOR_EACH_LANE (lane, tainted) {
         uint8_t origin = result_origin(warp, instruction, shape, lane);
