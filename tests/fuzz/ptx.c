@@ -34,7 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     LLVMContextRef context = LLVMContextCreate();
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("fuzz", context);
     LLVMValueRef call = add_asm_call(module, (const char *)data, size);
-    ptx_expand(module);
+    ptx_expand(LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)));
     if (!LLVMIsAFunction(LLVMGetCalledValue(call))) abort();
     LLVMVerifyModule(module, LLVMAbortProcessAction, NULL);
     LLVMDisposeModule(module);

@@ -6,8 +6,8 @@
 
 // These need a terminal, a GPU or a class's files, and have tests of their own. With --help added,
 // their options are still checked.
-static const char *const ONLY_PARSED[] = {" step ",  " learn ", " gpu ",     " diff ",
-                                          " grade ", " audit ", " --watch ", " gpu/bench/"};
+static const char *const ONLY_PARSED[] = {" step ",  " learn ",   " gpu ",  " diff ",     " grade ",
+                                          " audit ", " --watch ", " with ", " gpu/bench/"};
 
 static char **words_of(const char *command) {
     char **words = NULL, *rest;

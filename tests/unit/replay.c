@@ -102,7 +102,7 @@ static Recording *record(const Program *program, MachineOptions machine, uint64_
 }
 
 static MachineOptions options_for(Schedule schedule) {
-    return (MachineOptions){32, schedule, 5, DEFAULT_MAX_STEPS};
+    return (MachineOptions){32, schedule, 5, .max_steps = DEFAULT_MAX_STEPS};
 }
 
 static void assert_same_position(Position a, Position b) {

@@ -227,7 +227,7 @@ static unsigned read_condition(Launching *launching, uint64_t address, uint64_t 
                                                    sizeof value,
                                                    1,
                                                    1,
-                                                   cudaMemcpyDeviceToHost}});
+                                                   .direction = cudaMemcpyDeviceToHost}});
     warpstep_untrack((uintptr_t)&value, sizeof value);
     return value;
 }

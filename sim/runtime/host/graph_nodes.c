@@ -27,7 +27,8 @@ static cudaGraphNodeParams describe_request(const Request *request) {
     case CALL_LAUNCH:
         return (cudaGraphNodeParams){cudaGraphNodeTypeKernel,
                                      .kernel = {(void *)request->address, launch->grid,
-                                                launch->block, (unsigned)launch->shared_bytes}};
+                                                launch->block,
+                                                .sharedMemBytes = (unsigned)launch->shared_bytes}};
     case CALL_COPY:
         return (cudaGraphNodeParams){cudaGraphNodeTypeMemcpy,
                                      .memcpy = {0, describe_copy(transfer)}};
