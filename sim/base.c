@@ -18,9 +18,9 @@ void run_out_of_memory(void) {
 }
 
 static void *reallocate(void *memory, size_t size) {
-    memory = realloc(memory, size);
-    if (!memory) run_out_of_memory();
-    return memory;
+    void *moved = realloc(memory, size);
+    if (!moved) run_out_of_memory();
+    return moved;
 }
 
 void *allocate(size_t count, size_t size) {

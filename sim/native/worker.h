@@ -24,6 +24,7 @@ typedef struct {
 
 #define NO_BLOCK UINT64_MAX
 
+// NOLINTBEGIN(clang-analyzer-optin.performance.Padding): busy counters get cache lines of their own
 typedef struct {
     _Alignas(64) NativeContext context; // first, so that generated code can hand the worker back
     Pool *pool;
@@ -61,6 +62,8 @@ struct Pool {
     _Alignas(64) _Atomic uint64_t next_block;
     _Atomic bool has_failed;
 };
+
+// NOLINTEND(clang-analyzer-optin.performance.Padding)
 
 // pool.c: returns once every earlier block has ended, and the deferred atomics are done. False if
 // one of those blocks has ended the launch.
