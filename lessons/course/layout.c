@@ -87,7 +87,7 @@ static void add_figure(Layout *layout, const Paragraph *figure) {
         add_spaces(&letters, CODE_INDENT);
         add_letters(&letters, text, length, 0);
         layout->widest_figure = LARGER(layout->widest_figure, width_of(letters, arrlenu(letters)));
-        while (width_of(letters, arrlenu(letters)) > layout->width) (void)arrpop(letters);
+        while (letters && width_of(letters, arrlenu(letters)) > layout->width) (void)arrpop(letters);
         arrput(layout->lines, letters);
         text += length + (text[length] == '\n');
     }
