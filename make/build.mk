@@ -14,7 +14,8 @@ ifeq ($(LLVM_LINK),static)
 $(BUILD)/warpstep: LLVM_LIBRARIES = \
     $(shell $(LLVM_CONFIG) --link-static --ldflags --libs bitreader linker object passes) -lz -lzstd
 endif
-LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lz -lresolv -lm -pthread
+# libarchive is not here: it would load libxml2 and ICU at every start, so `grade` opens it on demand.
+LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lz -lresolv -ldl -lm -pthread
 
 LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
     sim/vm/*.c sim/native/*.c sim/estimate/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \
