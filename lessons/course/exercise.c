@@ -300,6 +300,7 @@ void exercise_free(Exercise *exercise) {
     for (ptrdiff_t i = 0; i < arrlen(exercise->options); i++) arrfree(exercise->options[i].defines);
     arrfree(exercise->options);
     arrfree(exercise->arguments);
+    arrfree(exercise->handouts);
     arrfree(exercise->cases);
     arrfree(exercise->limits);
     arrfree(exercise->forbidden);

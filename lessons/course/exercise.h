@@ -31,6 +31,11 @@ typedef struct {
     const char *bound; // an expression
 } Limit;
 
+// A file that judging needs, and that an answer may therefore see.
+typedef struct {
+    const char *from, *name; // its path here, and within the sandbox's copy of the exercise
+} Handout;
+
 typedef struct {
     Loader loader; // see its error
     const char *folder, *name;
@@ -45,11 +50,15 @@ typedef struct {
     double tolerance;
     bool allows_host, skips_hardware;
     const char *driver; // its text, or NULL
+    Handout *handouts;  // see exercise_handouts
 } Exercise;
 
 // Free the exercise whether this succeeds or not. Errors of the functions below go to its loader.
 bool exercise_load(Exercise *exercise, const char *folder);
 void exercise_free(Exercise *exercise);
+
+// The exercise keeps the list. NULL on failure.
+const Handout *exercise_handouts(Exercise *exercise);
 
 // The numbers of one call, and what has been measured of the answer so far.
 typedef struct {

@@ -1,5 +1,7 @@
 #include "lessons/course/program.h"
 
+#include "sim/files.h"
+
 #include <unistd.h>
 
 // Far fewer than `run` allows, so that an endless loop in a small program is caught in a moment.
@@ -58,6 +60,16 @@ SourceText source_text_load(Loader *loader, const char *folder, const char *name
     loader->line = outer_line;
     if (source.text && diff) source.text = loader_edit(loader, source.text, diff);
     return source;
+}
+
+bool source_texts_write(const SourceText *files, const char *folder) {
+    bool written = true;
+    for (const SourceText *file = files; file < END_OF(files) && written; file++) {
+        char *path = format_text("%s/%s", folder, file->path);
+        written = make_folders_above(path) && write_file(path, file->text, strlen(file->text));
+        free(path);
+    }
+    return written;
 }
 
 const char *source_name_in(Loader *loader, const char *folder, const char *stem) {

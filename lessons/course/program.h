@@ -22,6 +22,9 @@ typedef struct {
 // A file in the folder, after an edit unless `diff` is NULL. Errors stay at the loader's place.
 SourceText source_text_load(Loader *loader, const char *folder, const char *name, const char *diff);
 
+// Writes an stb_ds array of them, whose paths are relative. False, with errno set, on failure.
+bool source_texts_write(const SourceText *files, const char *folder);
+
 // "STEM.hip" if the folder has it, else "STEM.cu". The loader keeps it.
 const char *source_name_in(Loader *loader, const char *folder, const char *stem);
 

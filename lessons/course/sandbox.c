@@ -1,6 +1,5 @@
 #include "lessons/course/sandbox.h"
 
-#include "lessons/course/data.h"
 #include "sim/files.h"
 #include "sim/front/compile.h"
 #include "sim/resources.h"
@@ -24,14 +23,32 @@ static char *copy_in(const Sandbox *sandbox, const char *from, const char *to, m
     size_t size;
     char *bytes = from ? read_file(from, &size) : NULL, *error = NULL;
     char *path = format_text("%s/%s", sandbox->folder, to);
-    if (!bytes || !write_file(path, bytes, size) || chmod(path, mode))
+    if (!bytes || !make_folders_above(path) || !write_file(path, bytes, size) || chmod(path, mode))
         error = format_text("cannot make %s: %s", path, strerror(errno));
     free(path);
     free(bytes);
     return error;
 }
 
-static char *fill_folder(const Sandbox *sandbox, Exercise *exercise, const char *reference) {
+// See packaging/toolkit.sh. An assignment's Makefile needs its compilers.
+static bool copy_toolkit(const Sandbox *sandbox, Loader *loader) {
+    static const char *const COPIED[] = {"sim/include", "toolkit/lib64", "toolkit/nvvm", "search",
+                                         HOST_RUNTIME};
+    static const char *const LINKS[][2] = {{"bin/nvcc", "../../../../warpstep"},
+                                           {"bin/hipcc", "nvcc"},
+                                           {"include", "../sim/include"},
+                                           {"lib", "lib64"}};
+    const char *root = loader_keep(loader, format_text("%s/lib/warpstep", sandbox->folder));
+    for (size_t i = 0; i < COUNT_OF(COPIED); i++)
+        if (!copy_resource(COPIED[i], root, COPIED[i])) return false;
+    for (size_t i = 0; i < COUNT_OF(LINKS); i++) {
+        const char *link = loader_keep(loader, format_text("%s/toolkit/%s", root, LINKS[i][0]));
+        if (!make_folders_above(link) || symlink(LINKS[i][1], link)) return false;
+    }
+    return true;
+}
+
+static char *fill_folder(const Sandbox *sandbox, Exercise *exercise, const Handout *handouts) {
     // Anybody may add an answer's folder, and nobody may list them.
     static const struct {
         const char *name;
@@ -46,30 +63,27 @@ static char *fill_folder(const Sandbox *sandbox, Exercise *exercise, const char 
             (is_handed_over && chown(path, NOBODY, NOBODY)))
             return format_text("cannot make %s: %s", path, strerror(errno));
     }
-    const char *checks = loader_keep(loader, format_text("%s/checks.txt", exercise->folder));
-    const char *driver = loader_keep(loader, format_text("%s/driver.cu", exercise->folder));
     char *error = copy_in(sandbox, loader_keep(loader, own_executable()), "warpstep", 0755);
-    if (!error) error = copy_in(sandbox, checks, "exercise/checks.txt", 0644);
-    if (!error) error = copy_in(sandbox, reference, "exercise/" COMPILED_REFERENCE, 0644);
-    if (!error && exercise->driver) error = copy_in(sandbox, driver, "exercise/driver.cu", 0644);
-    if (!error && !(copy_resource("sim/include", sandbox->folder, "lib/warpstep/sim/include") &&
-                    copy_resource("toolkit/lib64", sandbox->folder, "lib/warpstep/toolkit/lib64") &&
-                    copy_resource(HOST_RUNTIME, sandbox->folder, "lib/warpstep/" HOST_RUNTIME)))
+    for (const Handout *each = handouts; each < END_OF(handouts) && !error; each++)
+        error = copy_in(sandbox, each->from,
+                        loader_keep(loader, format_text("exercise/%s", each->name)),
+                        access(each->from, X_OK) ? 0644 : 0755);
+    if (!error && !copy_toolkit(sandbox, loader))
         error = format_text("cannot copy warpstep to %s: %s", sandbox->folder, strerror(errno));
     return error;
 }
 
 char *sandbox_open(Sandbox *sandbox, Exercise *exercise, SandboxLimits limits, uint64_t seed) {
     *sandbox = (Sandbox){.exercise = exercise, .limits = limits, .seed = seed};
-    const char *reference = reference_compile(exercise);
-    if (!reference) return format_text("%s", exercise->loader.error);
+    const Handout *handouts = exercise_handouts(exercise);
+    if (!handouts) return format_text("%s", exercise->loader.error);
     const char *made = loader_keep(&exercise->loader, make_temporary_folder(NULL));
     sandbox->folder = made ? realpath(made, NULL) : NULL;
     if (!sandbox->folder) return format_text("cannot make a temporary folder: %s", strerror(errno));
     sandbox_hide(sandbox, "/usr/lib/warpstep");
     sandbox_hide(sandbox, exercise->folder);
     mode_t mask = umask(022);
-    char *error = fill_folder(sandbox, exercise, reference);
+    char *error = fill_folder(sandbox, exercise, handouts);
     umask(mask);
     return error;
 }
@@ -138,11 +152,15 @@ static bool drop_root(void) {
     return geteuid() || (!setgroups(0, NULL) && !setgid(NOBODY) && !setuid(NOBODY));
 }
 
-// The seed goes in by a pipe, since anybody can read a command line.
-static bool connect_streams(uint64_t seed, FILE *report) {
-    int ends[2];
-    return !pipe(ends) && dprintf(ends[1], "%" PRIu64 "\n", seed) > 0 && !close(ends[1]) &&
-           dup2(ends[0], STDIN_FILENO) >= 0 && dup2(fileno(report), STDOUT_FILENO) >= 0 &&
+// Secrets go in by a file that has no name, since anybody can read a command line.
+static bool connect_streams(const Sandbox *sandbox, FILE *report) {
+    FILE *secrets = tmpfile();
+    if (!secrets) return false;
+    size_t size = arrlenu(sandbox->orders);
+    bool is_connected = fprintf(secrets, "%" PRIu64 "\n", sandbox->seed) > 0 &&
+                        (!size || fwrite(sandbox->orders, size, 1, secrets)) &&
+                        !fseek(secrets, 0, SEEK_SET) && dup2(fileno(secrets), STDIN_FILENO) >= 0;
+    return !fclose(secrets) && is_connected && dup2(fileno(report), STDOUT_FILENO) >= 0 &&
            dup2(fileno(report), STDERR_FILENO) >= 0;
 }
 
@@ -154,17 +172,15 @@ static void volunteer_for_out_of_memory(void) {
     (void)fclose(score);
 }
 
-void sandbox_become(const Sandbox *sandbox, const SourceText *answer, bool is_trusted,
+void sandbox_become(const Sandbox *sandbox, const SourceText *files, bool is_trusted,
                     FILE *report) {
     const SandboxLimits *limits = &sandbox->limits;
     CommandLine line = {0};
-    const char *name = WORD(&line, "%s%s", sandbox->exercise->name, path_extension(answer->path));
     volunteer_for_out_of_memory();
     const char *work =
         drop_root() ? make_temporary_folder(WORD(&line, "%s/answers", sandbox->folder)) : NULL;
-    if (!work || setsid() < 0 || chdir(work) ||
-        !write_file(name, answer->text, strlen(answer->text)) ||
-        !connect_streams(sandbox->seed, report)) {
+    if (!work || setsid() < 0 || chdir(work) || !source_texts_write(files, ".") ||
+        !connect_streams(sandbox, report)) {
         (void)fprintf(report, "cannot prepare a folder in %s: %s\n", sandbox->folder,
                       strerror(errno));
         return;
@@ -182,7 +198,7 @@ void sandbox_become(const Sandbox *sandbox, const SourceText *answer, bool is_tr
         WORD(&line, "--as=%" PRIu64, (uint64_t)limits->mebibytes << 20));
     if (!limits->unconfined) ADD(&line, WORD(&line, "--nproc=%u", limits->processes));
     ADD(&line, WORD(&line, "%s/warpstep", root), "check", "--for-grader", "--time-limit",
-        WORD(&line, "%u", limits->seconds), WORD(&line, "%s/exercise", root), name);
+        WORD(&line, "%u", limits->seconds), WORD(&line, "%s/exercise", root), "--", files->path);
     arrput(line.words, NULL);
     // A file that the caller left open would be open in the sandbox too.
     for (int file = STDERR_FILENO + 1; file < FD_SETSIZE; file++) fcntl(file, F_SETFD, FD_CLOEXEC);

@@ -19,8 +19,9 @@ typedef struct {
     const Exercise *exercise;
     SandboxLimits limits;
     uint64_t seed;
-    char *folder;  // holds everything that the sandbox sees of warpstep
-    char **hidden; // stb_ds array of folders that must not show through the system's
+    const char *orders; // stb_ds array of bytes for the warpstep inside, as secret as the seed
+    char *folder;       // holds everything that the sandbox sees of warpstep
+    char **hidden;      // stb_ds array of folders that must not show through the system's
 } Sandbox;
 
 // NULL, or an error that the caller frees. Close the sandbox either way.
@@ -29,9 +30,9 @@ void sandbox_hide(Sandbox *sandbox, const char *path);
 void sandbox_close(Sandbox *sandbox);
 
 // Turns this process into the sandbox, which writes a verdict in JSON to `report`. It returns only
-// on failure. Only a trusted answer may fill the compiler's cache, which all later ones read.
-void sandbox_become(const Sandbox *sandbox, const SourceText *answer, bool is_trusted,
-                    FILE *report);
+// on failure. `files` is an stb_ds array with relative paths, and the first is the one to check.
+// Only a trusted answer may fill the compiler's cache, which all later ones read.
+void sandbox_become(const Sandbox *sandbox, const SourceText *files, bool is_trusted, FILE *report);
 
 // For the warpstep inside: keeps the answer's processes out of its memory and its files.
 void sandbox_seal(void);

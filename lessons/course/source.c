@@ -139,6 +139,13 @@ bool lines_match(const char *one, const char *other) {
     return length == trim(&other) && !strncmp(one, other, length);
 }
 
+bool make_folders_above(const char *path) {
+    char *folder = format_text("%.*s.", (int)(path_name(path) - path), path);
+    bool made = make_folders(folder);
+    free(folder);
+    return made;
+}
+
 uint64_t hash_bytes(const void *bytes, size_t size) {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;

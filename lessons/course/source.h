@@ -44,6 +44,9 @@ char **split_lines(char *text);
 // Whether two lines are the same, apart from the blanks at their ends.
 bool lines_match(const char *one, const char *other);
 
+// Makes the folders that a file of this path needs. False, with errno set, on failure.
+bool make_folders_above(const char *path);
+
 // FNV-1a. That of stb_ds overflows an int on bytes above 127.
 uint64_t hash_bytes(const void *bytes, size_t size);
 

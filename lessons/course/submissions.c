@@ -103,8 +103,9 @@ static bool judge_submission(void *context, size_t index, FILE *report) {
     Loader loader = {0};
     const char *text = submission->problem ? NULL : loader_read(&loader, submission->path);
     if (text) {
-        sandbox_become(grading->sandbox, &(SourceText){submission->path, text, false}, false,
-                       report);
+        SourceText *files = NULL;
+        arrput(files, ((SourceText){path_name(submission->path), text, false}));
+        sandbox_become(grading->sandbox, files, false, report);
         return false;
     }
     Verdict verdict = {0};
@@ -150,7 +151,10 @@ typedef struct {
 static bool judge_starter(void *context, size_t index, FILE *report) {
     (void)index;
     const Rehearsal *rehearsal = context;
-    sandbox_become(rehearsal->sandbox, rehearsal->starter, true, report);
+    SourceText *files = NULL;
+    arrput(files,
+           ((SourceText){path_name(rehearsal->starter->path), rehearsal->starter->text, false}));
+    sandbox_become(rehearsal->sandbox, files, true, report);
     return false;
 }
 
