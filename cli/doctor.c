@@ -4,6 +4,7 @@
 #include "sim/front/compile/cache.h"
 #include "sim/process.h"
 #include "sim/resources.h"
+#include "sim/toolchain.h"
 
 #include <langinfo.h>
 #include <stdio.h>
@@ -79,7 +80,7 @@ static bool check_essentials(void) {
     puts("To simulate:");
     bool good = check_program(clang_command(), CLANG_INSTALL_COMMAND);
     good &= check_program(LINKER_COMMAND, "sudo apt-get install gcc");
-    good &= check_program("llvm-symbolizer-19", "sudo apt-get install llvm-19");
+    good &= check_program(SYMBOLIZER_COMMAND, "sudo apt-get install llvm-19");
     good &= report_path(resource_path("sim/include"), "headers", "install warpstep again");
     good &= report_path(resource_path("lessons"), "lessons", "install warpstep again");
     return good && check_sample();

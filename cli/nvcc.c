@@ -6,6 +6,7 @@
 #include "sim/files.h"
 #include "sim/front/compile.h"
 #include "sim/resources.h"
+#include "sim/toolchain.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -147,7 +148,7 @@ static char *write_empty_object(Build *build, const char *path) {
 
 static char *write_archive(const Build *build, const char *path) {
     char **words = NULL, *messages = NULL;
-    arrput(words, format_text("ar"));
+    arrput(words, format_text("%s", ARCHIVER_COMMAND));
     arrput(words, format_text("qcs"));
     arrput(words, format_text("%s%s", *path == '/' ? "" : "./", path));
     for (const Unit *unit = build->units; unit != END_OF(build->units); unit++)

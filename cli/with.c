@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/nvcc.h"
 #include "sim/resources.h"
+#include "sim/toolchain.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -53,6 +54,8 @@ static void announce_toolkit(const char *toolkit) {
     set_path("CUDAToolkit_ROOT", toolkit, "", false);
     set_path("CUDA_BIN_PATH", toolkit, "", false);
     set_path("CUDACXX", toolkit, "/bin/nvcc", false);
+    // A build file's g++ must have the C++ library that our nvcc compiles against.
+    if (*TOOLCHAIN) set_path("PATH", TOOLCHAIN, "/bin", true);
     set_path("PATH", toolkit, "/bin", true);
     // So that g++ finds cuda_runtime.h and -lcudart, as it does where a toolkit lies in /usr.
     set_path("CPATH", toolkit, "/include", true);

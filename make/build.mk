@@ -1,6 +1,17 @@
 # Builds the warpstep program and the test programs. Sources are found by folder.
 
+# A conda environment to build with, in place of the system's compilers and libraries. The program
+# then uses that environment's too: see sim/toolchain.h.
+ifdef TOOLCHAIN
+export PATH := $(TOOLCHAIN)/bin:$(PATH)
+LLVM_CONFIG ?= $(TOOLCHAIN)/bin/llvm-config
+# Debian's ncurses brings in the first by itself, and since glibc 2.34 the second is part of libc.
+TOOLCHAIN_LIBRARIES := -ltinfow -lrt
+$(BUILD)/sim/toolchain.o: PROJECT_FLAGS += -DTOOLCHAIN_FOLDER='"$(TOOLCHAIN)"'
+endif
+
 LLVM_CONFIG ?= llvm-config-19
+export LLVM_CONFIG
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2
 # A fused multiply-add rounds once, so the compiler must not invent one in a simulated kernel.
@@ -15,7 +26,8 @@ $(BUILD)/warpstep: LLVM_LIBRARIES = \
     $(shell $(LLVM_CONFIG) --link-static --ldflags --libs bitreader linker object passes) -lz -lzstd
 endif
 # libarchive is not here: it would load libxml2 and ICU at every start, so `grade` opens it on demand.
-LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lmd4c -lz -lresolv -ldl -lm -pthread
+LIBRARIES = -Wl,--as-needed $(LLVM_LIBRARIES) -lstdc++ -lncursesw -ljansson -lcmark-gfm-extensions \
+    -lcmark-gfm $(TOOLCHAIN_LIBRARIES) -lz -lresolv -ldl -lm -pthread
 
 LIBRARY_SOURCES := $(filter-out %/main.c,$(wildcard sim/*.c sim/front/*.c sim/front/*/*.c \
     sim/vm/*.c sim/native/*.c sim/estimate/*.c sim/check/*.c sim/check/*/*.c sim/replay/*.c sim/runtime/*.c gpu/trace/*.c \

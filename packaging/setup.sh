@@ -11,7 +11,7 @@ packages_for() {
         packages_for simulate
         packages_for libraries
         echo make libc6-dev llvm-19-dev zlib1g-dev libzstd-dev libncurses-dev libjansson-dev \
-            libmd4c-dev libstb-dev libarchive-dev
+            libcmark-gfm-dev libcmark-gfm-extensions-dev libstb-dev libarchive-dev
         ;;
     test)
         echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ cmake procps libtrilinos-kokkos-dev

@@ -15,8 +15,8 @@ ln -s lib64 "$toolkit/lib"
 
 # Each library is a linker script that names the one runtime. The linker then records its whole
 # path, so a program finds it from any shell. OpenMP's library comes along for programs that use it.
-openmp=$(gcc -print-file-name=libomp.so.5)
-[ -e "$openmp" ] && openmp=" AS_NEEDED($(cd "${openmp%/*}" && pwd -P)/libomp.so.5)" || openmp=
+openmp=$("${LLVM_CONFIG:-llvm-config-19}" --libdir)/libomp.so
+[ -e "$openmp" ] && openmp=" AS_NEEDED($(realpath "$openmp"))" || openmp=
 # Those that we lack are here too, since build files name libraries that they never call. A call
 # of one is refused by name.
 for library in cudart.so cudart_static.a cudadevrt.a culibos.a cuda.so nvToolsExt.so amdhip64.so \

@@ -1,19 +1,19 @@
 #include "lessons/course/document.h"
 
-#include <md4c.h>
+#include <cmark-gfm-extension_api.h>
 #include <stdio.h>
+
+// From cmark-gfm-core-extensions.h, which includes a header that conda-forge's package lacks.
+void cmark_gfm_core_extensions_ensure_registered(void);
 
 typedef struct {
     Loader *loader;
     Paragraph *paragraphs;
-    const char *counted, *end; // the source, from where the loader's line has been counted up to
-    unsigned *list_numbers;    // of the next item in each open list or quotation; 0 for none
+    unsigned *list_numbers; // of the next item in each open list or quotation; 0 for none
     char marker[sizeof((Paragraph){0}).marker]; // for the next paragraph
     unsigned style, column;
-    bool in_paragraph, starts_span, in_html_block, in_table_head, in_fold;
+    bool in_paragraph, starts_span, in_html_block, in_fold;
     const char *link;
-    char *html;
-    unsigned html_line;
 } Parser;
 
 static Paragraph *begin_paragraph(Parser *parser, ParagraphKind kind) {
@@ -26,8 +26,7 @@ static Paragraph *begin_paragraph(Parser *parser, ParagraphKind kind) {
     return &arrlast(parser->paragraphs);
 }
 
-static void add_text(Parser *parser, const char *text, size_t size) {
-    // The items of a tight list hold their text directly.
+static void add_text(Parser *parser, const char *text) {
     if (!parser->in_paragraph) begin_paragraph(parser, PARAGRAPH_TEXT);
     Paragraph *paragraph = &arrlast(parser->paragraphs);
     unsigned line = parser->loader->line;
@@ -38,7 +37,7 @@ static void add_text(Parser *parser, const char *text, size_t size) {
         arrput(paragraph->spans, span);
     }
     parser->starts_span = false;
-    append_bytes(&arrlast(paragraph->spans).text, text, size);
+    append_bytes(&arrlast(paragraph->spans).text, text, strlen(text));
 }
 
 static char **split_comment(Parser *parser, const char *start, const char *end) {
@@ -97,23 +96,18 @@ static const char *add_element(Parser *parser, const char *html) {
     return strchr(html, '>') + 1;
 }
 
-static void finish_html(Parser *parser) {
-    if (!arrlen(parser->html)) return;
-    unsigned line = parser->loader->line;
-    parser->loader->line = parser->html_line;
-    for (const char *html = parser->html + strspn(parser->html, " \t\n"); *html;) {
+static void add_html(Parser *parser, const char *html) {
+    for (html += strspn(html, " \t\n"); *html;) {
         const char *rest = add_element(parser, html);
         if (!rest && parser->in_html_block)
             loader_fail(parser->loader, "only comments and <details> may be HTML, and a blank line "
                                         "must follow <summary> and </details>");
         else if (!rest)
-            add_text(parser, html, strlen(html)); // such as the <int> of View<int>
+            add_text(parser, html); // such as the <int> of View<int>
         if (!rest) break;
         for (rest += strspn(rest, " \t\n"); html < rest; html++)
             parser->loader->line += *html == '\n';
     }
-    parser->loader->line = line;
-    arrfree(parser->html);
 }
 
 static void begin_item(Parser *parser) {
@@ -124,102 +118,108 @@ static void begin_item(Parser *parser) {
         parser->marker[0] = '-', parser->marker[1] = '\0';
 }
 
-static const char *keep_attribute(Parser *parser, MD_ATTRIBUTE attribute) {
-    return loader_keep(parser->loader, format_text("%.*s", (int)attribute.size,
-                                                   attribute.size ? attribute.text : ""));
+static void add_code_block(Parser *parser, cmark_node *node) {
+    const char *info = cmark_node_get_fence_info(node), *lines = cmark_node_get_literal(node);
+    int length = (int)strcspn(info, " \t"), fence_length, fence_offset;
+    char fence;
+    Paragraph *code = begin_paragraph(parser, PARAGRAPH_CODE);
+    code->language = loader_keep(parser->loader, format_text("%.*s", length, info));
+    code->caption = loader_keep(parser->loader,
+                                format_text("%s", info + length + strspn(info + length, " \t")));
+    if (cmark_node_get_fenced(node, &fence_length, &fence_offset, &fence)) parser->loader->line++;
+    if (*lines) add_text(parser, lines);
 }
 
-static int enter_block(MD_BLOCKTYPE type, void *detail, void *context) {
-    Parser *parser = context;
-    finish_html(parser);
-    if (type != MD_BLOCK_TH && type != MD_BLOCK_TD) parser->in_paragraph = false;
-    switch (type) {
-    case MD_BLOCK_QUOTE:
-    case MD_BLOCK_UL: arrput(parser->list_numbers, 0); break;
-    case MD_BLOCK_OL: arrput(parser->list_numbers, ((MD_BLOCK_OL_DETAIL *)detail)->start); break;
-    case MD_BLOCK_LI: begin_item(parser); break;
-    case MD_BLOCK_H:
-        begin_paragraph(parser, PARAGRAPH_HEADING)->level = ((MD_BLOCK_H_DETAIL *)detail)->level;
-        break;
-    case MD_BLOCK_CODE: {
-        const MD_BLOCK_CODE_DETAIL *fence = detail;
-        Paragraph *code = begin_paragraph(parser, PARAGRAPH_CODE);
-        code->language = keep_attribute(parser, fence->lang);
-        code->caption = keep_attribute(parser, fence->info) + strlen(code->language);
-        code->caption += strspn(code->caption, " \t");
-        break;
-    }
-    case MD_BLOCK_HTML: parser->in_html_block = true; break;
-    case MD_BLOCK_THEAD:
-    case MD_BLOCK_TBODY: parser->in_table_head = type == MD_BLOCK_THEAD; break;
-    case MD_BLOCK_TR:
-        begin_paragraph(parser, PARAGRAPH_ROW)->is_table_head = parser->in_table_head;
-        break;
-    default: break;
-    }
-    return 0;
+// Tables are an extension of cmark, whose nodes are known only by name.
+static bool is_named(cmark_node *node, const char *name) {
+    return !strcmp(cmark_node_get_type_string(node), name);
 }
 
-static int leave_block(MD_BLOCKTYPE type, void *detail, void *context) {
-    (void)detail;
-    Parser *parser = context;
-    finish_html(parser);
-    parser->in_html_block = false;
+static void enter_block(Parser *parser, cmark_node *node) {
+    if (is_named(node, "table_cell")) return;
+    parser->in_paragraph = false;
+    parser->in_html_block = cmark_node_get_type(node) == CMARK_NODE_HTML_BLOCK;
+    switch (cmark_node_get_type(node)) {
+    case CMARK_NODE_BLOCK_QUOTE:
+    case CMARK_NODE_LIST: arrput(parser->list_numbers, cmark_node_get_list_start(node)); break;
+    case CMARK_NODE_ITEM: begin_item(parser); break;
+    case CMARK_NODE_HEADING:
+        begin_paragraph(parser, PARAGRAPH_HEADING)->level = cmark_node_get_heading_level(node);
+        break;
+    case CMARK_NODE_CODE_BLOCK: add_code_block(parser, node); break;
+    case CMARK_NODE_HTML_BLOCK: add_html(parser, cmark_node_get_literal(node)); break;
+    default:
+        if (is_named(node, "table_header") || is_named(node, "table_row"))
+            begin_paragraph(parser, PARAGRAPH_ROW)->is_table_head = is_named(node, "table_header");
+    }
+}
+
+static void leave_block(Parser *parser, cmark_node *node) {
+    cmark_node_type type = cmark_node_get_type(node);
     parser->starts_span = true;
-    if (type == MD_BLOCK_TH || type == MD_BLOCK_TD)
-        parser->column++;
-    else
-        parser->in_paragraph = false;
-    if (type == MD_BLOCK_QUOTE || type == MD_BLOCK_UL || type == MD_BLOCK_OL)
+    parser->column += is_named(node, "table_cell");
+    if (type == CMARK_NODE_BLOCK_QUOTE || type == CMARK_NODE_LIST)
         (void)arrpop(parser->list_numbers);
-    return 0;
 }
 
-static int toggle_span(MD_SPANTYPE type, void *detail, void *context) {
-    Parser *parser = context;
-    finish_html(parser);
-    if (type == MD_SPAN_A)
-        parser->link =
-            parser->link ? NULL : keep_attribute(parser, ((MD_SPAN_A_DETAIL *)detail)->href);
-    if (type == MD_SPAN_STRONG) parser->style ^= SPAN_STRONG;
-    if (type == MD_SPAN_EM) parser->style ^= SPAN_EMPHASIS;
-    if (type == MD_SPAN_CODE) parser->style ^= SPAN_CODE;
+static void toggle_style(Parser *parser, SpanStyle style) {
+    parser->style ^= style;
     parser->starts_span = true;
-    return 0;
 }
 
-static int take_text(MD_TEXTTYPE type, const char *text, MD_SIZE size, void *context) {
-    Parser *parser = context;
-    if (type != MD_TEXT_HTML) finish_html(parser);
-    // md4c gives no line numbers, but most of its text points into the source.
-    if ((uintptr_t)text < (uintptr_t)parser->end)
-        for (; (uintptr_t)parser->counted < (uintptr_t)text; parser->counted++)
-            parser->loader->line += *parser->counted == '\n';
-    if (type == MD_TEXT_HTML) {
-        if (!parser->html) parser->html_line = parser->loader->line;
-        append_bytes(&parser->html, text, size);
-    } else if (type == MD_TEXT_SOFTBR || type == MD_TEXT_BR) {
-        add_text(parser, " ", 1);
-    } else {
-        add_text(parser, text, size);
+// A node with children is visited twice, on entering and on leaving it.
+static void visit_inline(Parser *parser, cmark_node *node, bool enters) {
+    const char *text = cmark_node_get_literal(node);
+    switch (cmark_node_get_type(node)) {
+    case CMARK_NODE_TEXT: add_text(parser, text); break;
+    case CMARK_NODE_SOFTBREAK:
+    case CMARK_NODE_LINEBREAK: add_text(parser, " "); break;
+    case CMARK_NODE_HTML_INLINE: add_html(parser, text); break;
+    case CMARK_NODE_STRONG: toggle_style(parser, SPAN_STRONG); break;
+    case CMARK_NODE_EMPH: toggle_style(parser, SPAN_EMPHASIS); break;
+    case CMARK_NODE_CODE:
+        toggle_style(parser, SPAN_CODE);
+        add_text(parser, text);
+        toggle_style(parser, SPAN_CODE);
+        break;
+    case CMARK_NODE_LINK:
+        parser->link =
+            enters ? loader_keep(parser->loader, format_text("%s", cmark_node_get_url(node)))
+                   : NULL;
+        parser->starts_span = true;
+        break;
+    default: parser->starts_span = true;
     }
-    return 0;
+}
+
+static cmark_node *parse_with_tables(cmark_parser *cmark, const char *markdown) {
+    cmark_gfm_core_extensions_ensure_registered();
+    cmark_parser_attach_syntax_extension(cmark, cmark_find_syntax_extension("table"));
+    cmark_parser_feed(cmark, markdown, strlen(markdown));
+    return cmark_parser_finish(cmark);
 }
 
 Paragraph *document_parse(Loader *loader, const char *markdown) {
-    size_t size = strlen(markdown);
-    Parser parser = {.loader = loader, .counted = markdown, .end = markdown + size};
-    MD_PARSER callbacks = {.flags = MD_FLAG_TABLES,
-                           .enter_block = enter_block,
-                           .leave_block = leave_block,
-                           .enter_span = toggle_span,
-                           .leave_span = toggle_span,
-                           .text = take_text};
+    Parser parser = {.loader = loader};
+    cmark_parser *cmark = cmark_parser_new(CMARK_OPT_SOURCEPOS);
+    cmark_node *root = parse_with_tables(cmark, markdown);
+    cmark_iter *walk = cmark_iter_new(root);
     loader->line = 1;
-    if (md_parse(markdown, size, &callbacks, &parser)) loader_fail(loader, "out of memory");
+    for (cmark_event_type event; (event = cmark_iter_next(walk)) != CMARK_EVENT_DONE;) {
+        cmark_node *node = cmark_iter_get_node(walk);
+        bool enters = event == CMARK_EVENT_ENTER;
+        // A line break has no line of its own.
+        if (enters) loader->line = LARGER(loader->line, (unsigned)cmark_node_get_start_line(node));
+        if ((cmark_node_get_type(node) & CMARK_NODE_TYPE_MASK) == CMARK_NODE_TYPE_INLINE)
+            visit_inline(&parser, node, enters);
+        else
+            (enters ? enter_block : leave_block)(&parser, node);
+    }
     if (parser.in_fold) loader_fail(loader, "<details> is not closed");
+    cmark_iter_free(walk);
+    cmark_node_free(root);
+    cmark_parser_free(cmark);
     arrfree(parser.list_numbers);
-    arrfree(parser.html);
     return parser.paragraphs;
 }
 

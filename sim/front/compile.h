@@ -72,11 +72,9 @@ bool program_ignores_result(const Program *program, Place call);
 // Whether it ends in .cu or another extension that we compile.
 bool is_source_name(const char *path);
 
-// The command that runs clang: $WARPSTEP_CLANG, or else clang-19.
+// The command that runs clang: $WARPSTEP_CLANG, or else CLANG_COMMAND.
 const char *clang_command(void);
 // How to install it.
 extern const char CLANG_INSTALL_COMMAND[];
-// The command that links the host side.
-extern const char LINKER_COMMAND[];
 
 #endif

@@ -10,6 +10,7 @@
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/select.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -47,7 +48,8 @@ static _Noreturn void become_program(const Session *session, int doorbell, int o
     if (nothing >= 0) dup2(nothing, STDIN_FILENO);
     if (shared_file >= 0) dup2(shared_file, SHARED_FILE);
     if (doorbell >= 0) dup2(doorbell, DOORBELL);
-    closefrom(DOORBELL + 1);
+    // closefrom() would need glibc 2.34, which is newer than many a cluster's.
+    for (int file = DOORBELL + 1; file < FD_SETSIZE; file++) close(file);
 
     sigset_t none;
     sigemptyset(&none);

@@ -4,6 +4,7 @@
 #include "sim/process.h"
 #include "sim/runtime/runtime.h"
 #include "sim/runtime/start.h"
+#include "sim/toolchain.h"
 
 enum { ADDRESSES_PER_COMMAND = 2000 };
 
@@ -50,7 +51,7 @@ static void read_places(Session *session, char *text, const uint32_t *addresses,
 static void look_up(Session *session, const uint32_t *addresses, size_t count) {
     const Program *program = session->options.program;
     // Sources keep the names that the user gave them. A built program may be run from anywhere.
-    const char *const start[] = {"llvm-symbolizer-19",
+    const char *const start[] = {SYMBOLIZER_COMMAND,
                                  "--no-debuginfod",
                                  "--functions=short",
                                  program->is_built ? "--inlines" : "--relativenames",

@@ -4,6 +4,7 @@
 #include "sim/front/compile/diagnostics.h"
 #include "sim/front/compile/object_file.h"
 #include "sim/front/compile/package.h"
+#include "sim/toolchain.h"
 
 #define FOR_EACH_UNIT(unit, build)                                                                 \
     for (Unit *unit = (build)->units; unit != END_OF((build)->units); unit++)
@@ -145,7 +146,7 @@ static void mend_symbols(Job *job, const char *object) {
 static void plan_object(Build *build, Unit *unit) {
     Job *job = &unit->object;
     char *host = job_output(&unit->sides[SIDE_HOST]);
-    job_add_all(job, (const char *[]){"objcopy", "--remove-section=.llvmbc", host}, 3);
+    job_add_all(job, (const char *[]){OBJCOPY_COMMAND, "--remove-section=.llvmbc", host}, 3);
     job->output_is_operand = true;
     // A job's folder names its cache entry, and so stands for its contents.
     if (unit->sides[SIDE_DEVICE].done) job_depends_on(job, unit->sides[SIDE_DEVICE].folder);

@@ -4,6 +4,7 @@
 #include "sim/front/compile.h"
 #include "sim/front/library_code.h"
 #include "sim/resources.h"
+#include "sim/toolchain.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -78,7 +79,7 @@ const char CLANG_INSTALL_COMMAND[] = "sudo apt-get install clang-19";
 
 const char *clang_command(void) {
     const char *chosen = getenv("WARPSTEP_CLANG");
-    return chosen && *chosen ? chosen : "clang-19";
+    return chosen && *chosen ? chosen : CLANG_COMMAND;
 }
 
 // NULL if clang is not installed.
@@ -145,10 +146,15 @@ static bool holds_known_library(const char *folder) {
     return false;
 }
 
+static void add_cccl(Job *job) {
+    if (*CCCL_FOLDER) job_add(job, "-idirafter%s", CCCL_FOLDER);
+}
+
 // With -v, clang lists the folders that it searches, each on a line that starts with a space.
 static char *ask_for_folders(Clang *clang, Cache *cache, const volatile sig_atomic_t *interrupt) {
     Job job = {0};
     job_add_all(&job, (const char *[]){clang_command(), "-xc++", "-E", "-v", "-"}, 5);
+    add_cccl(&job);
     job_depends_on(&job, clang->identity);
     arrput(job.inputs, format_text("%s/cuda_runtime.h", clang->header_folder));
     job_find(&job, cache);
@@ -294,6 +300,7 @@ static void add_common(const Clang *clang, Job *job, const Source *source, Side 
         if (affects_headers(flags->macros[i])) job_add(job, "%s", flags->macros[i]);
     if (with_users_flags) add_users_flags(clang, job);
     job_add(job, "-isystem%s", clang->header_folder);
+    add_cccl(job);
 }
 
 static const char *forced_header(const Source *source) {

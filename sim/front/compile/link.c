@@ -5,9 +5,7 @@
 #include "sim/front/compile/diagnostics.h"
 #include "sim/front/compile/object_file.h"
 #include "sim/resources.h"
-
-// gcc starts in a millisecond, and clang in tens of them.
-const char LINKER_COMMAND[] = "gcc";
+#include "sim/toolchain.h"
 
 typedef struct {
     bool has_main, needs_cxx;

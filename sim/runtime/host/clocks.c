@@ -3,7 +3,7 @@
 #include "sim/runtime/host/host.h"
 
 #include <dlfcn.h>
-#include <sys/time.h>
+#include <sys/select.h>
 
 static _Atomic unsigned readings;
 static _Atomic bool has_launched, has_timed;
@@ -33,6 +33,8 @@ static void note_reading(const void *return_address) {
 // std::chrono's steady_clock::now, and system_clock::now, which is also high_resolution_clock's.
 int64_t _ZNSt6chrono3_V212steady_clock3nowEv(void);
 int64_t _ZNSt6chrono3_V212system_clock3nowEv(void);
+// Not from <sys/time.h>, where the type of its second parameter depends on glibc's version.
+int gettimeofday(struct timeval *time, void *zone);
 
 STAND_IN(clock_t, clock, (void), ())
 STAND_IN(int, clock_gettime, (clockid_t which, struct timespec *time), (which, time))
