@@ -1,5 +1,6 @@
 #include "lessons/course/document.h"
 
+#include <assert.h>
 #include <cmark-gfm-extension_api.h>
 #include <stdio.h>
 
@@ -111,6 +112,7 @@ static void add_html(Parser *parser, const char *html) {
 }
 
 static void begin_item(Parser *parser) {
+    assert(parser->list_numbers);
     unsigned *number = &arrlast(parser->list_numbers);
     if (*number)
         (void)snprintf(parser->marker, sizeof parser->marker, "%u.", (*number)++);
@@ -158,8 +160,9 @@ static void leave_block(Parser *parser, cmark_node *node) {
     cmark_node_type type = cmark_node_get_type(node);
     parser->starts_span = true;
     parser->column += is_named(node, "table_cell");
-    if (type == CMARK_NODE_BLOCK_QUOTE || type == CMARK_NODE_LIST)
-        (void)arrpop(parser->list_numbers);
+    if (type != CMARK_NODE_BLOCK_QUOTE && type != CMARK_NODE_LIST) return;
+    assert(parser->list_numbers);
+    (void)arrpop(parser->list_numbers);
 }
 
 static void toggle_style(Parser *parser, SpanStyle style) {
