@@ -34,6 +34,10 @@ static void set_start_variable(const Program *program) {
     arrfree(text);
 }
 
+static bool redirect(const char *path, int flags, int stream) {
+    return !path || dup2(open(path, flags, 0666), stream) >= 0;
+}
+
 static _Noreturn void become_program(const Session *session, int doorbell, int output) {
     const SessionOptions *options = &session->options;
     if (session->child.leads_group) setpgid(0, 0);
@@ -46,6 +50,13 @@ static _Noreturn void become_program(const Session *session, int doorbell, int o
     }
     int nothing = options->no_input ? open("/dev/null", O_RDONLY) : -1;
     if (nothing >= 0) dup2(nothing, STDIN_FILENO);
+    bool is_ready = (!options->folder || !chdir(options->folder)) &&
+                    redirect(options->input_file, O_RDONLY, STDIN_FILENO) &&
+                    redirect(options->errors_file, O_WRONLY | O_CREAT | O_TRUNC, STDERR_FILENO);
+    if (!is_ready) {
+        session->child.mailbox->start_error = errno;
+        _exit(EXIT_FAILURE);
+    }
     if (shared_file >= 0) dup2(shared_file, SHARED_FILE);
     if (doorbell >= 0) dup2(doorbell, DOORBELL);
     // closefrom() would need glibc 2.34, which is newer than many a cluster's.

@@ -63,13 +63,19 @@ static void share_pages(Session *session, HostRange *range) {
 }
 
 void pull_mirrors(Session *session) {
-    for (ptrdiff_t i = 0; !session->has_pulled && i < arrlen(session->ranges); i++)
+    const SessionHooks *hooks = &session->options.hooks;
+    if (session->has_pulled) return;
+    for (ptrdiff_t i = 0; i < arrlen(session->ranges); i++)
         if (session->ranges[i].agreed) pull(session, &session->ranges[i]);
+    if (hooks->device_takes_memory) hooks->device_takes_memory(hooks->context);
     session->has_pulled = true;
 }
 
 void push_mirrors(Session *session) {
-    for (ptrdiff_t i = 0; session->has_pulled && i < arrlen(session->ranges); i++)
+    const SessionHooks *hooks = &session->options.hooks;
+    if (!session->has_pulled) return;
+    if (hooks->host_takes_memory) hooks->host_takes_memory(hooks->context);
+    for (ptrdiff_t i = 0; i < arrlen(session->ranges); i++)
         if (session->ranges[i].agreed) push(session, &session->ranges[i]);
     session->has_pulled = false;
 }

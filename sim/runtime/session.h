@@ -25,6 +25,9 @@ typedef struct {
     void (*launch_ended)(void *context, Launch *launch);
     // Captured output, before any launch that the program issued after printing it.
     void (*output)(void *context, const char *bytes, size_t size);
+    // The device uses managed, pinned and registered memory only between these two.
+    void (*device_takes_memory)(void *context);
+    void (*host_takes_memory)(void *context);
 } SessionHooks;
 
 #define DEFAULT_MAX_MEMORY ((uint64_t)4 << 30)
@@ -37,6 +40,9 @@ typedef struct {
     bool no_input;                // standard input is empty instead of ours
     bool capture_output;          // standard output and error go to the outcome instead of ours
     size_t max_output;
+    // Any of these may be NULL. The program starts in the folder, and the files there are its
+    // standard input and error.
+    const char *folder, *input_file, *errors_file;
 
     double max_seconds;        // by the clock, kernels included
     unsigned max_host_seconds; // of processor time in host code
