@@ -9,7 +9,7 @@
 // conda rewrites the folder in these strings when it installs the program. They are arrays in a
 // file of their own so that no code assumes their lengths, and no other string shares their ends.
 const char TOOLCHAIN[] = FOLDER("");
-const char CCCL_FOLDER[] = FOLDER("/include/cccl");
+const char TOOLCHAIN_HEADERS[] = FOLDER("/include");
 
 const char CLANG_COMMAND[] = FOLDER("/bin/") "clang-19";
 const char SYMBOLIZER_COMMAND[] = FOLDER("/bin/") "llvm-symbolizer-19";

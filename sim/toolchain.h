@@ -5,8 +5,8 @@
 
 // The folder, or "" for the system's tools.
 extern const char TOOLCHAIN[];
-// Where the folder has Thrust, CUB and libcu++, or "". clang finds the system's by itself.
-extern const char CCCL_FOLDER[];
+// Its headers, such as Thrust's, or "". clang finds the system's by itself.
+extern const char TOOLCHAIN_HEADERS[];
 
 extern const char CLANG_COMMAND[], SYMBOLIZER_COMMAND[];
 extern const char LINKER_COMMAND[], OBJCOPY_COMMAND[], ARCHIVER_COMMAND[];

@@ -146,15 +146,15 @@ static bool holds_known_library(const char *folder) {
     return false;
 }
 
-static void add_cccl(Job *job) {
-    if (*CCCL_FOLDER) job_add(job, "-idirafter%s", CCCL_FOLDER);
+static void add_toolchain_headers(Job *job) {
+    if (*TOOLCHAIN_HEADERS) job_add(job, "-idirafter%s", TOOLCHAIN_HEADERS);
 }
 
 // With -v, clang lists the folders that it searches, each on a line that starts with a space.
 static char *ask_for_folders(Clang *clang, Cache *cache, const volatile sig_atomic_t *interrupt) {
     Job job = {0};
     job_add_all(&job, (const char *[]){clang_command(), "-xc++", "-E", "-v", "-"}, 5);
-    add_cccl(&job);
+    add_toolchain_headers(&job);
     job_depends_on(&job, clang->identity);
     arrput(job.inputs, format_text("%s/cuda_runtime.h", clang->header_folder));
     job_find(&job, cache);
@@ -300,7 +300,7 @@ static void add_common(const Clang *clang, Job *job, const Source *source, Side 
         if (affects_headers(flags->macros[i])) job_add(job, "%s", flags->macros[i]);
     if (with_users_flags) add_users_flags(clang, job);
     job_add(job, "-isystem%s", clang->header_folder);
-    add_cccl(job);
+    add_toolchain_headers(job);
 }
 
 static const char *forced_header(const Source *source) {

@@ -1,7 +1,7 @@
 // Scans over a tile or a coalesced group, and the operations that they and reduce() take.
 #pragma once
 #include "../cooperative_groups.h"
-#include "../cuda/atomic"
+#include <cuda/atomic>
 
 namespace cooperative_groups {
 
