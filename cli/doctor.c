@@ -1,5 +1,6 @@
 // Says what this machine lacks, and how to get it.
 #include "cli/simulation.h"
+#include "lessons/course/sandbox.h"
 #include "sim/files.h"
 #include "sim/front/compile/cache.h"
 #include "sim/process.h"
@@ -33,7 +34,11 @@ static bool report_path(char *path, const char *what, const char *advice) {
 }
 
 static bool check_program(const char *command, const char *advice) {
-    return report_path(find_program(command), command, advice);
+    return report_path(find_program(command), path_name(command), advice);
+}
+
+static bool check_tool(const char *command, const char *install_command) {
+    return check_program(command, *TOOLCHAIN ? "install warpstep again" : install_command);
 }
 
 static bool run_sample(const Program *program) {
@@ -64,7 +69,7 @@ static bool check_sample(void) {
     if (error) {
         report(false, "a trial program", "does not compile");
         printf("%s", error);
-        if (strstr(error, "file not found"))
+        if (!*TOOLCHAIN && strstr(error, "file not found"))
             puts("clang needs the C++ library of the newest gcc here: sudo apt-get install "
                  "\"libstdc++-$(ls /usr/lib/gcc/*-linux-gnu | sort -n | tail -n 1)-dev\"");
     }
@@ -78,9 +83,10 @@ static bool check_sample(void) {
 
 static bool check_essentials(void) {
     puts("To simulate:");
-    bool good = check_program(clang_command(), CLANG_INSTALL_COMMAND);
-    good &= check_program(LINKER_COMMAND, "sudo apt-get install gcc");
-    good &= check_program(SYMBOLIZER_COMMAND, "sudo apt-get install llvm-19");
+    bool good = check_tool(clang_command(), CLANG_INSTALL_COMMAND);
+    good &= check_tool(LINKER_COMMAND, "sudo apt-get install gcc");
+    good &= check_tool(OBJCOPY_COMMAND, "sudo apt-get install binutils");
+    good &= check_tool(SYMBOLIZER_COMMAND, "sudo apt-get install llvm-19");
     good &= report_path(resource_path("sim/include"), "headers", "install warpstep again");
     good &= report_path(resource_path("lessons"), "lessons", "install warpstep again");
     return good && check_sample();
@@ -96,15 +102,18 @@ static void check_comforts(void) {
     report(utf8, "UTF-8 locale", utf8 ? "" : "the stepper draws in ASCII; export LANG=C.UTF-8");
 }
 
-static void check_sandbox(void) {
+static bool check_sandbox(void) {
     puts("To grade:");
-    if (!check_program("bwrap", "sudo apt-get install bubblewrap")) return;
-    const char *trial[] = {"bwrap", "--unshare-all", "--ro-bind", "/", "/", "true", NULL};
-    char *output;
-    bool works = !process_capture(trial, &output);
-    output[strcspn(output, "\n")] = '\0';
-    report(works, "user namespaces", output);
-    free(output);
+    if (!check_tool(BUBBLEWRAP_COMMAND, "sudo apt-get install bubblewrap")) return false;
+    char *failure = sandbox_try(catch_interrupts());
+    if (!failure) return report(true, "the sandbox", "starts");
+    char *cure = sandbox_cure(failure);
+    failure[strcspn(failure, "\n")] = '\0';
+    report(false, "the sandbox", failure);
+    if (cure) printf("%s", cure);
+    free(cure);
+    free(failure);
+    return false;
 }
 
 static void check_toolkits(void) {
@@ -114,7 +123,7 @@ static void check_toolkits(void) {
 }
 
 static int doctor(const Invocation *invocation) {
-    (void)invocation;
+    if (option_given(invocation, "sandbox")) return check_sandbox() ? EXIT_SUCCESS : EXIT_FAILURE;
     bool ready = check_essentials();
     check_comforts();
     check_sandbox();
@@ -123,10 +132,16 @@ static int doctor(const Invocation *invocation) {
     return ready ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
+static const Option OPTIONS[] = {
+    {"sandbox", .help = "try only the sandbox of `grade`, and exit with 1 if it fails"},
+    {0},
+};
+
 const Command DOCTOR_COMMAND = {
     .name = "doctor",
     .summary = "say what this machine lacks, and how to get it",
     .details = "The exit status is 1 if programs cannot be simulated.\n",
     .example = "warpstep doctor",
+    .options = {OPTIONS},
     .main = doctor,
 };

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { DEFAULT_SECONDS = 60, DEFAULT_MEBIBYTES = 2048, DEFAULT_PROCESSES = 32, BAR_WIDTH = 40 };
+enum { BAR_WIDTH = 40 };
 
 static const Option GRADE_OPTIONS[] = {
     {.name = "output",
@@ -138,13 +138,12 @@ static int grade_in(Class *class, const Sandbox *sandbox, const volatile sig_ato
     char *error = grading_rehearse(&grading, &starter);
     if (error && !*interrupt) {
         complain_printably(error);
-        complain(
-            "nothing is graded, because the starter could not be checked%s",
-            sandbox->limits.unconfined
-                ? ""
-                : " in the sandbox.\nIt needs bubblewrap 0.8 or later (sudo apt-get install "
-                  "bubblewrap), user\n"
-                  "namespaces, and limits that are not too low. --unconfined grades without it.");
+        char *cure = sandbox_cure(error);
+        (void)fputs(cure ? cure : "Perhaps the limits are too low.\n", stderr);
+        free(cure);
+        complain("nothing is graded, because the starter could not be checked%s",
+                 sandbox->limits.unconfined ? ""
+                                            : " in the sandbox.\n--unconfined grades without it.");
     }
     bool rehearsed = !error;
     free(error);

@@ -1,8 +1,10 @@
 #include "lessons/course/sandbox.h"
 
+#include "lessons/course/pool.h"
 #include "sim/files.h"
 #include "sim/front/compile.h"
 #include "sim/resources.h"
+#include "sim/toolchain.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -48,13 +50,12 @@ static bool copy_toolkit(const Sandbox *sandbox, Loader *loader) {
     return true;
 }
 
-static char *fill_folder(const Sandbox *sandbox, Exercise *exercise, const Handout *handouts) {
+static char *fill_folder(const Sandbox *sandbox, Loader *loader, const Handout *handouts) {
     // Anybody may add an answer's folder, and nobody may list them.
     static const struct {
         const char *name;
         mode_t mode;
     } FOLDERS[] = {{".", 0755}, {"exercise", 0755}, {"cache", 0755}, {"answers", 01733}};
-    Loader *loader = &exercise->loader;
     for (size_t i = 0; i < COUNT_OF(FOLDERS); i++) {
         const char *path =
             loader_keep(loader, format_text("%s/%s", sandbox->folder, FOLDERS[i].name));
@@ -73,19 +74,23 @@ static char *fill_folder(const Sandbox *sandbox, Exercise *exercise, const Hando
     return error;
 }
 
+static char *make_folder(Sandbox *sandbox, Loader *loader, const Handout *handouts) {
+    const char *made = loader_keep(loader, make_temporary_folder(NULL));
+    sandbox->folder = made ? realpath(made, NULL) : NULL;
+    if (!sandbox->folder) return format_text("cannot make a temporary folder: %s", strerror(errno));
+    sandbox_hide(sandbox, "/usr/lib/warpstep");
+    mode_t mask = umask(022);
+    char *error = fill_folder(sandbox, loader, handouts);
+    umask(mask);
+    return error;
+}
+
 char *sandbox_open(Sandbox *sandbox, Exercise *exercise, SandboxLimits limits, uint64_t seed) {
     *sandbox = (Sandbox){.exercise = exercise, .limits = limits, .seed = seed};
     const Handout *handouts = exercise_handouts(exercise);
     if (!handouts) return format_text("%s", exercise->loader.error);
-    const char *made = loader_keep(&exercise->loader, make_temporary_folder(NULL));
-    sandbox->folder = made ? realpath(made, NULL) : NULL;
-    if (!sandbox->folder) return format_text("cannot make a temporary folder: %s", strerror(errno));
-    sandbox_hide(sandbox, "/usr/lib/warpstep");
     sandbox_hide(sandbox, exercise->folder);
-    mode_t mask = umask(022);
-    char *error = fill_folder(sandbox, exercise, handouts);
-    umask(mask);
-    return error;
+    return make_folder(sandbox, &exercise->loader, handouts);
 }
 
 // Only parts of /usr are visible in the first place.
@@ -133,19 +138,33 @@ static void add_system(CommandLine *line) {
     }
 }
 
+// The rest of a conda environment stays out of sight, and so do the course's solutions.
+static void add_toolchain(CommandLine *line) {
+    static const char *const PARTS[] = {"bin", "lib", "libexec", "include",
+                                        "x86_64-conda-linux-gnu"};
+    for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
+        const char *path = WORD(line, "%s/%s", TOOLCHAIN, PARTS[i]);
+        ADD(line, "--ro-bind-try", path, path);
+    }
+    const char *resources = WORD(line, "%s/lib/warpstep", TOOLCHAIN);
+    if (!access(resources, F_OK)) ADD(line, "--size", "4096", "--tmpfs", resources);
+}
+
 static void add_bubblewrap(CommandLine *line, const Sandbox *sandbox, const char *work,
                            bool is_trusted) {
     const char *scratch = WORD(line, "%d", SCRATCH_MEBIBYTES << 20);
-    ADD(line, "bwrap", "--unshare-all", "--unshare-user", "--disable-userns", "--die-with-parent",
-        "--new-session", "--as-pid-1");
+    ADD(line, BUBBLEWRAP_COMMAND, "--unshare-all", "--unshare-user", "--disable-userns",
+        "--die-with-parent", "--new-session", "--as-pid-1");
     add_system(line);
+    // Before the toolchain, which may lie in it.
+    ADD(line, "--size", scratch, "--tmpfs", "/tmp");
+    if (*TOOLCHAIN) add_toolchain(line);
     for (ptrdiff_t i = 0; i < arrlen(sandbox->hidden); i++)
         ADD(line, "--size", "4096", "--tmpfs", sandbox->hidden[i]);
     ADD(line, "--ro-bind", sandbox->folder, "/warpstep", "--ro-bind", work, "/warpstep/answers");
     if (is_trusted) ADD(line, "--bind", WORD(line, "%s/cache", sandbox->folder), "/warpstep/cache");
     ADD(line, "--proc", "/proc", "--dev", "/dev", "--size", scratch, "--tmpfs", "/dev/shm",
-        "--remount-ro", "/dev", "--size", scratch, "--tmpfs", "/tmp", "--remount-ro", "/",
-        "--chdir", "/warpstep/answers");
+        "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", "/warpstep/answers");
 }
 
 static bool drop_root(void) {
@@ -172,38 +191,87 @@ static void volunteer_for_out_of_memory(void) {
     (void)fclose(score);
 }
 
-void sandbox_become(const Sandbox *sandbox, const SourceText *files, bool is_trusted,
-                    FILE *report) {
+static const char *folder_inside(const Sandbox *sandbox) {
+    return sandbox->limits.unconfined ? sandbox->folder : "/warpstep";
+}
+
+static void add_environment(CommandLine *line, const Sandbox *sandbox, const char *work,
+                            bool is_trusted) {
+    bool unconfined = sandbox->limits.unconfined;
+    const char *path = unconfined && getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin";
+    ADD(line, "env", "-i", WORD(line, "PATH=%s%s%s", TOOLCHAIN, *TOOLCHAIN ? "/bin:" : "", path),
+        "LC_ALL=C.UTF-8", WORD(line, "WARPSTEP_CLANG=%s", clang_command()),
+        WORD(line, "TMPDIR=%s", unconfined ? work : "/tmp"));
+    // Some builds of OpenBLAS start a thread for each processor, which the limits may not allow.
+    ADD(line, "OPENBLAS_NUM_THREADS=1");
+    if (is_trusted || !unconfined)
+        ADD(line, WORD(line, "WARPSTEP_CACHE=%s/cache", folder_inside(sandbox)));
+}
+
+// Adds to an empty line all that comes before the arguments of the warpstep inside.
+static bool prepare(CommandLine *line, const Sandbox *sandbox, const SourceText *files,
+                    bool is_trusted, FILE *report) {
     const SandboxLimits *limits = &sandbox->limits;
-    CommandLine line = {0};
     volunteer_for_out_of_memory();
     const char *work =
-        drop_root() ? make_temporary_folder(WORD(&line, "%s/answers", sandbox->folder)) : NULL;
+        drop_root() ? make_temporary_folder(WORD(line, "%s/answers", sandbox->folder)) : NULL;
     if (!work || setsid() < 0 || chdir(work) || !source_texts_write(files, ".") ||
         !connect_streams(sandbox, report)) {
         (void)fprintf(report, "cannot prepare a folder in %s: %s\n", sandbox->folder,
                       strerror(errno));
-        return;
+        return false;
     }
-    const char *root = limits->unconfined ? sandbox->folder : "/warpstep";
-    if (!limits->unconfined) add_bubblewrap(&line, sandbox, work, is_trusted);
-    ADD(&line, "env", "-i",
-        WORD(&line, "PATH=%s",
-             limits->unconfined && getenv("PATH") ? getenv("PATH") : "/usr/bin:/bin"),
-        "LC_ALL=C.UTF-8", WORD(&line, "WARPSTEP_CLANG=%s", clang_command()),
-        WORD(&line, "TMPDIR=%s", limits->unconfined ? work : "/tmp"));
-    if (is_trusted || !limits->unconfined) ADD(&line, WORD(&line, "WARPSTEP_CACHE=%s/cache", root));
+    if (!limits->unconfined) add_bubblewrap(line, sandbox, work, is_trusted);
+    add_environment(line, sandbox, work, is_trusted);
     // Set inside the sandbox, the limit on processes counts only its own.
-    ADD(&line, "prlimit", "--core=0",
-        WORD(&line, "--as=%" PRIu64, (uint64_t)limits->mebibytes << 20));
-    if (!limits->unconfined) ADD(&line, WORD(&line, "--nproc=%u", limits->processes));
-    ADD(&line, WORD(&line, "%s/warpstep", root), "check", "--for-grader", "--time-limit",
-        WORD(&line, "%u", limits->seconds), WORD(&line, "%s/exercise", root), "--", files->path);
-    arrput(line.words, NULL);
+    ADD(line, "prlimit", "--core=0",
+        WORD(line, "--as=%" PRIu64, (uint64_t)limits->mebibytes << 20));
+    if (!limits->unconfined) ADD(line, WORD(line, "--nproc=%u", limits->processes));
+    ADD(line, WORD(line, "%s/warpstep", folder_inside(sandbox)));
+    return true;
+}
+
+static void become(CommandLine *line, FILE *report) {
+    arrput(line->words, NULL);
     // A file that the caller left open would be open in the sandbox too.
     for (int file = STDERR_FILENO + 1; file < FD_SETSIZE; file++) fcntl(file, F_SETFD, FD_CLOEXEC);
-    execvp(line.words[0], (char *const *)line.words);
-    (void)fprintf(report, "cannot run %s: %s\n", line.words[0], strerror(errno));
+    execvp(line->words[0], (char *const *)line->words);
+    (void)fprintf(report, "cannot run %s: %s\n", line->words[0], strerror(errno));
+}
+
+void sandbox_become(const Sandbox *sandbox, const SourceText *files, bool is_trusted,
+                    FILE *report) {
+    CommandLine line = {0};
+    if (!prepare(&line, sandbox, files, is_trusted, report)) return;
+    ADD(&line, "check", "--for-grader", "--time-limit", WORD(&line, "%u", sandbox->limits.seconds),
+        WORD(&line, "%s/exercise", folder_inside(sandbox)), "--", files->path);
+    become(&line, report);
+}
+
+static bool ask_for_version(void *sandbox, size_t index, FILE *report) {
+    (void)index;
+    CommandLine line = {0};
+    if (!prepare(&line, sandbox, NULL, true, report)) return false;
+    ADD(&line, "--version");
+    become(&line, report);
+    return false;
+}
+
+char *sandbox_try(const volatile sig_atomic_t *interrupt) {
+    Sandbox sandbox = {.limits = {DEFAULT_SECONDS, DEFAULT_MEBIBYTES, DEFAULT_PROCESSES, false}};
+    Loader loader = {0};
+    char *failure = make_folder(&sandbox, &loader, NULL);
+    if (!failure) {
+        WorkResult result = pool_run_one(
+            &(Pool){&sandbox, ask_for_version, .seconds = DEFAULT_SECONDS, .interrupt = interrupt});
+        bool has_said_why = result.report && *result.report;
+        if (!result.succeeded)
+            failure = format_text("%s", has_said_why ? result.report : "it stopped without a word");
+        arrfree(result.report);
+    }
+    sandbox_close(&sandbox);
+    loader_free(&loader);
+    return failure;
 }
 
 void sandbox_seal(void) {

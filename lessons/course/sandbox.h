@@ -8,7 +8,10 @@
 
 #include "lessons/course/exercise.h"
 
+#include <signal.h>
 #include <stdio.h>
+
+enum { DEFAULT_SECONDS = 60, DEFAULT_MEBIBYTES = 2048, DEFAULT_PROCESSES = 32 };
 
 typedef struct {
     unsigned seconds, mebibytes, processes;
@@ -33,6 +36,12 @@ void sandbox_close(Sandbox *sandbox);
 // on failure. `files` is an stb_ds array with relative paths, and the first is the one to check.
 // Only a trusted answer may fill the compiler's cache, which all later ones read.
 void sandbox_become(const Sandbox *sandbox, const SourceText *files, bool is_trusted, FILE *report);
+
+// Starts warpstep in a sandbox like an answer's, as the same user and with the default limits.
+// NULL if that works; otherwise what went wrong, which the caller frees.
+char *sandbox_try(const volatile sig_atomic_t *interrupt);
+// Lines of advice on such a failure, which the caller frees; NULL if we know of none.
+char *sandbox_cure(const char *failure);
 
 // For the warpstep inside: keeps the answer's processes out of its memory and its files.
 void sandbox_seal(void);

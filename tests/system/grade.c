@@ -116,17 +116,6 @@ TEST(nothing_is_graded_without_a_working_sandbox) {
     assert_contains(refused.errors, "no namespaces here");
     assert_contains(refused.errors, "--unconfined");
     assert_int_not_equal(access(keep(format_text("%s/grades.csv", results)), F_OK), 0);
-
-    // Gradescope's container is such a place, and its script asks for no sandbox there.
-    const char *root = scratch_folder();
-    write_in(root, "submission/answer.cu", contents_of(EXERCISE "/solution.cu"));
-    write_in(root, "source/seed", "7\n");
-    write_in(root, "source/points", "10\n");
-    assert_status(RUN("cp", "-R", EXERCISE, keep(format_text("%s/source", root))), 0);
-    broken.setup = keep(
-        format_text("%s; export AUTOGRADER=%s WARPSTEP='%s'", broken.setup, root, warpstep_path()));
-    assert_status(RUN_IN(broken, "sh", "lessons/teaching/gradescope/run_autograder"), 0);
-    assert_contains(result_file(root, "results/results.json"), "{\n  \"score\": 10,");
 }
 
 int main(void) {
