@@ -138,6 +138,7 @@ static void meet(Warp *warp, LaneMask lanes, LaneMask mask) {
     meeting.warp = warp;
     meeting.kind = actor.instruction->variant;
     meeting.lanes = lanes;
+    if (!lanes) __builtin_unreachable(); // or gcc 14 warns that no value may have been gathered
     gather_operands(&meeting);
     if (is_shuffle(meeting.kind))
         shuffle(&meeting);
