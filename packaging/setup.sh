@@ -14,7 +14,7 @@ packages_for() {
             libcmark-gfm-dev libcmark-gfm-extensions-dev libstb-dev libarchive-dev
         ;;
     test)
-        echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ cmake procps libtrilinos-kokkos-dev
+        echo libcmocka-dev libclang-rt-19-dev bubblewrap tmux g++ cmake procps zip libtrilinos-kokkos-dev
         echo python3-ipykernel python3-jupyter-client
         packages_for browser
         ;;

@@ -170,4 +170,4 @@ using namespace __warpstep_cuda;
 namespace std {
 using namespace __warpstep_cuda::__std;
 }
-}
+} // namespace cuda
