@@ -83,7 +83,7 @@ static void on_block_begin(void *context, const Block *block) {
         count && block->launch->blocks_started == 1 && count_dynamic_arrays(block->launch) > 1
             ? block
             : NULL;
-    listen_to_accesses(aliases->reporter, aliases, aliases->block ? on_access : NULL);
+    listen_to_accesses(aliases->reporter->machine, aliases, aliases->block ? on_access : NULL);
     if (!aliases->block) return;
     arrsetlen(aliases->bytes, count);
     memset(aliases->bytes, 0, count * sizeof *aliases->bytes);

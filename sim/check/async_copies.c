@@ -42,7 +42,7 @@ static void report(Reporter *reporter, const Access *access, unsigned lane, cons
 static void on_access(void *context, const Access *access) {
     if (!actor_launch(&access->actor)->config.kernel->copies_asynchronously) return;
     if (access->actor.instruction->opcode == OP_COPY_ASYNC && access->kind == ACCESS_WRITE) return;
-    Reporter *reporter = context;
+    Reporter *reporter = ((AsyncCopies *)context)->reporter;
     FOR_EACH_LANE (lane, access->actor.lanes) {
         uint8_t number = access->definedness[access->offsets[lane]];
         if (number == DEFINED) continue;
@@ -52,6 +52,11 @@ static void on_access(void *context, const Access *access) {
     }
 }
 
-Observer async_copy_observer(Reporter *reporter) {
-    return (Observer){.context = reporter, .access = on_access};
+static void on_launch_begin(void *context, const Launch *launch) {
+    if (launch->config.kernel->copies_asynchronously)
+        listen_to_accesses(launch->machine, context, on_access);
+}
+
+Observer async_copy_observer(AsyncCopies *copies) {
+    return (Observer){.context = copies, .launch_begin = on_launch_begin};
 }

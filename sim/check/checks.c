@@ -8,6 +8,7 @@ struct Checks {
     Reporter reporter;
     RaceChecker *races;
     Aliases aliases;
+    AsyncCopies copies;
     Refusals *refusals;
     Spinning *spinning;
     Hints *hints;
@@ -22,7 +23,8 @@ Checks *checks_attach(Machine *machine, Findings *findings, CheckLevel level) {
         machine_observe(machine, race_checker_observer(checks->races));
         machine_observe(machine, memory_observer(reporter));
         machine_observe(machine, undefined_observer(reporter));
-        machine_observe(machine, async_copy_observer(reporter));
+        checks->copies.reporter = reporter;
+        machine_observe(machine, async_copy_observer(&checks->copies));
         machine_observe(machine, convergence_observer(reporter));
         machine_observe(machine, api_observer(reporter));
         machine_observe(machine, subscript_observer(reporter));

@@ -132,13 +132,6 @@ Label cell_name(const Reporter *reporter, const Launch *launch, const Object *ob
     return array_part_name(&array, offset, size);
 }
 
-void listen_to_accesses(const Reporter *reporter, const void *context,
-                        void (*on_access)(void *context, const Access *access)) {
-    Observer *observers = reporter->machine->observers;
-    for (size_t i = 0; i < arrlenu(observers); i++)
-        if (observers[i].context == context) observers[i].access = on_access;
-}
-
 static void remember_names(void *context, const Launch *launch) {
     Reporter *reporter = context;
     Array *arrays = parameter_arrays(launch);

@@ -36,7 +36,7 @@ typedef struct {
 } EndedBlock;
 
 typedef struct {
-    const Machine *machine;
+    Machine *machine;
     Findings *findings;
     const Operation *acting; // the launch of the last finding in a kernel
     Array *buffers; // stb_ds array by Object.id: as the last kernel to be given each one knew it
@@ -91,11 +91,6 @@ Array named_array(const Reporter *reporter, const Launch *launch, const Object *
 Label cell_name(const Reporter *reporter, const Launch *launch, const Object *object,
                 int64_t offset, uint64_t size);
 
-// Sets the `access` callback of the observer with this context. Each one slows every access down,
-// so a checker that seldom has anything to look at listens only then.
-void listen_to_accesses(const Reporter *reporter, const void *context,
-                        void (*on_access)(void *context, const Access *access));
-
 // The checkers. Each watches the machine with the reporter as its context.
 Observer names_observer(Reporter *reporter);
 Observer memory_observer(Reporter *reporter);
@@ -104,7 +99,11 @@ Observer pointer_observer(Reporter *reporter);
 Observer misuse_observer(Reporter *reporter);
 Observer operand_observer(Reporter *reporter);
 Observer undefined_observer(Reporter *reporter);
-Observer async_copy_observer(Reporter *reporter);
+// It listens to accesses only once a kernel needs that, so it has a context of its own.
+typedef struct {
+    Reporter *reporter;
+} AsyncCopies;
+Observer async_copy_observer(AsyncCopies *copies);
 Observer convergence_observer(Reporter *reporter);
 Observer progress_observer(Reporter *reporter);
 Observer api_observer(Reporter *reporter);

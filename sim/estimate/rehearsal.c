@@ -284,7 +284,7 @@ Profile rehearse(Machine *machine, const MachineKernel *code, const LaunchConfig
     pipeline_free(&rehearsal->pipeline);
     traffic_free(rehearsal->traffic);
     arrfree(rehearsal->restricted);
-    arrfree(rehearsal->machine.observers);
+    machine_drop_observers(&rehearsal->machine);
     arrfree(rehearsal->machine.output);
     free(rehearsal->by_pc);
     free(rehearsal);

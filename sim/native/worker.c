@@ -108,7 +108,7 @@ void worker_end_launch(Worker *worker) {
     arrfree(worker->open_windows);
     arrfree(worker->deferred);
     arrfree(worker->groups);
-    arrfree(worker->machine.observers);
+    machine_drop_observers(&worker->machine);
     arrfree(worker->machine.output);
     free(worker->group_memory);
     free(worker->context.uniform_rows);

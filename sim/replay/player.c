@@ -24,7 +24,7 @@ Player player_start(Recording *recording, size_t launch, uint64_t moves) {
     while (checkpoint->launch->moves > moves) checkpoint--;
 
     Machine *stage = recording->stage;
-    arrfree(stage->observers);
+    machine_drop_observers(stage);
     stage->origins = recording->original->origins;
     snapshot_restore(&checkpoint->memory, &stage->memory, &recording->restored);
     Player player = {recording, recorded, launch_clone(checkpoint->launch, stage), 0};
@@ -37,13 +37,13 @@ Player player_start(Recording *recording, size_t launch, uint64_t moves) {
 
 void player_stop(Player *player) {
     if (!player->launch) return;
-    arrfree(player->recording->stage->observers);
+    machine_drop_observers(player->recording->stage);
     launch_free(player->launch);
     player->launch = NULL;
 }
 
 void player_observe(Player *player, Observer observer) {
-    arrfree(player->recording->stage->observers);
+    machine_drop_observers(player->recording->stage);
     machine_observe(player->recording->stage, observer);
 }
 

@@ -318,7 +318,7 @@ static void record_session(Recording *recording, const RecordOptions *options) {
     recording->outcome = session_outcome(recording->session);
     checks_free(checks);
     machine->take_blocks = NULL;
-    arrfree(machine->observers);
+    machine_drop_observers(machine);
     arrfree(recorder.issued);
     arrfree(recorder.versions);
     hmfree(recorder.counters);

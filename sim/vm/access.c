@@ -30,7 +30,8 @@ INLINED bool find_offsets(const Executor *executor, Span *restrict span, bool is
     const unsigned first = lowest_lane(executor->lanes);
     const uint32_t slot = high[first], base = low[first];
     const uint32_t start = base + index[first] * scale + constant - first * size;
-    // Both answers come from one word: its top bit for a gap, and any other for a doubt.
+    // Bit 31 of `found` is set if the lanes' addresses are not consecutive. Any other bit sends the
+    // access to the slow path.
     const uint32_t gap = 1U << 31, misalignment = instruction->alignment - 1;
     uint32_t found = 0;
     LANES_ARE_INDEPENDENT
@@ -47,6 +48,31 @@ INLINED bool find_offsets(const Executor *executor, Span *restrict span, bool is
     return !(found & ~gap);
 }
 
+// The commonest case of all is a[i] with an index that rises by one from lane to lane. Then only
+// the first and the last lane need their bounds checked.
+INLINED bool find_run(const Executor *executor, Span *restrict span, size_t lanes) {
+    const Instruction *instruction = executor->instruction;
+    const uint32_t *index = executor->warp->registers + instruction->b * lanes;
+    const uint32_t size = instruction->size;
+    const unsigned first = lowest_lane(executor->lanes), last = highest_lane(executor->lanes);
+    if (instruction->scale != size || index[last] - index[first] != last - first) return false;
+    const uint32_t base = executor->warp->registers[instruction->a * lanes + first];
+    const int64_t start = base + (int64_t)index[first] * size + instruction->immediate;
+    if ((base | index[first] | index[last]) > INT32_MAX || start < 0 ||
+        start & (instruction->alignment - 1) || size & (instruction->alignment - 1) ||
+        (uint64_t)start + (last - first + 1) * size > span->storage.size)
+        return false;
+    LaneGroup differences = {0};
+    UNROLLED
+    for (uint32_t lane = 0; lane < lanes; lane += GROUP) {
+        LaneGroup distances = PLACE_IN_GROUP + (lane - first),
+                  selected = GROUP_AT(executor->selected + lane);
+        differences |= (GROUP_AT(index + lane) ^ (distances + index[first])) & selected;
+        GROUP_AT(span->offsets + lane) = (distances * size + (uint32_t)start) & selected;
+    }
+    return span->contiguous = !any_in_group(&differences);
+}
+
 INLINED bool find_single_span(const Executor *executor, Span *span, size_t lanes) {
     const Warp *warp = executor->warp;
     const Instruction *instruction = executor->instruction;
@@ -59,8 +85,8 @@ INLINED bool find_single_span(const Executor *executor, Span *span, size_t lanes
     span->depth = 0;
     span->storage = block_storage(warp->block, span->object, warp->first_thread + first, 0);
     if (span->storage.size < instruction->size) return false;
-    return instruction->flags & FIXED_OPERAND ? find_offsets(executor, span, true, lanes)
-                                              : find_offsets(executor, span, false, lanes);
+    if (!(instruction->flags & FIXED_OPERAND)) return find_offsets(executor, span, false, lanes);
+    return find_run(executor, span, lanes) || find_offsets(executor, span, true, lanes);
 }
 
 // If the words of all lanes, even the masked ones, are a run inside the object: where it starts.
@@ -74,6 +100,37 @@ INLINED bool is_run_of_words(const Span *span, size_t lanes, size_t *start) {
 // How far apart the lanes' copies of the object are.
 INLINED size_t lane_stride(const Executor *executor, const Span *span) {
     return span->object->space == SPACE_LOCAL ? executor->launch->config.kernel->local_bytes : 0;
+}
+
+// In a block of two dimensions, a warp covers a few rows of a tile. The lanes of each row then read
+// neighbouring words (`step` is WORD), or all the same word (`step` is 0). So they do in a
+// broadcast.
+INLINED bool is_in_groups(const Span *span, uint32_t step, size_t lanes) {
+    LaneGroup differences = {0};
+    UNROLLED
+    for (size_t first = 0; first < lanes; first += GROUP)
+        differences |=
+            GROUP_AT(span->offsets + first) ^ (span->offsets[first] + PLACE_IN_GROUP * step);
+    return !any_in_group(&differences);
+}
+
+// For a whole warp that is in such groups. Returns whether every word was defined.
+INLINED bool load_groups(const Span *span, uint32_t *result, size_t step, size_t lanes) {
+    const Storage storage = span->storage;
+    LaneGroup missing = {0};
+    UNROLLED
+    for (size_t first = 0; first < lanes; first += GROUP) {
+        const uint8_t *bytes = storage.bytes + span->offsets[first];
+        const uint8_t *definedness = storage.definedness + span->offsets[first];
+        if (step) {
+            GROUP_AT(result + first) = GROUP_AT(bytes);
+            missing |= ~GROUP_AT(definedness);
+        } else {
+            GROUP_AT(result + first) = (LaneGroup){0} + word_at(bytes);
+            missing |= ~word_at(definedness);
+        }
+    }
+    return !any_in_group(&missing);
 }
 
 // Returns whether every word was defined.
@@ -93,6 +150,13 @@ INLINED bool load_words(const Executor *executor, const Span *span, Row row, siz
             missing |= selected[lane] & ~word_at(definedness + start + lane * WORD);
         }
     } else if (!stride) {
+        if (executor->instruction->size == WORD && span->lanes == first_lanes(lanes)) {
+            uint32_t step = span->offsets[1] - span->offsets[0];
+            if (step == 0 && is_in_groups(span, 0, lanes))
+                return load_groups(span, result, 0, lanes);
+            if (step == WORD && is_in_groups(span, WORD, lanes))
+                return load_groups(span, result, WORD, lanes);
+        }
         LANES_ARE_INDEPENDENT
         for (size_t lane = 0; lane < lanes; lane++)
             result[lane] =

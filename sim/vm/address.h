@@ -69,11 +69,14 @@ INLINED void describe_access(const Executor *executor, const Span *span, Access 
 // Tells the observers. The caller has filled in what the span does not say.
 INLINED void announce_access(const Executor *executor, const Span *span, Access *access) {
     describe_access(executor, span, access);
-    const Observer *observers = executor->launch->machine->observers;
-    bool is_local = span->object->space == SPACE_LOCAL;
-    for (ptrdiff_t i = 0, count = arrlen(observers); i < count; i++)
-        if (observers[i].access && (!is_local || observers[i].wants_local_accesses))
-            observers[i].access(observers[i].context, access);
+    const Machine *machine = executor->launch->machine;
+    uint64_t listeners = span->object->space == SPACE_LOCAL    ? machine->access_listeners.local
+                         : span->object->space == SPACE_SHARED ? machine->access_listeners.shared
+                                                               : machine->access_listeners.global;
+    for (; listeners; listeners &= listeners - 1) {
+        const Observer *observer = &machine->observers[__builtin_ctzll(listeners)];
+        if (observer->access) observer->access(observer->context, access);
+    }
 }
 
 // The origin of a value read from memory, or 0 if any byte of it is defined: a word that is partly

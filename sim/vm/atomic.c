@@ -28,9 +28,10 @@ typedef struct {
 } Outcome;
 
 // Returns the lanes whose comparison failed.
-INLINED LaneMask apply(const Executor *executor, const Span *span, Outcome *outcome,
-                       WarpstepAtomic operation, unsigned size) {
+static LaneMask apply(const Executor *executor, const Span *span, Outcome *outcome) {
     const Instruction instruction = *executor->instruction;
+    const WarpstepAtomic operation = instruction.variant;
+    const unsigned size = instruction.size;
     Warp *warp = executor->warp;
     const unsigned rows = rows_for_bytes(size);
     const uint64_t all_bits = UINT64_MAX >> (64 - 8 * size);
@@ -58,14 +59,38 @@ INLINED LaneMask apply(const Executor *executor, const Span *span, Outcome *outc
     return failed;
 }
 
+// Counting is by far the commonest use, so it has a short loop to itself. False, with nothing done,
+// if an undefined value is involved or another thread may be polling.
+VECTORISED static bool try_counting(const Executor *executor, const Span *span, Outcome *outcome) {
+    const Instruction *instruction = executor->instruction;
+    if (instruction->variant != WARPSTEP_ATOMIC_ADD || instruction->size != sizeof(uint32_t) ||
+        span->object->space == SPACE_LOCAL || executor->warp->has_undefined ||
+        executor->launch->config.kernel->polls)
+        return false;
+    uint8_t *bytes = span->storage.bytes;
+    const LaneMask lanes = span->lanes;
+    uint32_t defined = UINT32_MAX;
+    FOR_EACH_LANE (lane, lanes)
+        defined &= read_bytes(span->storage.definedness + span->offsets[lane], sizeof defined);
+    if (defined != UINT32_MAX) return false;
+    const uint32_t *values = warp_row(executor->warp, instruction->c);
+    uint32_t *results = warp_row(executor->warp, instruction->result);
+    FOR_EACH_LANE (lane, lanes) {
+        uint8_t *cell = bytes + span->offsets[lane];
+        uint32_t old = read_bytes(cell, sizeof old), sum = old + values[lane];
+        memcpy(cell, &sum, sizeof sum);
+        results[lane] = outcome->found[0][lane] = old;
+        outcome->written[0][lane] = sum;
+    }
+    memset(outcome->found[1], 0, sizeof outcome->found[1]);
+    memset(outcome->written[1], 0, sizeof outcome->written[1]);
+    return true;
+}
+
 static void apply_to_span(const Executor *executor, Span *span) {
     const Instruction *instruction = executor->instruction;
     Outcome outcome;
-    // Counting is by far the commonest use, so it gets a copy of the loop to itself.
-    LaneMask failed =
-        instruction->variant == WARPSTEP_ATOMIC_ADD && instruction->size == 4
-            ? apply(executor, span, &outcome, WARPSTEP_ATOMIC_ADD, 4)
-            : apply(executor, span, &outcome, instruction->variant, instruction->size);
+    LaneMask failed = try_counting(executor, span, &outcome) ? 0 : apply(executor, span, &outcome);
     uint32_t ordering = warp_row(executor->warp, instruction->ordering)[lowest_lane(span->lanes)];
     Access access = {.size = instruction->size,
                      .written = {outcome.written[0], outcome.written[1]},

@@ -50,8 +50,16 @@ static void count_predicates(Block *block) {
         }
 }
 
+static bool all_wait_together(const Block *block) {
+    for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
+        if (warp->live != warp->present || warp->parked_together != warp->present ||
+            warp->parked_at[0] != block->warps->parked_at[0])
+            return false;
+    return true;
+}
+
 void announce_barrier(Block *block) {
-    report_absent_threads(block);
+    if (!all_wait_together(block)) report_absent_threads(block);
     NOTIFY(block->launch->machine, barrier, block);
 }
 

@@ -33,10 +33,8 @@ static size_t lay_out(Block *block) {
 }
 
 static void fill_row(Warp *warp, Row row, uint32_t value) {
-    for (unsigned base = 0; base < warp->size; base += CHUNK) {
-        uint32_t *cells = warp_row(warp, row) + base;
-        for (unsigned lane = 0; lane < CHUNK; lane++) cells[lane] = value;
-    }
+    uint32_t *cells = warp_row(warp, row), *end = cells + warp->size;
+    for (; cells != end; cells += GROUP) GROUP_AT(cells) = (LaneGroup){0} + value;
 }
 
 static void fill_extent(Warp *warp, Row x_row, Extent extent) {

@@ -47,4 +47,18 @@ INLINED uint32_t blend(uint32_t old, uint32_t new_value, uint32_t selected) {
 // Loops take 32 lanes at a time: a count that the compiler knows is one that it vectorises.
 enum { CHUNK = 32 };
 
+// Where the compiler would not find the vector instructions by itself, code names them: a LaneGroup
+// is a word for each of eight lanes, and an operator works on all eight.
+enum { GROUP = 8 };
+typedef uint32_t LaneGroup __attribute__((vector_size(GROUP * 4), aligned(1), may_alias));
+#define GROUP_AT(pointer) (*(LaneGroup *)(pointer))
+#define PLACE_IN_GROUP ((LaneGroup){0, 1, 2, 3, 4, 5, 6, 7})
+#define UNROLLED _Pragma("GCC unroll 8")
+
+INLINED bool any_in_group(const LaneGroup *group) {
+    typedef uint64_t Half __attribute__((vector_size(16), aligned(1), may_alias));
+    Half both = ((const Half *)group)[0] | ((const Half *)group)[1];
+    return both[0] | both[1];
+}
+
 #endif

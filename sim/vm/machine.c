@@ -20,7 +20,34 @@ void machine_free(Machine *machine) {
     free(machine);
 }
 
-void machine_observe(Machine *machine, Observer observer) { arrput(machine->observers, observer); }
+static void find_access_listeners(Machine *machine) {
+    uint64_t local = 0, shared = 0, global = 0;
+    for (size_t i = 0; i < arrlenu(machine->observers); i++) {
+        const Observer *observer = &machine->observers[i];
+        uint64_t bit = (uint64_t)(observer->access != NULL) << i;
+        if (observer->wants_local_accesses) local |= bit;
+        if (!observer->ignores_shared_accesses) shared |= bit;
+        global |= bit;
+    }
+    machine->access_listeners = (AccessListeners){local, shared, global};
+}
+
+void machine_observe(Machine *machine, Observer observer) {
+    arrput(machine->observers, observer);
+    find_access_listeners(machine);
+}
+
+void machine_drop_observers(Machine *machine) {
+    arrfree(machine->observers);
+    find_access_listeners(machine);
+}
+
+void listen_to_accesses(Machine *machine, const void *context,
+                        void (*on_access)(void *context, const Access *access)) {
+    for (Observer *each = machine->observers; each != END_OF(machine->observers); each++)
+        if (each->context == context) each->access = on_access;
+    find_access_listeners(machine);
+}
 
 bool machine_must_stop(const Machine *machine) {
     return (machine->interrupt && *machine->interrupt) ||

@@ -45,12 +45,19 @@ typedef struct {
     bool spares_long_loops; // and more, while a loop is getting nearer its end: see endless.h
 } MachineOptions;
 
+// Accesses are by far the commonest event, and few observers listen to them. For each kind of
+// memory, this has a bit for each observer that does.
+typedef struct {
+    uint64_t local, shared, global;
+} AccessListeners;
+
 struct Machine {
     const Module *module;
     MachineOptions options;
     Memory memory;
     Origins origins;
-    Observer *observers; // stb_ds array
+    Observer *observers; // stb_ds array, of at most 64
+    AccessListeners access_listeners;
 
     char *output;            // what kernels printed and nobody has taken yet; see append_bytes
     uint64_t output_dropped; // bytes that did not fit in MAX_PENDING_OUTPUT
@@ -78,6 +85,11 @@ struct Machine {
 Machine *machine_create(const Module *module, MachineOptions options);
 void machine_free(Machine *machine);
 void machine_observe(Machine *machine, Observer observer);
+void machine_drop_observers(Machine *machine);
+// Sets the `access` callback of the observer with this context, which must be its own. Each one
+// slows every access down, so an observer that seldom has anything to look at listens only then.
+void listen_to_accesses(Machine *machine, const void *context,
+                        void (*on_access)(void *context, const Access *access));
 // Whether it is interrupted, or past its deadline.
 bool machine_must_stop(const Machine *machine);
 Place machine_place(const Machine *machine, Site site);

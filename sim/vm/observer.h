@@ -218,7 +218,7 @@ typedef struct {
     void (*block_end)(void *context, const Block *block);
 
     void (*access)(void *context, const Access *access);
-    bool wants_local_accesses;
+    bool wants_local_accesses, ignores_shared_accesses;
     void (*fence)(void *context, const Actor *actor, WarpstepOrder order, WarpstepScope scope);
     void (*exchange)(void *context, const Exchange *exchange);
     void (*matrix)(void *context, const MatrixUse *use);

@@ -37,7 +37,8 @@ void warp_take_lanes(Warp *warp, LaneMask lanes) {
 void warp_park(Warp *warp, uint32_t pc, LaneMask lanes) {
     warp->parked_together = lanes;
     if (lanes == first_lanes(CHUNK))
-        for (unsigned lane = 0; lane < CHUNK; lane++) warp->parked_at[lane] = pc;
+        UNROLLED for (unsigned lane = 0; lane < CHUNK; lane += GROUP)
+            GROUP_AT(warp->parked_at + lane) = (LaneGroup){0} + pc;
     else
         FOR_EACH_LANE (lane, lanes) warp->parked_at[lane] = pc;
 }

@@ -27,7 +27,7 @@ static void on_access(void *context, const Access *access) {
     const Actor *actor = &access->actor;
     if (++neighbours->accesses > ACCESS_BUDGET) {
         neighbours->launch = NULL;
-        listen_to_accesses(neighbours->reporter, neighbours, NULL);
+        listen_to_accesses(neighbours->reporter->machine, neighbours, NULL);
     }
     if (actor_launch(actor) != neighbours->launch || !access_writes(access->kind) ||
         !(actor->instruction->flags & FIXED_OPERAND))
@@ -66,7 +66,8 @@ static void on_launch_begin(void *context, const Launch *launch) {
         }
     arrfree(arrays);
     neighbours->launch = launch;
-    listen_to_accesses(neighbours->reporter, neighbours, neighbours->parts ? on_access : NULL);
+    listen_to_accesses(neighbours->reporter->machine, neighbours,
+                       neighbours->parts ? on_access : NULL);
 }
 
 static void on_launch_end(void *context, const Launch *launch) {

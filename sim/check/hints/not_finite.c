@@ -87,13 +87,20 @@ static Birth guess_birth(const Actor *actor, unsigned lane) {
 
 static Finding *hint_at_birth(NotFinite *watch, const Birth *birth) {
     watch->has_hinted = true;
-    listen_to_accesses(watch->reporter, watch, NULL);
+    listen_to_accesses(watch->reporter->machine, watch, NULL);
     Finding *hint = add_hint(watch->reporter, FINDING_NOT_FINITE, birth->site);
     if (!hint) return NULL;
     hint->message = format_text("%s makes the first number that is not finite", birth->thread.text);
     LOCATE(watch->reporter, hint, birth->site, "%s", birth->text.text);
     hint->help = format_text("%s", birth->cure);
     return hint;
+}
+
+// A quick way to pass over a buffer whose bits mean nothing here.
+static bool holds_integers(const Reporter *reporter, const Object *object) {
+    const Type *element =
+        object->id < arrlenu(reporter->buffers) ? reporter->buffers[object->id].element : NULL;
+    return element && (element->kind == TYPE_SIGNED || element->kind == TYPE_UNSIGNED);
 }
 
 static bool holds_floats(const Reporter *reporter, const Access *access, unsigned lane) {
@@ -130,9 +137,11 @@ static double written_value(const Access *access, int lane) {
 static void on_access(void *context, const Access *access) {
     NotFinite *watch = context;
     bool is_in_budget = ++watch->accesses <= ACCESS_BUDGET;
-    if (!is_in_budget && !watch->birth.site) listen_to_accesses(watch->reporter, watch, NULL);
+    if (!is_in_budget && !watch->birth.site)
+        listen_to_accesses(watch->reporter->machine, watch, NULL);
     bool writes = access_writes(access->kind);
-    if (!access->object->bytes || access->size < sizeof(float) || (!writes && !is_in_budget))
+    if (!access->object->bytes || access->size < sizeof(float) || (!writes && !is_in_budget) ||
+        holds_integers(watch->reporter, access->object))
         return;
     int lane = find_not_finite(access);
     if (lane < 0 || !holds_floats(watch->reporter, access, lane)) return;
@@ -156,7 +165,7 @@ static void on_check(void *context, const Actor *actor) {
     FOR_EACH_LANE (lane, actor->lanes) {
         if (watch->birth.site) return;
         watch->birth = describe_birth(actor, lane);
-        if (watch->birth.site) listen_to_accesses(watch->reporter, watch, on_access);
+        if (watch->birth.site) listen_to_accesses(watch->reporter->machine, watch, on_access);
     }
 }
 
@@ -186,6 +195,7 @@ NotFinite *watch_not_finite(Machine *machine, Reporter *reporter) {
                                         .launch_begin = on_launch_begin,
                                         .launch_end = on_launch_end,
                                         .access = on_access,
+                                        .ignores_shared_accesses = true,
                                         .check = on_check});
     return watch;
 }

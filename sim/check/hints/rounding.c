@@ -62,7 +62,7 @@ static void on_access(void *context, const Access *access) {
         access->size != sizeof(float) || atomic->result == atomic->c)
         return;
     if (++rounding->accesses > ACCESS_BUDGET)
-        listen_to_accesses(rounding->reporter, rounding, NULL);
+        listen_to_accesses(rounding->reporter->machine, rounding, NULL);
     Sum *sum = find_sum(rounding, atomic);
     FOR_EACH_LANE (lane, access->actor.lanes)
         add_term(sum, float_of_bits(access->found[0][lane]),
@@ -99,7 +99,7 @@ static void on_launch_begin(void *context, const Launch *launch) {
     bool adds = false;
     for (size_t pc = 0; rounding->accesses <= ACCESS_BUDGET && pc < arrlenu(code); pc++)
         adds |= code[pc].opcode == OP_ATOMIC && code[pc].variant == WARPSTEP_ATOMIC_ADD_FLOAT;
-    listen_to_accesses(rounding->reporter, rounding, adds ? on_access : NULL);
+    listen_to_accesses(rounding->reporter->machine, rounding, adds ? on_access : NULL);
 }
 
 static void hint_at_sum(Reporter *reporter, const Sum *sum) {

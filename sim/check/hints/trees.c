@@ -39,7 +39,7 @@ static Tree *find_tree(Trees *trees, const Object *array) {
 
 static void stop_watching(Trees *trees) {
     trees->block = NULL;
-    listen_to_accesses(trees->reporter, trees, NULL);
+    listen_to_accesses(trees->reporter->machine, trees, NULL);
 }
 
 static void on_access(void *context, const Access *access) {
@@ -108,7 +108,7 @@ static void on_block_begin(void *context, const Block *block) {
     trees->block = block;
     arrfree(trees->words);
     arrfree(trees->arrays);
-    listen_to_accesses(trees->reporter, trees, on_access);
+    listen_to_accesses(trees->reporter->machine, trees, on_access);
 }
 
 static void on_block_end(void *context, const Block *block) {

@@ -36,7 +36,7 @@ struct Unread {
 
 static void give_up(Unread *unread) {
     unread->has_given_up = true;
-    listen_to_accesses(unread->reporter, unread, NULL);
+    listen_to_accesses(unread->reporter->machine, unread, NULL);
 }
 
 static uint8_t find_writer(Unread *unread, Writer writer) {
@@ -99,6 +99,20 @@ static void use_bytes(Unread *unread, Shadow *shadow, uint64_t offset, uint64_t 
         for (size_t i = 0; i < count; i++) words[i] = use_word(unread, words[i], use);
 }
 
+// The rows of a tile are runs of neighbours, and each run is dealt with at once.
+static void use_scattered_bytes(Unread *unread, Shadow *shadow, const Access *access,
+                                const Use *use) {
+    uint64_t start = access->offsets[lowest_lane(access->actor.lanes)], end = start;
+    FOR_EACH_LANE (lane, access->actor.lanes) {
+        if (access->offsets[lane] != end) {
+            use_bytes(unread, shadow, start, end - start, use);
+            start = access->offsets[lane];
+        }
+        end = access->offsets[lane] + access->size;
+    }
+    use_bytes(unread, shadow, start, end - start, use);
+}
+
 static void note_writer(Writer *writer, const Object *object) {
     if (!writer->has_written) writer->object = object->id;
     writer->has_written = true;
@@ -153,8 +167,7 @@ static void on_access(void *context, const Access *access) {
     if (access->contiguous && highest_lane(lanes) - first + 1 == count)
         use_bytes(unread, shadow, access->offsets[first], (uint64_t)count * access->size, &use);
     else
-        FOR_EACH_LANE (lane, lanes)
-            use_bytes(unread, shadow, access->offsets[lane], access->size, &use);
+        use_scattered_bytes(unread, shadow, access, &use);
 }
 
 static void on_range_access(void *context, const RangeAccess *access) {
@@ -312,6 +325,7 @@ Unread *watch_unread(Machine *machine, Reporter *reporter) {
                                         .block_resume = on_block,
                                         .launch_end = on_launch_end,
                                         .access = on_access,
+                                        .ignores_shared_accesses = true,
                                         .range_access = on_range_access,
                                         .program_end = on_program_end});
     return unread;

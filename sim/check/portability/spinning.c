@@ -67,7 +67,7 @@ static void on_launch_begin(void *context, const Launch *launch) {
     const Kernel *kernel = launch->config.kernel;
     bool can_hang = kernel->polls && is_for_amd(launch->machine, kernel);
     if (can_hang) memset(spinning->polls, 0, sizeof spinning->polls);
-    listen_to_accesses(spinning->reporter, spinning, can_hang ? on_access : NULL);
+    listen_to_accesses(spinning->reporter->machine, spinning, can_hang ? on_access : NULL);
 }
 
 Spinning *watch_spinning(Machine *machine, Reporter *reporter) {
