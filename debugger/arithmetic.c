@@ -159,9 +159,10 @@ Operand operand_combine(Evaluation *evaluation, Operand left, const char *symbol
         type = common_type(left.type, int_type());
     left = operand_convert(left, type);
     right = operand_convert(right, type);
-    if (is_comparison(symbol))
-        return integer_operand(int_type(), compare(left, symbol, right),
-                               left.defined && right.defined);
+    if (is_comparison(symbol)) {
+        uint64_t holds = compare(left, symbol, right);
+        return integer_operand(int_type(), holds, left.defined && right.defined);
+    }
     return type->kind == TYPE_FLOAT ? combine_floats(evaluation, left, symbol, right)
                                     : combine_integers(evaluation, left, symbol, right);
 }

@@ -2,7 +2,7 @@
 
 const Key KEY_TABLE[] = {
 #define X(action, forwards, backwards, run, keys, help, ...)                                       \
-    {NULL, keys, help, ACTION_##action, #action, forwards, backwards, __VA_ARGS__},
+    {NULL, keys, help, #action, ACTION_##action, forwards, backwards, __VA_ARGS__},
 #define HEADING(text) {.heading = text},
     KEYS(X, HEADING){0},
 #undef HEADING

@@ -85,11 +85,11 @@ typedef enum {
 typedef struct {
     const char *heading;
     const char *keys, *help;
-    Action action;
     const char *name; // "THREAD"
+    Action action;
     int forwards, backwards;
-    const char *hint;
     int priority;
+    const char *hint;
 } Key;
 
 // It ends with a row of zeros.

@@ -139,7 +139,7 @@ static void see_store(void *context, const Access *access) {
         if (access->size == sizeof bits) bits |= (uint64_t)access->written[1][lane] << 32;
         if (!looks_like_nan(bits, access->size)) continue;
         Array array = array_at(launch->machine, launch, access->object, (int64_t)offset);
-        for (uint64_t byte = 0; byte < access->size; byte += sizeof(float)) {
+        for (uint64_t byte = 0; byte < SMALLER(access->size, sizeof bits); byte += sizeof(float)) {
             if (!array_contains(&array, access->object->id, offset + byte)) break;
             uint64_t index = array_cell_at(&array, offset + byte), part = bits >> 8 * byte;
             Cell cell = array_cell(&array, index);

@@ -11,9 +11,8 @@ run_one() {
     status=$?
     passed=$(grep -ac '^\[       OK \]' "$log.log")
     failed=$(grep -a '^\[  FAILED  \]' "$log.log" | grep -av 'test(s)' | sort -u | wc -l)
-    # A program that does not report its tests one by one, or crashes, counts as one.
-    ((status != 0 && failed == 0)) && failed=1
-    ((passed + failed == 0)) && passed=1
+    # A program that crashes, or reports no test, counts as one failure.
+    ((failed == 0 && (status != 0 || passed == 0))) && failed=1
     echo "$passed $failed" >"$log.count"
     if ((failed)); then
         grep -av '^\[ RUN      \]\|^\[       OK \]' "$log.log" | tail -n 60

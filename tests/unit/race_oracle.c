@@ -7,7 +7,13 @@
 #include "tests/support/oracle.h"
 #include "tests/support/test.h"
 
-enum { STREAMS = 4, OPERATIONS = 7, BLOCKS = 3, WARPS = 3, BYTES = 1024, DEFAULT_RUNS = 500 };
+enum { STREAMS = 4, OPERATIONS = 7, BLOCKS = 3, WARPS = 3, BYTES = 1024 };
+// The sanitized build is not optimised, and some twenty times slower.
+#ifdef WARPSTEP_PORTABLE
+enum { DEFAULT_RUNS = 60 };
+#else
+enum { DEFAULT_RUNS = 500 };
+#endif
 enum { DATA, FLAGS, SHARED_DATA, SHARED_FLAGS, OBJECTS };
 enum { ATOMIC_WORDS = 2 }; // of the flags; the next word is for volatile accesses
 
