@@ -21,7 +21,6 @@ export MAMBA_ROOT_PREFIX
 trap 'rm -rf "$MAMBA_ROOT_PREFIX"' EXIT
 trap 'exit 1' INT TERM
 cp -R "$here/channel" "$MAMBA_ROOT_PREFIX/channel"
-echo "Downloading and installing in $folder"
-"$here/micromamba" create -qy -p "$folder" --override-channels \
+"$here/micromamba" create -y -p "$folder" --override-channels \
     -c "$MAMBA_ROOT_PREFIX/channel" -c conda-forge warpstep
 echo "Installed $folder/bin/warpstep"

@@ -26,7 +26,7 @@ export STB_HEADER WARPSTEP_VERSION
 # Not in the checkout, whose path may have a space: conda's compilers cannot work under one.
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-"$conda" create -qy -p "$work/tools" --override-channels -c conda-forge rattler-build micromamba
+"$conda" create -y -p "$work/tools" --override-channels -c conda-forge rattler-build micromamba
 PATH=$work/tools/bin:$PATH rattler-build build --recipe packaging/conda/recipe.yaml \
     --channel conda-forge --output-dir "$work/output"
 
