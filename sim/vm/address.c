@@ -3,8 +3,9 @@
 #include "sim/vm/cluster.h"
 #include "sim/vm/heap.h"
 
-// A process's own memory lies between these slots, whether heap, stack or program.
-enum { FIRST_HOST_SLOT = 0x5500, END_HOST_SLOT = 0x8000 };
+// A process's own memory lies between these slots, whether heap, stack or program. It has 47 bits
+// of address on x86-64, and 48 on Arm.
+enum { FIRST_HOST_SLOT = 0x5500, END_HOST_SLOT = 0x10000 };
 
 uint64_t lane_address(const Warp *warp, const Instruction *instruction, unsigned lane) {
     uint64_t address = warp_read_64(warp, instruction->a, lane) + (uint64_t)instruction->immediate;

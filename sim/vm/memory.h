@@ -9,7 +9,7 @@
 #include "sim/bytecode.h"
 
 enum { FIRST_HEAP_SLOT = 0x1000, END_HEAP_SLOT = 0x5000 };
-enum { MAX_STATIC_OBJECTS = 15 * FIRST_STATIC_SLOT / SLOT_SPACING };
+enum { MAX_STATIC_OBJECTS = 61440 };
 #define MAX_OBJECT_BYTES ((uint64_t)1 << 31)
 
 // Beside each byte of memory, and each register, stands one that says if it holds a value.

@@ -282,6 +282,8 @@ static void add_common(const Clang *clang, Job *job, const Source *source, Side 
     job->recipe.library_folders = clang->library_folders;
     job_add(job, "%s", clang_command());
     job_depends_on(job, clang->identity);
+    // On Arm it would be unsigned for the host and signed for the device. The user's flags prevail.
+    job_add(job, "-fsigned-char");
     job_add_all(job, (const char *const *)flags->clang_flags, arrlenu(flags->clang_flags));
     ADD(job, COMMON_FLAGS);
     if (side == SIDE_HOST) ADD(job, HOST_FLAGS);
