@@ -29,6 +29,7 @@ void module_free(Module *module) {
     arrfree(module->kernels);
     arrfree(module->objects);
     arrfree(module->sites);
+    arrfree(module->library_sites);
     arrfree(module->types);
     arrfree(module->strings);
     free(module);

@@ -233,8 +233,10 @@ typedef struct {
     Kernel *kernels;
     StaticObject *objects;
     Place *sites;
-    Type **types;   // owns every type
-    char **strings; // owns every name
+    bool *library_sites;      // by site: whether it lies in a library's code, with no user's caller
+    Type **types;             // owns every type
+    char **strings;           // owns every name
+    bool uses_device_runtime; // its device code launches kernels, or makes streams for them
 } Module;
 
 void module_free(Module *module);

@@ -26,10 +26,8 @@ void involve_cell(Finding *finding, const Object *object, int64_t offset) {
 }
 
 bool is_library_site(const Reporter *reporter, Site site) {
-    const Machine *machine = reporter->machine;
-    if (!machine->is_library_file || site >= FIRST_HOST_SITE) return false;
-    Place place = machine_place(machine, site);
-    return place.file && machine->is_library_file(machine->host_context, place.file);
+    const bool *library_sites = reporter->machine->module->library_sites;
+    return site < arrlenu(library_sites) && library_sites[site];
 }
 
 Site users_site(const Reporter *reporter, Site site, const Operation *operation) {

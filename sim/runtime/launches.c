@@ -1,5 +1,4 @@
 // Checks a launch against the device's limits, and queues it.
-#include "sim/front/library_code.h"
 #include "sim/runtime/runtime.h"
 #include "sim/vm/cluster.h"
 
@@ -19,12 +18,7 @@ static uint32_t constant_bytes(const Module *module) {
 
 static bool is_over(void *session) { return must_end(session); }
 
-static bool is_programs_library(void *session, const char *path) {
-    return is_library_file(((Session *)session)->options.program->library_folders, path);
-}
-
 bool lower_for_launch(Session *session, const Kernel *kernel) {
-    session->machine->is_library_file = is_programs_library;
     ModuleLoader *loader = session->options.program->loader;
     if (module_lower(loader, kernel, (StopCheck){is_over, session})) return true;
     if (!session->is_cut_short) {

@@ -16,8 +16,9 @@
 // socket on which each side wakes the other.
 enum { SHARED_FILE = 3, DOORBELL = 4 };
 
-// Addresses in the executable's file, innermost call first; 0 ends the list.
-enum { MAX_CALLERS = 8 };
+// Addresses in the executable's file, innermost call first; 0 ends the list. In a library such as
+// Thrust, the user's line is dozens of calls away.
+enum { MAX_CALLERS = 48 };
 typedef struct {
     uint32_t addresses[MAX_CALLERS];
 } Callers;

@@ -77,7 +77,6 @@ struct Machine {
 
     // Sites from FIRST_HOST_SITE on are in host code, which only the runtime can look up.
     Place (*find_host_place)(void *context, Site site);
-    bool (*is_library_file)(void *context, const char *path); // which only it knows, too
     void *host_context;
 };
 

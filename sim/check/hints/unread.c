@@ -10,7 +10,8 @@ typedef struct {
     const Kernel *kernel; // NULL for an upload
     size_t arguments;     // a hash of the first launch's
     bool has_read, has_written, is_used;
-    uint32_t object; // the id of the first that it wrote
+    bool fills_buffer; // an upload of less may be a header, as before a Kokkos View's elements
+    uint32_t object;   // the id of the first that it wrote
 } Writer;
 
 enum { NOBODY, MANAGED_BY_HOST, FIRST_WRITER };
@@ -182,7 +183,10 @@ static void on_range_access(void *context, const RangeAccess *access) {
     uint8_t number = NOBODY;
     if (is_copy && access_writes(access->kind))
         number = find_writer(unread, (Writer){.site = access->site});
-    if (number != NOBODY) note_writer(&unread->writers[number], access->object);
+    if (number != NOBODY) {
+        note_writer(&unread->writers[number], access->object);
+        unread->writers[number].fills_buffer |= access->size == access->object->size;
+    }
     if (is_copy && access->kind == ACCESS_READ && !access->offset &&
         access->size > shadow->downloaded) {
         shadow->downloaded = access->size;
@@ -224,7 +228,7 @@ static void hint_at_result(const Unread *unread, const Writer *writer) {
 }
 
 static void hint_at_upload(const Unread *unread, const Writer *writer) {
-    if (writer->overwritten || !unread->has_launched) return;
+    if (writer->overwritten || !writer->fills_buffer || !unread->has_launched) return;
     Finding *hint = add_hint(unread->reporter, FINDING_UNREAD, writer->site);
     if (!hint) return;
     hint->message = format_text("no kernel reads what this copy puts in %s",
@@ -298,6 +302,14 @@ static void hint_at_short_download(const Unread *unread, uint32_t id) {
     hint->help = format_text("the size is in bytes: n * sizeof(element)");
 }
 
+// A library leaves scratch data behind, and sets variables of its own that few kernels need.
+static bool is_librarys(const Unread *unread, const Writer *writer) {
+    const Reporter *reporter = unread->reporter;
+    const StaticObject *variable = reporter->machine->memory.objects[writer->object]->declaration;
+    return (writer->kernel && is_library_site(reporter, writer->kernel->declared)) ||
+           (variable && is_library_site(reporter, variable->declared));
+}
+
 static void on_program_end(void *context, bool has_exited) {
     const Unread *unread = context;
     if (!has_exited || unread->has_given_up || unread->reporter->machine->has_unobserved_work)
@@ -308,7 +320,7 @@ static void on_program_end(void *context, bool has_exited) {
     }
     for (const Writer *writer = unread->writers + FIRST_WRITER; writer < END_OF(unread->writers);
          writer++) {
-        if (!writer->has_written || writer->is_used) continue;
+        if (!writer->has_written || writer->is_used || is_librarys(unread, writer)) continue;
         if (writer->kernel)
             hint_at_result(unread, writer);
         else if (!arrlen(unread->reporter->findings->hints))

@@ -31,7 +31,7 @@ static const Rule RULES[] = {
      .says = "@ comes with NVIDIA's samples, and is in no toolkit",
      .help = "get github.com/NVIDIA/cuda-samples, and add its Common folder with -I"},
     {"^no (member|template|type) named '[^']*' in namespace '(Kokkos|RAJA)|^'(Kokkos_[A-Za-z_]*|RAJA/.*)\\.hpp' file not found",
-     .help = "warpstep's own Kokkos and RAJA are small subsets; build the real library under `warpstep with`, as docs/libraries.md shows",
+     .help = "unless you named the real library with -I, this is warpstep's small subset; to build the real one under `warpstep with`, see docs/libraries.md",
      .is_final = true},
     LEFT_OUT("cufft|CUFFT", "cuFFT"),
     LEFT_OUT("cusparse", "cuSPARSE"),

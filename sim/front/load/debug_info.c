@@ -95,6 +95,7 @@ static Site add_site(Loader *loader, const void *key, LLVMMetadataRef file, LLVM
     place.function = function_around(loader, scope);
     site = (Site)arrlen(loader->module->sites);
     arrput(loader->module->sites, place);
+    arrput(loader->module->library_sites, !is_users_file(loader, file));
     hmput(loader->sites, key, site);
     return site;
 }

@@ -136,6 +136,7 @@ Module *module_load(const LoadOptions *options, ModuleLoader **result, char **er
     choose_llvm_options();
     Module *module = allocate(1, sizeof *module);
     arrput(module->sites, (Place){0});
+    arrput(module->library_sites, false);
     arrsetcap(module->objects, MAX_STATIC_OBJECTS); // so that they never move
     Loader *loader = *result = allocate(1, sizeof *loader);
     *loader = (Loader){.options = options, .context = LLVMContextCreate(), .module = module};
@@ -145,6 +146,9 @@ Module *module_load(const LoadOptions *options, ModuleLoader **result, char **er
         loader->layout = LLVMGetModuleDataLayout(loader->ir);
         find_kernels(loader);
         find_clusters(loader);
+        module->uses_device_runtime =
+            LLVMGetNamedFunction(loader->ir, "__cudaPushCallConfiguration") ||
+            LLVMGetNamedFunction(loader->ir, "__warpstep_runtime_call");
         hide_functions(loader->ir);
         load_global_variables(loader);
     }

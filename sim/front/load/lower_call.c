@@ -142,6 +142,7 @@ static bool lower_builtin(Lowering *lowering, LLVMValueRef call, const char *nam
         {"__warpstep_check", lower_check},
         {"vprintf", lower_printf},
         {"__warpstep_assert_failed", lower_assert_failed},
+        {"__assertfail", lower_assert_failed},
         {"__warpstep_exit", lower_exit},
         {"__warpstep_trap", lower_trap},
         {"llvm.trap", lower_trap},

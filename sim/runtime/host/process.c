@@ -58,12 +58,23 @@ void *const *warpstep_frame_holding(uintptr_t address, Caller caller) {
     return frame;
 }
 
+static bool is_listed(const Callers *callers, int count, uint32_t address) {
+    for (int i = 0; i < count; i++)
+        if (callers->addresses[i] == address) return true;
+    return false;
+}
+
+// Only the innermost of the user's lines is ever shown, so a call is listed once. A recursive
+// function would otherwise make a new site of every path that it takes.
 Callers warpstep_callers(Caller caller) {
     // A return address may already belong to the next line.
     Callers callers = {{locate(caller.return_address - 1)}};
     void *const *frame = caller.frame;
-    for (int i = 1; i < MAX_CALLERS && callers.addresses[i - 1] && may_be_frame(frame); i++) {
-        callers.addresses[i] = locate((uintptr_t)frame[1] - 1);
+    int count = callers.addresses[0] != 0;
+    for (int depth = 1; count && depth < MAX_CALLERS && may_be_frame(frame); depth++) {
+        uint32_t address = locate((uintptr_t)frame[1] - 1);
+        if (!address) break;
+        if (!is_listed(&callers, count, address)) callers.addresses[count++] = address;
         frame = warpstep_outer_frame(frame);
     }
     return callers;

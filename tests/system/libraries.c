@@ -1,0 +1,66 @@
+// Code from -isystem is a library's. A small one stands in for Thrust and Kokkos, which take long
+// to compile.
+#include "tests/support/test.h"
+
+// Its threads race among themselves, it keeps scratch data that nobody reads, and its launch lies
+// many calls away from the user.
+static const char LIBRARY[] =
+    "__device__ int setting;\n"
+    "template <class Body> __global__ void each(Body body, int *scratch) {\n"
+    "    *scratch = threadIdx.x;\n"
+    "    body(threadIdx.x);\n"
+    "}\n"
+    "template <class T> __global__ void clear(T *cells) { cells[threadIdx.x] = 0; }\n"
+    "template <class Body> void for_each(int count, Body body) {\n"
+    "    int *scratch;\n"
+    "    cudaMalloc(&scratch, sizeof *scratch);\n"
+    "    cudaMemcpyToSymbol(setting, &count, sizeof count);\n"
+    "    each<<<1, count>>>(body, scratch);\n"
+    "}\n"
+    "template <int depth = 30> void clear_cells(int *cells, int count) {\n"
+    "    if constexpr (depth) clear_cells<depth - 1>(cells, count);\n"
+    "    else clear<<<1, count>>>(cells);\n"
+    "}\n"
+    "inline int *with_header() {\n"
+    "    int *cells, header = 7;\n"
+    "    cudaMalloc(&cells, 9 * sizeof *cells);\n"
+    "    cudaMemcpy(cells, &header, sizeof header, cudaMemcpyHostToDevice);\n"
+    "    return cells + 1;\n"
+    "}\n";
+
+static const char PROGRAM[] = "#include <library.h>\n"
+                              "template <int depth> void nested(int *cells, int count) {\n"
+                              "    if constexpr (depth) nested<depth - 1>(cells, count);\n"
+                              "    else clear_cells(cells, count);\n"
+                              "}\n"
+                              "int main(int words, char **) {\n"
+                              "    int *cells = with_header();\n"
+                              "    for_each(8, [=] __device__(int i) { cells[i] = i; });\n"
+                              "    if (words > 1) nested<10>(cells, 9);\n"
+                              "    cudaDeviceSynchronize();\n"
+                              "}\n";
+
+// The library lies below the current folder, so messages would give it a shorter path.
+TEST(findings_stay_at_the_users_lines) {
+    Surroundings there = {.folder = scratch_folder()};
+    write_in(there.folder, "installed/library.h", LIBRARY);
+    write_in(there.folder, "main.cu", PROGRAM);
+    const char *installed = keep(format_text("%s/installed", there.folder));
+    assert_status(RUN_IN(there, warpstep_path(), "with", "nvcc", "-isystem", installed, "main.cu"),
+                  0);
+
+    Outcome outcome = RUN_IN(there, "./a.out");
+    assert_status(outcome, 0);
+    assert_string_equal(outcome.errors, "");
+
+    outcome = RUN_IN(there, "./a.out", "overrun");
+    assert_status(outcome, 1);
+    assert_contains(outcome.errors, "error[out-of-bounds]");
+    assert_contains(outcome.errors, "--> main.cu:4:");
+    assert_lacks(outcome.errors, "library.h");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(findings_stay_at_the_users_lines)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
