@@ -13,12 +13,12 @@ static const Option EXPORT_OPTIONS[] = {
 
 static int export_trace(const Invocation *invocation, const char *path) {
     if (!outputs_are_safe(invocation, (const char *[]){"output", NULL})) return EXIT_USAGE;
-    struct trace reference;
+    Reference reference;
     int status = simulate_reference(invocation, &reference);
     if (status != 0) return status;
-    if (!trace_save(&reference, path))
+    if (!trace_save(&reference.trace, path))
         status = complain("cannot write %s: %s", path, strerror(errno));
-    trace_free(&reference);
+    trace_free(&reference.trace);
     return status;
 }
 

@@ -8,9 +8,15 @@
 // --limits
 extern const Option RECORDING_OPTIONS[];
 
+// What a GPU machine must know of a program.
+typedef struct {
+    struct trace trace;
+    bool uses_device_runtime; // see Module
+} Reference;
+
 // Runs the operands under several schedules, and gives one trace with the cells that depend on
 // order marked. Returns an exit status; unless it is 0, it has complained and there is no trace.
-int simulate_reference(const Invocation *invocation, struct trace *reference);
+int simulate_reference(const Invocation *invocation, Reference *reference);
 
 // Simulates the operands, and fills `folder` with all that a GPU machine needs. An exit status.
 int export_program(const Invocation *invocation, const char *folder);

@@ -80,7 +80,7 @@ static void append_element(char **script, const char *word) {
 }
 
 static bool write_settings(const Invocation *invocation, const ExportedSources *sources,
-                           const char *folder) {
+                           const Reference *reference, const char *folder) {
     char *script = NULL;
     append_text(&script, "# Read by gpu/scripts/record.sh. Paths are below source/.\nSOURCES=(");
     for (size_t i = 0; i < arrlenu(invocation->operands) && i < arrlenu(sources->files); i++)
@@ -92,6 +92,7 @@ static bool write_settings(const Invocation *invocation, const ExportedSources *
     for (size_t i = 0; i < arrlenu(invocation->program_arguments); i++)
         append_element(&script, invocation->program_arguments[i]);
     append_text(&script, " )\n");
+    if (reference->uses_device_runtime) append_text(&script, "LAUNCHES_FROM_KERNELS=yes\n");
     bool written = write_below(folder, "program.sh", script, arrlenu(script));
     arrfree(script);
     return written;
@@ -114,11 +115,11 @@ static bool write_defines(const Invocation *invocation, const char *folder) {
 }
 
 static bool write_folder(const Invocation *invocation, const ExportedSources *sources,
-                         const struct trace *reference, const char *folder) {
+                         const Reference *reference, const char *folder) {
     char *source_folder = format_text("%s/source", folder);
     char *trace_path = format_text("%s/simulator.trace", folder);
     remove_tree(source_folder);
-    bool written = write_settings(invocation, sources, folder) &&
+    bool written = write_settings(invocation, sources, reference, folder) &&
                    write_defines(invocation, folder) && copy_support("gpu/template", folder, ".");
     for (size_t i = 0; i < COUNT_OF(SUPPORT_FILES) && written; i++)
         written = copy_support(SUPPORT_FILES[i], folder, SUPPORT_FILES[i]);
@@ -127,7 +128,7 @@ static bool write_folder(const Invocation *invocation, const ExportedSources *so
         written = write_below(source_folder, file->path, file->text, file->size);
     }
     // Last, so that its time tells later edits from the export itself.
-    if (written && !trace_save(reference, trace_path))
+    if (written && !trace_save(&reference->trace, trace_path))
         written = !complain("cannot write %s: %s", trace_path, strerror(errno));
     free(trace_path);
     free(source_folder);
@@ -135,7 +136,7 @@ static bool write_folder(const Invocation *invocation, const ExportedSources *so
 }
 
 int export_program(const Invocation *invocation, const char *folder) {
-    struct trace reference;
+    Reference reference;
     int status = check_destination(folder);
     if (status == 0) status = simulate_reference(invocation, &reference);
     if (status != 0) return status;
@@ -146,6 +147,6 @@ int export_program(const Invocation *invocation, const char *folder) {
                    write_folder(invocation, &sources, &reference, folder);
     exported_sources_free(&sources);
     arrfree(include_folders);
-    trace_free(&reference);
+    trace_free(&reference.trace);
     return written ? 0 : EXIT_USAGE;
 }

@@ -94,7 +94,8 @@ static void mark_order_dependence(Runs *runs, struct trace *reference) {
     }
 }
 
-int simulate_reference(const Invocation *invocation, struct trace *reference) {
+int simulate_reference(const Invocation *invocation, Reference *result) {
+    struct trace *reference = &result->trace;
     struct trace_limits limits = TRACE_DEFAULT_LIMITS;
     const char *changes = option_text(invocation, "limits");
     if (changes && !trace_parse_limits(changes, &limits))
@@ -103,6 +104,7 @@ int simulate_reference(const Invocation *invocation, struct trace *reference) {
                         changes);
     Program *program = compile_invocation(invocation, false);
     if (!program) return EXIT_USAGE;
+    result->uses_device_runtime = program->module->uses_device_runtime;
     *reference = trace_start(machine_options(invocation).warp_size, limits);
     bool traced = true;
     for (size_t i = 0; traced && i < arrlenu(invocation->operands); i++)

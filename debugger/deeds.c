@@ -141,13 +141,15 @@ const struct trace_row *hardware_row(const Debugger *debugger, const Array *arra
     const StaticObject *declaration = scene->machine->memory.objects[array->object]->declaration;
     if (array->space == SPACE_SHARED)
         return scene->at_barrier && declaration->name
-                   ? trace_find_shared(&debugger->hardware, scene->recorded->number,
+                   ? trace_find_shared(&debugger->hardware, scene->recorded->trace_number,
                                        scene->position.block, scene->barriers_reached,
                                        declaration->name)
                    : NULL;
-    if (declaration || !scene->at_end || scene->position.moves < scene->recorded->moves)
+    // A GPU's buffers are recorded only when the launch's children have ended too.
+    if (declaration || scene->kernel->launches || !scene->at_end ||
+        scene->position.moves < scene->recorded->moves)
         return NULL;
-    return trace_find_buffer(&debugger->hardware, scene->recorded->number,
+    return trace_find_buffer(&debugger->hardware, scene->recorded->trace_number,
                              trace_allocation_of(scene->machine, array->object));
 }
 

@@ -30,7 +30,8 @@ struct warpstep_array {
 
 struct warpstep_block_log {
     uint64_t barrier_count, rows_size;
-    unsigned busy; // taken by the one thread that copies
+    unsigned long long grid; // in the first block's log: which grid has claimed the launch's log
+    unsigned busy;           // taken by the one thread that copies
     struct warpstep_array arrays[WARPSTEP_MAX_ARRAYS];
 };
 

@@ -18,11 +18,27 @@ static void warpstep_enqueue_log(warpstep_log log, cudaStream_t stream) {
 [[maybe_unused]] static const bool warpstep_source_added =
     warpstep_add_source(warpstep_enqueue_log);
 
+// A grid that a kernel launches finds its parent's log in place, and must leave it alone. The
+// parent is always the first to ask, because each of its threads does so as it starts.
+static __device__ inline bool warpstep_claim_log([[maybe_unused]] const warpstep_log &log) {
+#ifdef __CUDACC_RDC__
+    if (!log.block_count) return false;
+    unsigned long long grid;
+    asm("mov.u64 %0, %%gridid;" : "=l"(grid));
+    grid = grid * 2 + 1; // never 0
+    volatile unsigned long long *owner = &reinterpret_cast<warpstep_block_log *>(log.blocks)->grid;
+    if (!*owner) atomicCAS(const_cast<unsigned long long *>(owner), 0ull, grid);
+    return *owner == grid;
+#else
+    return true;
+#endif
+}
+
 // Null for a block that is not recorded. All of a block's threads get the same answer.
 static __device__ inline warpstep_block_log *warpstep_this_block() {
     const warpstep_log &log = warpstep_current_log;
     uint64_t block = blockIdx.x + gridDim.x * (blockIdx.y + (uint64_t)gridDim.y * blockIdx.z);
-    if (block >= log.block_count) return nullptr;
+    if (block >= log.block_count || !warpstep_claim_log(log)) return nullptr;
     return reinterpret_cast<warpstep_block_log *>(log.blocks + block * log.block_size);
 }
 
@@ -81,7 +97,7 @@ static __device__ inline void warpstep_add_outer_arrays(warpstep_rank<0>) {}
 // The instrumenter inserts these three.
 #define WARPSTEP_SHARED(array, name) warpstep_add_array(&array, sizeof array, name, __LINE__);
 #define WARPSTEP_OUTER_SHARED(array, name) WARPSTEP_OUTER_OVERLOAD(array, name, __COUNTER__)
-#define WARPSTEP_KERNEL WARPSTEP_ADD_OUTER_ARRAYS;
+#define WARPSTEP_KERNEL warpstep_claim_log(warpstep_current_log), WARPSTEP_ADD_OUTER_ARRAYS;
 
 // A macro's own name is not expanded again inside it, so these reach the real barriers.
 #define WARPSTEP_LINE (WARPSTEP_ADD_OUTER_ARRAYS, __LINE__)

@@ -66,12 +66,12 @@ use_compiler() {
         [[ -n $1 ]] || target_flags=(--offload-arch=gfx90a)
         source_flags=(-x hip -ffp-contract=off -Wno-unused-result -Wno-unused-value
             -Igpu/compat/amd -include cuda_runtime.h)
-        several_sources_flag=-fgpu-rdc
+        relocatable_flag=-fgpu-rdc
     else
         target_flags=("-arch=${1:-sm_90}" -maxrregcount=64)
         source_flags=(-x cu -fmad=false --extended-lambda --expt-relaxed-constexpr
             -Igpu/compat/nvidia)
-        several_sources_flag=-rdc=true
+        relocatable_flag=-rdc=true
     fi
     source_flags+=(-std=c++17 -O2)
 }
@@ -100,11 +100,12 @@ build_support() {
 
 # build_recorded FOLDER REFERENCE: FOLDER/source holds a copy of the program, which is
 # instrumented and built as FOLDER/program. SOURCES and INCLUDE_FOLDERS are paths within the copy.
+# Device code is relocatable if there are several sources, or if LAUNCHES_FROM_KERNELS is set.
 build_recorded() {
     local folder=$1 reference=$2 objects=() source object wraps libraries
     local copy=$folder/source flags=("${target_flags[@]}")
     local user_flags=("${INCLUDE_FOLDERS[@]/#/-I$copy/}")
-    ((${#SOURCES[@]} == 1)) || flags+=("$several_sources_flag")
+    if ((${#SOURCES[@]} > 1)) || [[ -n $LAUNCHES_FROM_KERNELS ]]; then flags+=("$relocatable_flag"); fi
     [[ ! -f $copy/warpstep-defines.h ]] || user_flags+=(-include "$copy/warpstep-defines.h")
 
     "$support/trace-tool" hash "${SOURCES[@]/#/$copy/}" >"$folder/source-hash" || return

@@ -1,6 +1,8 @@
 // Makes a recording: runs the program once, in slices, and takes checkpoints between them.
 #include "sim/replay/recording.h"
 
+#include "sim/replay/tracer.h"
+
 enum {
     // A seek replays about this many moves, which takes a few milliseconds.
     CHECKPOINT_INTERVAL = 1 << 14,
@@ -16,6 +18,11 @@ typedef struct {
 } CounterEntry;
 
 typedef struct {
+    uint32_t operation; // Operation.sequence
+    uint64_t trace_number;
+} IssuedLaunch;
+
+typedef struct {
     Recording *recording;
     const RecordOptions *options;
     uint64_t budget, interval;
@@ -23,7 +30,8 @@ typedef struct {
     uint64_t thinning_size; // at which every other checkpoint goes
     unsigned turns_since_checkpoint;
 
-    uint32_t *issued;        // Operation.sequence, by launch number
+    IssuedLaunch *issued;    // by launch number
+    uint64_t traced;         // how many of them a trace would list
     RecordedLaunch *running; // NULL between turns, and once the budget is spent
     uint64_t *versions;      // of every live object, when the turn began
     uint64_t memory_age;     // when the last turn ended
@@ -89,7 +97,8 @@ static void add_checkpoint(Recorder *recorder, RecordedLaunch *recorded, const L
 
 static void note_issue(void *context, const LaunchConfig *config) {
     Recorder *recorder = context;
-    arrput(recorder->issued, config->operation->sequence);
+    uint64_t trace_number = trace_lists(config->operation) ? recorder->traced++ : UINT64_MAX;
+    arrput(recorder->issued, ((IssuedLaunch){config->operation->sequence, trace_number}));
     const SessionHooks *hooks = &recorder->options->session.hooks;
     if (hooks->launch_issued) hooks->launch_issued(hooks->context, config);
 }
@@ -101,7 +110,8 @@ static RecordedLaunch *find_or_add_launch(Recorder *recorder, const Launch *laun
         if (recording->launches[i].operation == operation) return &recording->launches[i];
 
     RecordedLaunch recorded = {.operation = operation, .number = arrlenu(recorder->issued) - 1};
-    while (recorder->issued[recorded.number] != operation) recorded.number--;
+    while (recorder->issued[recorded.number].operation != operation) recorded.number--;
+    recorded.trace_number = recorder->issued[recorded.number].trace_number;
     add_checkpoint(recorder, &recorded, launch);
     recorded.config = recorded.checkpoints[0].launch->config;
     arrput(recording->launches, recorded);

@@ -33,9 +33,10 @@ typedef struct {
 } Checkpoint;
 
 typedef struct {
-    LaunchConfig config; // with no operation
-    uint32_t operation;  // Operation.sequence
-    uint64_t number;     // from 0, in the order in which the host issued launches
+    LaunchConfig config;   // with no operation
+    uint32_t operation;    // Operation.sequence
+    uint64_t number;       // from 0, in the order in which the host issued launches
+    uint64_t trace_number; // the same among those that a trace lists; otherwise UINT64_MAX
     uint64_t moves;
     LaunchState state;
     RecordedBlock *blocks; // in order of starting; never empty. These four are stb_ds arrays

@@ -2,19 +2,26 @@
 
 #include "sim/inspect/inspect.h"
 
+// On a GPU the recorder sees only the host's launches. So the launches that a kernel makes count as
+// part of the host's: their writes are its writes, and their barriers are left out.
+typedef struct {
+    uint32_t key; // Operation.sequence
+    uint64_t number;
+    uint64_t unfinished; // grids: its own, and those of its descendants
+    bool in_default_stream;
+} HostLaunch;
+
 // An allocation that a running launch has written.
 typedef struct {
-    const Launch *launch;
+    uint64_t launch; // its number
     const Object *object;
+    Array *parts;  // stb_ds array, as named by the first of its writers to end
     bool *written; // stb_ds array by byte, as far as a trace can reach; only off the default stream
 } Output;
 
 struct Tracer {
     struct trace *trace;
-    struct {
-        uint64_t key;   // Operation.sequence
-        uint64_t value; // the launch's number
-    } *numbers;
+    HostLaunch *launches; // stb_ds hash map
     Output *outputs;
 };
 
@@ -29,19 +36,22 @@ uint64_t trace_allocation_of(const Machine *machine, uint32_t object) {
 }
 
 // On a GPU the recorder cannot come between the nodes of a graph, so neither trace has them.
-static bool is_traced(const LaunchConfig *config) { return !config->operation->is_graph_node; }
+bool trace_lists(const Operation *launch) { return !launch->is_graph_node && !launch->ancestor; }
 
 void tracer_note_launch(void *context, const LaunchConfig *config) {
     Tracer *tracer = context;
-    if (!is_traced(config)) return;
-    uint64_t sequence = config->operation->sequence;
-    uint64_t number = trace_add_config(tracer->trace, config);
-    hmput(tracer->numbers, sequence, number);
+    const Operation *operation = config->operation;
+    if (!trace_lists(operation)) return;
+    HostLaunch launch = {operation->sequence, trace_add_config(tracer->trace, config), 1,
+                         operation->stream == DEFAULT_STREAM};
+    hmputs(tracer->launches, launch);
 }
 
-static uint64_t number_of(Tracer *tracer, const Launch *launch) {
-    uint64_t sequence = launch->config.operation->sequence;
-    return hmget(tracer->numbers, sequence);
+// NULL if the grid is not traced.
+static HostLaunch *host_launch_of(Tracer *tracer, const Launch *grid) {
+    const Operation *operation = grid->config.operation;
+    uint32_t sequence = operation->ancestor ? operation->ancestor : operation->sequence;
+    return hmgetp_null(tracer->launches, sequence);
 }
 
 // The one type of all of an element's cells; plain words if they differ or leave gaps.
@@ -72,9 +82,9 @@ static void fill_row(struct trace_row *row, const Array *parts, Storage storage)
 static void add_shared_rows(void *context, const Block *block) {
     Tracer *tracer = context;
     const Launch *launch = block->launch;
-    if (!is_traced(&launch->config)) return;
+    if (!trace_lists(launch->config.operation)) return;
     const Machine *machine = launch->machine;
-    uint64_t number = number_of(tracer, launch);
+    uint64_t number = host_launch_of(tracer, launch)->number;
     const Instruction *barrier = block_full_barrier(block);
     if (barrier->opcode != OP_BARRIER) return;
     bool is_recorded = trace_add_barrier(tracer->trace, number, block->index);
@@ -103,13 +113,13 @@ static void add_shared_rows(void *context, const Block *block) {
     }
 }
 
-static Output *find_output(Tracer *tracer, const Launch *launch, const Object *object) {
+static Output *find_output(Tracer *tracer, const HostLaunch *launch, const Object *object) {
     ptrdiff_t at = 0;
     for (; at < arrlen(tracer->outputs); at++)
-        if (tracer->outputs[at].launch == launch && tracer->outputs[at].object == object)
+        if (tracer->outputs[at].launch == launch->number && tracer->outputs[at].object == object)
             return &tracer->outputs[at];
-    Output output = {launch, object, NULL};
-    if (launch->config.operation->stream != DEFAULT_STREAM) {
+    Output output = {.launch = launch->number, .object = object};
+    if (!launch->in_default_stream) {
         size_t size = SMALLER(object->size, tracer->trace->limits.cells * sizeof(uint64_t));
         memset(arraddnptr(output.written, size), false, size);
     }
@@ -119,40 +129,43 @@ static Output *find_output(Tracer *tracer, const Launch *launch, const Object *o
 
 static void note_access(void *context, const Access *access) {
     if (!access_writes(access->kind) || access->object->declaration ||
-        access->object->role != ROLE_BUFFER ||
-        !is_traced(&access->actor.warp->block->launch->config))
+        access->object->role != ROLE_BUFFER)
         return;
-    Output *output = find_output(context, access->actor.warp->block->launch, access->object);
+    const HostLaunch *launch = host_launch_of(context, access->actor.warp->block->launch);
+    if (!launch) return;
+    Output *output = find_output(context, launch, access->object);
     if (!output->written) return;
     FOR_EACH_LANE (lane, access->actor.lanes)
         if (access->offsets[lane] + access->size <= arrlenu(output->written))
             memset(output->written + access->offsets[lane], true, access->size);
 }
 
-static void add_buffer_row(Tracer *tracer, const Output *output) {
-    const Machine *machine = output->launch->machine;
+static void add_buffer_row(Tracer *tracer, const Machine *machine, const Output *output) {
     const Object *object = output->object;
-    Array *parts = object_arrays(machine, output->launch, object);
+    const Array *parts = output->parts;
     enum trace_type type = flat_type(parts);
     for (ptrdiff_t i = 0; i < arrlen(parts); i++)
         if (flat_type(&parts[i]) != type || parts[i].offset % trace_type_size(type))
             type = object->size % 4 == 0 ? TRACE_U32 : TRACE_U8;
-    struct trace_row *row = trace_add_buffer(
-        tracer->trace, number_of(tracer, output->launch), trace_allocation_of(machine, object->id),
-        parts->name.text, type, object->size / trace_type_size(type));
+    struct trace_row *row =
+        trace_add_buffer(tracer->trace, output->launch, trace_allocation_of(machine, object->id),
+                         parts->name.text, type, object->size / trace_type_size(type));
     if (row) fill_row(row, parts, (Storage){object->bytes, object->definedness, object->size});
     // Another stream may or may not have got to the other cells yet.
     for (size_t i = 0; row && output->written && i < row->cell_count; i++)
         if (!output->written[i * trace_type_size(type)]) row->cells[i].state = TRACE_UNORDERED;
-    arrfree(parts);
+}
+
+static void output_free(Output *output) {
+    arrfree(output->parts);
+    arrfree(output->written);
 }
 
 static int by_allocation(const void *a, const void *b) {
     return (int)((const Output *)a)->object->id - (int)((const Output *)b)->object->id;
 }
 
-static void add_buffer_rows(void *context, const Launch *launch) {
-    Tracer *tracer = context;
+static void add_buffer_rows(Tracer *tracer, const Machine *machine, uint64_t launch) {
     if (!tracer->outputs) return;
     qsort(tracer->outputs, arrlenu(tracer->outputs), sizeof(Output), by_allocation);
     size_t kept = 0;
@@ -162,10 +175,22 @@ static void add_buffer_rows(void *context, const Launch *launch) {
             tracer->outputs[kept++] = output;
             continue;
         }
-        if (!output.object->is_freed) add_buffer_row(tracer, &output);
-        arrfree(output.written);
+        if (!output.object->is_freed) add_buffer_row(tracer, machine, &output);
+        output_free(&output);
     }
     arrsetlen(tracer->outputs, kept);
+}
+
+static void end_grid(void *context, const Launch *grid) {
+    Tracer *tracer = context;
+    HostLaunch *launch = host_launch_of(tracer, grid);
+    if (!launch) return;
+    for (Output *output = tracer->outputs; output != END_OF(tracer->outputs); output++)
+        if (output->launch == launch->number && !output->parts && !output->object->is_freed)
+            output->parts = object_arrays(grid->machine, grid, output->object);
+    launch->unfinished += arrlenu(grid->children) - 1;
+    if (!launch->unfinished || grid->state != LAUNCH_FINISHED)
+        add_buffer_rows(tracer, grid->machine, launch->number);
 }
 
 Tracer *tracer_attach(Machine *machine, struct trace *trace) {
@@ -174,14 +199,14 @@ Tracer *tracer_attach(Machine *machine, struct trace *trace) {
     machine_observe(machine, (Observer){.context = tracer,
                                         .access = note_access,
                                         .barrier = add_shared_rows,
-                                        .launch_end = add_buffer_rows});
+                                        .launch_end = end_grid});
     return tracer;
 }
 
 void tracer_free(Tracer *tracer) {
     if (!tracer) return;
-    for (ptrdiff_t i = 0; i < arrlen(tracer->outputs); i++) arrfree(tracer->outputs[i].written);
+    for (ptrdiff_t i = 0; i < arrlen(tracer->outputs); i++) output_free(&tracer->outputs[i]);
     arrfree(tracer->outputs);
-    hmfree(tracer->numbers);
+    hmfree(tracer->launches);
     free(tracer);
 }

@@ -13,6 +13,8 @@ Tracer *tracer_attach(Machine *machine, struct trace *trace);
 void tracer_note_launch(void *tracer, const LaunchConfig *config);
 void tracer_free(Tracer *tracer);
 
+// Whether a trace has a record of this launch.
+bool trace_lists(const Operation *launch);
 // Adds a launch with nothing in it, and returns its number.
 uint64_t trace_add_config(struct trace *trace, const LaunchConfig *config);
 // The number by which a trace knows something that the host allocated.

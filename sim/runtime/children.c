@@ -104,10 +104,13 @@ bool take_next_child(Session *session, Work *work, LaunchConfig *next) {
         family_free(family);
     }
     bool has_next = arrlen(work->families);
-    if (has_next)
+    if (has_next) {
         *next = issue_child(session, &arrlast(work->families));
-    else
+        find_issued(session, next->operation->sequence)->operation.ancestor =
+            work->operation->sequence;
+    } else {
         note_work_done(session, work->operation, finished);
+    }
     arrfree(finished);
     return has_next;
 }

@@ -135,6 +135,7 @@ typedef struct {
     Site site;
     const char *name; // "cudaMemcpyAsync", or the kernel's
     bool is_graph_node;
+    uint32_t ancestor; // of a launch that a kernel made: the sequence of the host's that led to it
 } Operation;
 
 enum { HOST_STREAM = 0, DEFAULT_STREAM = 1 };

@@ -94,6 +94,7 @@ TEST(an_export_is_self_contained_and_compares) {
     assert_contains(contents_of(path_in(export, "build/source/main/it_s__mine_.cu")),
                     "tile[2][2]; WARPSTEP_SHARED(tile, 0)\n");
     assert_contains(contents_of(path_in(tools, "nvcc.log")), "-arch=sm_86");
+    assert_lacks(contents_of(path_in(tools, "nvcc.log")), "-rdc");
     assert_contains(trace, keep(format_text("source %.16s",
                                             contents_of(path_in(export, "build/source-hash")))));
 
@@ -112,6 +113,45 @@ TEST(an_export_is_self_contained_and_compares) {
 static const char SMALL_PROGRAM[] = "__global__ void k(int *p) { *p = 1; }\n"
                                     "int main() { int *p; cudaMalloc(&p, 4); k<<<1, 1>>>(p);\n"
                                     "             return cudaDeviceSynchronize(); }\n";
+
+static const char NESTED_LAUNCHES[] = "__global__ void first(int *own) { *own = 1; }\n"
+                                      "__global__ void child(int *cells, int depth) {\n"
+                                      "    __shared__ int inner;\n"
+                                      "    inner = depth;\n"
+                                      "    __syncthreads();\n"
+                                      "    cells[depth] = 10 * inner;\n"
+                                      "    if (depth < 2) child<<<1, 1>>>(cells, depth + 1);\n"
+                                      "}\n"
+                                      "__global__ void parent(int *out) {\n"
+                                      "    __shared__ int outer;\n"
+                                      "    outer = 5;\n"
+                                      "    __syncthreads();\n"
+                                      "    out[0] = outer;\n"
+                                      "    child<<<1, 1>>>(out, 1);\n"
+                                      "}\n"
+                                      "int main() {\n"
+                                      "    int *own, *out;\n"
+                                      "    cudaMalloc(&own, 4), cudaMalloc(&out, 12);\n"
+                                      "    first<<<1, 1>>>(own);\n"
+                                      "    parent<<<1, 1>>>(out);\n"
+                                      "    first<<<1, 1>>>(own);\n"
+                                      "    return cudaDeviceSynchronize();\n"
+                                      "}\n";
+
+TEST(a_kernels_launches_count_as_part_of_the_hosts) {
+    const char *export = scratch_folder(), *tools = scratch_folder();
+    assert_status(WARPSTEP("export", scratch_file("nested.cu", NESTED_LAUNCHES), "-o", export), 0);
+    const char *trace = contents_of(path_in(export, "simulator.trace"));
+    assert_contains(trace, "end launches 3 ");
+    assert_int_equal(count_occurrences(trace, "buffer 1 "), 1);
+    assert_contains(strstr(trace, "launch 2 \"parent\""), "\"out\" i32 cells 3 : 5 10 20 #");
+    assert_contains(trace, "block 0 barriers 1 #");
+    assert_lacks(trace, "inner");
+
+    assert_status(RUN_IN(machine_with(tools, "true"), "make", "-C", export, "build"), 0);
+    // Once to compile, and once to link.
+    assert_int_equal(count_occurrences(contents_of(path_in(tools, "nvcc.log")), "-rdc=true"), 2);
+}
 
 TEST(export_loses_nobodys_files) {
     const char *source = scratch_file("small.cu", SMALL_PROGRAM), *folder = scratch_folder();
@@ -204,6 +244,7 @@ TEST(run_gpu_ends_with_a_table) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_export_is_self_contained_and_compares),
+        cmocka_unit_test(a_kernels_launches_count_as_part_of_the_hosts),
         cmocka_unit_test(export_loses_nobodys_files),
         cmocka_unit_test(export_refuses_what_it_cannot_trace),
         cmocka_unit_test(gpu_stops_a_hung_program_and_cleans_up),
