@@ -7,6 +7,9 @@ toolkit=$1/toolkit
 rm -rf "$toolkit" "$1/search"
 mkdir -p "$1/search" "$toolkit/bin" "$toolkit/lib64" "$toolkit/nvvm/libdevice"
 
+# A conda package cannot hold an empty folder.
+echo "CMake looks for this folder. warpstep has no libdevice." >"$toolkit/nvvm/libdevice/README"
+
 # warpstep acts as the compiler that it is called by.
 ln -sr "$2" "$toolkit/bin/nvcc"
 ln -s nvcc "$toolkit/bin/hipcc"

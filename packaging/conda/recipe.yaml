@@ -42,6 +42,7 @@ requirements:
     - binutils
     - make
     - sysroot_linux-64 2.28.*
+    # Its library changes name with each release, which its package does not declare.
     - ${{ pin_compatible("cmark-gfm", exact=True) }}
     - bubblewrap >=0.8
     - cccl 3.0.*
