@@ -10,6 +10,11 @@ static void *reallocate(void *memory, size_t size);
 #include <stdio.h>
 #include <unistd.h>
 
+// Version 0.65, which Debian 11 has, lacks this macro, and its hmgetp_null() finds the wrong entry.
+#ifndef stbds_arraddnindex
+#error "this stb_ds.h is too old: warpstep needs version 0.67 or later"
+#endif
+
 void run_out_of_memory(void) {
     (void)fputs("warpstep: the simulator has run out of memory; try the program with smaller "
                 "sizes, or with --no-checks\n",
