@@ -60,24 +60,17 @@ static bool is_subset_header(const char *name) {
     return strncmp(name, "Kokkos", 6) == 0 || strncmp(name, "RAJA", 4) == 0;
 }
 
-// The name in an #include that starts at this token, for free(); NULL if it is something else.
-static char *included_name(struct source_token hash, bool *quoted) {
-    if (!token_is(hash, "#") || !token_is(token_after(hash), "include")) return NULL;
-    const char *start = token_after(token_after(hash)).text;
-    *quoted = *start == '"';
-    if (!*quoted && *start != '<') return NULL;
-    return format_text("%.*s", (int)strcspn(start + 1, *quoted ? "\"\n" : ">\n"), start + 1);
-}
-
 // Returns whether the file asks for a subset header that the program does not have itself.
 static bool collect_includes(Collection *collection, ExportedFile file) {
-    bool needs_subsets = false, quoted;
+    bool needs_subsets = false;
     for (struct source_token token = first_token(file.text); token.length;
          token = token_after(token)) {
-        char *name = included_name(token, &quoted);
-        if (!name) continue;
-        bool found = quoted && collect_file(collection,
-                                            join_paths(file.path, folder_length(file.path), name));
+        struct source_token header = included_name(token);
+        if (!header.length) continue;
+        char *name = strndup(header.text, header.length);
+        bool found =
+            header.text[-1] == '"' &&
+            collect_file(collection, join_paths(file.path, folder_length(file.path), name));
         for (size_t i = 0; !found && i < arrlenu(collection->search_folders); i++) {
             const char *folder = collection->search_folders[i];
             found = collect_file(collection, join_paths(folder, strlen(folder), name));

@@ -73,6 +73,16 @@ bool token_is(struct source_token token, const char *text) {
     return token.length == strlen(text) && strncmp(token.text, text, token.length) == 0;
 }
 
+struct source_token included_name(struct source_token hash) {
+    const struct source_token none = {0};
+    if (!token_is(hash, "#") || !token_is(token_after(hash), "include")) return none;
+    struct source_token name = token_after(token_after(hash));
+    if (*name.text != '"' && *name.text != '<') return none;
+    name.length = strcspn(name.text + 1, *name.text == '"' ? "\"\n" : ">\n");
+    name.text++;
+    return name;
+}
+
 char *read_source(const char *path) {
     FILE *file = fopen(path, "r");
     if (!file) return NULL;

@@ -16,6 +16,9 @@ struct source_token {
 struct source_token first_token(const char *source);
 struct source_token token_after(struct source_token token);
 bool token_is(struct source_token token, const char *text);
+// The header's name in an #include that starts at this token; the character before it is < or a
+// quote. Its length is 0 if this is no such directive.
+struct source_token included_name(struct source_token hash);
 
 // A whole file with a 0 after it, for free(). NULL, with errno set, if it cannot be read.
 char *read_source(const char *path);

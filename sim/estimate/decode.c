@@ -6,8 +6,8 @@
 enum { NO_PRODUCER = -1, MERGE_WINDOW = 512, MOST_PREDICATED = 7 };
 
 typedef struct {
-    uint32_t base; // 0 for a constant
     int64_t offset;
+    uint32_t base;     // 0 for a constant
     int producer;      // its pc, if it is in this basic block
     uint32_t block;    // in which the above was worked out
     bool is_invariant; // the innermost loop does not change it
@@ -44,7 +44,7 @@ typedef struct {
 static Value value_of(Decoder *decoder, Row row) {
     Value *value = &decoder->values[row];
     if (value->block != decoder->block && !decoder->is_constant[row])
-        *value = (Value){++decoder->base_count, 0, NO_PRODUCER, decoder->block,
+        *value = (Value){0, ++decoder->base_count, NO_PRODUCER, decoder->block,
                          decoder->loop && decoder->written_in[row] != decoder->loop};
     return *value;
 }
@@ -211,7 +211,7 @@ static void decode_instruction(Decoder *decoder, uint32_t pc) {
     decoder->facts[pc].is_hoisted = is_invariant || only_changes_sign(instruction->opcode, in[1]);
     for (unsigned i = 0; i < decoded->result.count; i++)
         decoder->values[instruction->result + i] =
-            (Value){i ? ++decoder->base_count : result.base, i ? 0 : result.offset, (int)pc,
+            (Value){i ? 0 : result.offset, i ? ++decoder->base_count : result.base, (int)pc,
                     decoder->block, is_invariant};
 }
 
@@ -367,7 +367,7 @@ MachineInstruction *decode_kernel(const Kernel *kernel) {
                        .written_in = allocate(rows, sizeof(Loop *))};
     for (const Constant *each = kernel->constants; each < END_OF(kernel->constants); each++) {
         decoder.is_constant[each->row] = true;
-        decoder.values[each->row] = (Value){0, (int32_t)each->value, NO_PRODUCER, 0, true};
+        decoder.values[each->row] = (Value){(int32_t)each->value, 0, NO_PRODUCER, 0, true};
     }
     bool *starts = find_block_starts(kernel);
     for (uint32_t first = 0, end = 1; end <= count; end++) {

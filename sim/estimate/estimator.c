@@ -97,7 +97,7 @@ static const Kernel *lower_optimised(Estimator *estimator, const Kernel *kernel)
         estimator->is_loaded = true;
         free(error);
     }
-    if (!estimator->stage) return NULL;
+    if (!estimator->module || !estimator->stage) return NULL;
     const Kernel *twin = &estimator->module->kernels[kernel - estimator->machine->module->kernels];
     if (!module_lower(estimator->loader, twin, (StopCheck){is_interrupted, estimator->machine}))
         return NULL;

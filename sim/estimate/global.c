@@ -350,8 +350,8 @@ Chain traffic_chain(const Traffic *traffic) {
 static WorkingSet working_set_of(const Traffic *traffic, const ObjectUse *use,
                                  const double *weights) {
     const Object *object = use->object;
-    WorkingSet set = {object->id, object->address, object->version,
-                      use->first, use->end,        .is_read = use->is_read};
+    WorkingSet set = {object->id,      use->is_read, object->address,
+                      object->version, use->first,   .end = use->end};
     double sampled_lines = 0, revisits = 0;
     for (Corner corner = 0, seen = 0; corner < CORNER_COUNT; corner++) {
         sampled_lines += use->by_corner[corner].lines;

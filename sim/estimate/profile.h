@@ -15,13 +15,13 @@ typedef struct {
 // The part of one object that the whole launch uses.
 typedef struct {
     uint32_t id;
+    bool is_read;
     uint64_t address, version; // the object's, when the profile was taken
     uint64_t first, end;
     double lines; // counted again when distant blocks use them again
     double unique_lines;
     double read_cycles, write_cycles; // of DRAM, if L2 kept none of those lines
     double read_bytes, write_bytes;
-    bool is_read;
 } WorkingSet;
 
 // Besides the units, a line of source is blamed for the time that warps wait there.

@@ -49,6 +49,7 @@ void undo_note_access(Undo *undo, const Access *access) {
 
 void undo_save_whole(Undo *undo, uint64_t address) {
     const Object *object = undo->whole = memory_object_at(undo->memory, address);
+    if (!object) return;
     undo->saved_whole = (Object){.bytes = duplicate(object->bytes, object->size),
                                  .definedness = duplicate(object->definedness, object->size),
                                  .version = object->version};

@@ -327,6 +327,14 @@ static void store_with_care(const Executor *executor) {
     }
 }
 
+// Threads that poll need to know whether a store changes anything.
+INLINED bool changes_words(const Executor *executor, const Span *span) {
+    const uint32_t *values = warp_row(executor->warp, executor->instruction->c);
+    FOR_EACH_LANE (lane, span->lanes)
+        if (word_at(span->storage.bytes + span->offsets[lane]) != values[lane]) return true;
+    return false;
+}
+
 INLINED void store(const Executor *executor, size_t lanes) {
     const Instruction *instruction = executor->instruction;
     Span span;
@@ -336,9 +344,11 @@ INLINED void store(const Executor *executor, size_t lanes) {
     }
     announce_store(executor, &span);
     const LaneMask *undefined = &executor->warp->undefined[instruction->c];
-    bool is_plain = !executor->launch->config.kernel->polls &&
+    const bool polls = executor->launch->config.kernel->polls;
+    bool is_plain = (!polls || (instruction->size == WORD && span.object->space != SPACE_LOCAL)) &&
                     !(executor->warp->has_undefined &&
                       (undefined[0] | undefined[instruction->size > WORD]) & span.lanes);
+    if (is_plain && polls) executor->launch->changes += changes_words(executor, &span);
     if (!is_plain)
         store_each_lane(executor, &span);
     else if (instruction->size == 1)

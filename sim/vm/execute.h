@@ -27,6 +27,8 @@ uint64_t schedule_next_block(const Launch *launch);
 
 // polling.c: the lanes go round a loop that waits for memory to change.
 void poll_again(Executor *executor);
+// After a block's turn: pauses a launch that only polls, so that others can change memory.
+void yield_if_polling(Launch *launch);
 
 // flow.c: moves undefinedness from the operands to the result, before the values are computed.
 void flow_undefined(Executor *executor);
@@ -83,6 +85,8 @@ void open_barrier(Block *block);
 
 // launch.c: tells the observers, and ends the launch if the fault is of that kind.
 void raise_fault(Launch *launch, Fault fault);
+// Ends it between two moves.
+void fail_launch(Launch *launch, FaultKind kind, Actor actor);
 
 static inline Actor actor_of(const Executor *executor, LaneMask lanes) {
     return (Actor){executor->warp, executor->instruction, lanes};

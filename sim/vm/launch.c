@@ -1,13 +1,8 @@
-// Which block has the turn, and when a launch is over, stuck, or should let others run.
+// A launch from start to end: which block has the turn, and when barriers open.
 #include "sim/vm/execute.h"
 
-enum {
-    // A polled value can take a few rounds of a loop, with barriers in it, to reach the exit.
-    IDLE_TURNS_PER_BLOCK = 8,
-    POLLS_BEFORE_YIELD = 1 << 16,
-    // The step limit and Ctrl-C are looked at only this often.
-    MOVES_BETWEEN_CHECKS = 1024,
-};
+// The step limit and Ctrl-C are looked at only this often.
+enum { MOVES_BETWEEN_CHECKS = 1024 };
 
 static bool has_instruction_observer(const Machine *machine) {
     for (ptrdiff_t i = 0; i < arrlen(machine->observers); i++)
@@ -64,30 +59,10 @@ void raise_fault(Launch *launch, Fault fault) {
     launch->failure = fault.kind;
 }
 
-// Some lanes that have not ended: polling ones if there are any, since they hold up the rest.
-static Actor find_unfinished(const Launch *launch) {
-    const Instruction *code = launch->config.kernel->code;
-    Actor found = {0};
-    for (ptrdiff_t i = 0; i < arrlen(launch->resident); i++) {
-        const Block *block = launch->resident[i];
-        for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
-            LaneMask lanes = warp->resting ? warp->resting : warp->live;
-            if (!lanes || (found.warp && !warp->resting)) continue;
-            found = (Actor){warp, &code[warp_lane_pc(warp, lowest_lane(lanes))], lanes};
-            if (warp->resting) return found;
-        }
-    }
-    return found;
-}
-
-static void fail(Launch *launch, FaultKind kind, Actor actor) {
+void fail_launch(Launch *launch, FaultKind kind, Actor actor) {
     raise_fault(launch, (Fault){.kind = kind, .actor = actor});
     launch->next.warp = NULL;
     NOTIFY(launch->machine, launch_end, launch);
-}
-
-void launch_declare_deadlock(Launch *launch) {
-    fail(launch, FAULT_DEADLOCK, find_unfinished(launch));
 }
 
 static bool can_start_block(const Launch *launch) {
@@ -107,7 +82,7 @@ static void fail_to_start(Launch *launch) {
     block_start(block, schedule_next_block(launch));
     launch->config.kernel = kernel;
     Actor actor = {block->warps, &kernel->code[kernel->entry], block->warps->live};
-    fail(launch, FAULT_STACK_OVERFLOW, actor);
+    fail_launch(launch, FAULT_STACK_OVERFLOW, actor);
     block_free(block);
 }
 
@@ -190,18 +165,7 @@ static void end_turn(Launch *launch) {
     if (launch->current->at_grid_barrier) open_grid_barrier_if_full(launch);
     launch->current = NULL;
     launch->turn++;
-    launch->polls_since_yield += launch->turn_polls;
-    launch->turn_polls = 0;
-    launch->ends_turn = false;
-    bool is_idle = launch->changes == launch->changes_seen;
-    launch->changes_seen = launch->changes;
-    launch->idle_turns = is_idle ? launch->idle_turns + 1 : 0;
-    if (launch->idle_turns >= IDLE_TURNS_PER_BLOCK * arrlenu(launch->resident))
-        launch->state = launch->may_end_alone ? LAUNCH_YIELDED : LAUNCH_STALLED;
-    else if (launch->polls_since_yield >= POLLS_BEFORE_YIELD)
-        launch->state = LAUNCH_YIELDED;
-    if (!is_idle || launch->state != LAUNCH_RUNNING) launch->may_end_alone = false;
-    if (launch->state != LAUNCH_RUNNING) launch->idle_turns = launch->polls_since_yield = 0;
+    yield_if_polling(launch);
 }
 
 // No lane of the current block can move.
@@ -233,8 +197,8 @@ LaunchState launch_prepare(Launch *launch) {
     if (launch->state == LAUNCH_RUNNING && launch->moves % MOVES_BETWEEN_CHECKS == 0 &&
         has_run_too_long(launch)) {
         Move next = launch->next;
-        fail(launch, FAULT_STEP_LIMIT,
-             (Actor){next.warp, &launch->config.kernel->code[next.pc], next.lanes});
+        fail_launch(launch, FAULT_STEP_LIMIT,
+                    (Actor){next.warp, &launch->config.kernel->code[next.pc], next.lanes});
     }
     return launch->state;
 }

@@ -4,10 +4,10 @@
 
 #include <unistd.h>
 
-// These need a terminal, a GPU or a class's files, and have tests of their own. With --help added,
-// their options are still checked.
-static const char *const ONLY_PARSED[] = {" step ",  " learn ",   " gpu ",  " diff ",     " grade ",
-                                          " audit ", " --watch ", " with ", " gpu/bench/"};
+// These need a GPU, a reader's own project or class, or minutes, and have tests of their own. With
+// --help added, their options are still checked.
+static const char *const ONLY_PARSED[] = {" gpu ",     " diff ", " grade ", " audit ",
+                                          " --watch ", " with ", " lab ",   " gpu/bench/"};
 
 static char **words_of(const char *command) {
     char **words = NULL, *rest;
@@ -39,6 +39,9 @@ static void supply_sources(const char *folder, const char *command) {
 
 static void check_warpstep(const char *folder, const char *command) {
     const char *extra = "", *spaced = keep(format_text("%s ", command));
+    // With a size, the stepper prints its screen and needs no terminal.
+    if (strstr(spaced, " step ") && !strstr(spaced, " --size ") && !strstr(spaced, " --print "))
+        extra = "--size 80x24";
     for (size_t i = 0; i < COUNT_OF(ONLY_PARSED); i++)
         if (strstr(spaced, ONLY_PARSED[i])) extra = "--help";
     supply_sources(folder, command);

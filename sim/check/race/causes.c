@@ -79,7 +79,7 @@ static size_t find_cause(const Machine *machine, const RaceCause *causes, const 
 size_t add_to_causes(const Machine *machine, RaceCause **causes, const Diagnosis *pair) {
     enum { MAX_PAIRS = 64 }; // past this, a pair is counted but no other is compared with it
     size_t index = find_cause(machine, *causes, pair);
-    if (index == arrlenu(*causes))
+    if (!*causes || index == arrlenu(*causes))
         arrput(*causes,
                ((RaceCause){.main = *pair, .facts_of_all = pair->facts, .gap = pair->gap}));
     RaceCause *cause = &(*causes)[index];

@@ -231,10 +231,9 @@ void compare_and_record(RaceChecker *checker, const Check *check, unsigned class
     Epoch epoch = make_epoch(batch->times.now, batch->accessor);
     if (batch_is_surely_ordered(check, arrays, count)) {
         shadow_record(shadow, batch, offsets);
-    } else if (batch->lanes) {
+    } else if (offsets && batch->lanes) {
         FOR_EACH_LANE (lane, batch->lanes)
-            compare_thread(checker, check, arrays, count, check->access->offsets[lane],
-                           epoch + (Epoch)lane);
+            compare_thread(checker, check, arrays, count, offsets[lane], epoch + (Epoch)lane);
     } else {
         for (unsigned i = 0; i < batch->count; i++)
             compare_thread(checker, check, arrays, count, batch->offset + i * batch->size,

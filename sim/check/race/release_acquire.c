@@ -127,7 +127,8 @@ static void released_by_thread(Timeline *timeline, const StrongAccess *access,
 
 static Release *add_to_release(Timeline *timeline, const StrongAccess *access, unsigned scope,
                                VectorClock *released) {
-    Release **releases = scope == IN_BLOCK ? &timeline->block->releases : &access->shadow->releases;
+    Release **releases = scope == IN_BLOCK && timeline->block ? &timeline->block->releases
+                                                              : &access->shadow->releases;
     Release *release = find_release(releases, access);
     if (!release) {
         hmputs(*releases, ((Release){.key = access->word}));

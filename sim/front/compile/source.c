@@ -1,5 +1,6 @@
 #include "sim/front/compile/source.h"
 
+#include "gpu/tool/tokens.h"
 #include "sim/files.h"
 #include "sim/front/compile.h"
 
@@ -30,36 +31,21 @@ static const char *const SLOW_HEADERS[] = {
 // So do all of these folders' headers. They keep their order, since they need not stand alone.
 static const char *const SLOW_FOLDERS[] = {"thrust/", "cub/", "cuda/"};
 
-static const char *skip_blanks_and_comments(const char *text) {
-    for (;;) {
-        text += strspn(text, " \t\r\n");
-        const char *end = !strncmp(text, "/*", 2) ? strstr(text + 2, "*/") : NULL;
-        if (end)
-            text = end + 2;
-        else if (!strncmp(text, "//", 2) || !strncmp(text, "#line ", 6))
-            text += strcspn(text, "\r\n");
-        else
-            return text;
-    }
-}
-
 // Only headers that precede everything else count: a #define might change what they mean.
 static char *find_preamble(const char *text) {
     bool included[COUNT_OF(SLOW_HEADERS)] = {0};
     char *preamble = NULL;
     append_bytes(&preamble, "", 0);
-    if (!strncmp(text, "\xef\xbb\xbf", 3)) text += 3;
-    while (!strncmp(text = skip_blanks_and_comments(text), "#include", 8)) {
-        text += 8 + strspn(text + 8, " \t");
-        size_t length = strcspn(text, ">\r\n");
-        if (*text != '<' || text[length] != '>') break;
+    for (struct source_token hash = first_token(text); hash.length && hash.directive;
+         hash = token_after(hash)) {
+        if (!token_is(hash, "#") || token_is(token_after(hash), "line")) continue;
+        struct source_token name = included_name(hash);
+        if (!name.length || name.text[-1] != '<') break;
         for (size_t i = 0; i < COUNT_OF(SLOW_HEADERS); i++)
-            included[i] |= strlen(SLOW_HEADERS[i]) == length - 1 &&
-                           !strncmp(text + 1, SLOW_HEADERS[i], length - 1);
+            included[i] |= token_is(name, SLOW_HEADERS[i]);
         for (size_t i = 0; i < COUNT_OF(SLOW_FOLDERS); i++)
-            if (starts_with(text + 1, SLOW_FOLDERS[i]))
-                append_text(&preamble, "#include %.*s\n", (int)length + 1, text);
-        text += length + 1;
+            if (starts_with(name.text, SLOW_FOLDERS[i]))
+                append_text(&preamble, "#include <%.*s>\n", (int)name.length, name.text);
     }
     for (size_t i = 0; i < COUNT_OF(SLOW_HEADERS); i++)
         if (included[i]) append_text(&preamble, "#include <%s>\n", SLOW_HEADERS[i]);
