@@ -2,7 +2,7 @@
 
 static double steps_for(const Instruction *instruction) {
     if (instruction->opcode == OP_LIBRARY || instruction->opcode == OP_COLLECTIVE) return 10;
-    if (instruction->opcode == OP_MMA) return 100;
+    if (instruction->opcode == OP_MMA || instruction->opcode == OP_TEXTURE) return 100;
     if (instruction->opcode >= ARITHMETIC_OPCODE_COUNT) return 0.5;
     const OpcodeShape *shape = &OPCODE_SHAPES[instruction->opcode];
     return shape->result_rows + shape->operand_rows[0] > 2 ? 2 : 0.3;

@@ -1,5 +1,7 @@
 #include "sim/native/memory_use.h"
 
+#include "sim/include/warpstep/textures.h"
+
 static const Object *find_object(const Machine *machine, const ObjectUse *used) {
     const Object *object = memory_object_at(&machine->memory, used->address);
     return object && object->id == used->id && !object->is_freed ? object : NULL;
@@ -51,6 +53,17 @@ bool memory_use_note(MemoryUse *use, const Object *object, bool reads, bool writ
         used->is_all_defined = is_all_defined(object);
     }
     return writes && (!used->is_all_defined || *use->undefined_stores != use->stores_before);
+}
+
+void memory_use_note_textures(MemoryUse *use, const Machine *machine) {
+    for (Object **each = machine->memory.live; each < END_OF(machine->memory.live); each++) {
+        if ((*each)->role != ROLE_TEXTURE) continue;
+        WarpstepTexture texture;
+        memcpy(&texture, (*each)->bytes, sizeof texture);
+        memory_use_note(use, *each, true, false);
+        const Object *texels = memory_object_at(&machine->memory, texture.texels);
+        if (texels) memory_use_note(use, texels, true, false);
+    }
 }
 
 void memory_use_end(MemoryUse *use, const Machine *machine) {

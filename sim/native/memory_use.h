@@ -30,6 +30,8 @@ typedef struct {
 void memory_use_begin(MemoryUse *use, const Machine *machine);
 // Returns whether a store must mark its bytes.
 bool memory_use_note(MemoryUse *use, const Object *object, bool reads, bool writes);
+// Look-ups are not followed one by one, so a kernel that has any counts as reading every texture.
+void memory_use_note_textures(MemoryUse *use, const Machine *machine);
 void memory_use_end(MemoryUse *use, const Machine *machine);
 void memory_use_free(MemoryUse *use);
 

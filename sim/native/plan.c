@@ -18,6 +18,8 @@ static bool is_self_contained(const Instruction *instruction) {
     case OP_DEFINE:
     case OP_LIBRARY:
     case OP_WIDE:
+    case OP_TEXTURE:
+    case OP_SPACE_OF:
     case OP_PRINTF:
     case OP_CHECK:
     case OP_COLLECTIVE:

@@ -38,7 +38,7 @@ typedef struct {
 } Specialisation;
 
 typedef struct {
-    bool can_run_unchecked;
+    bool can_run_unchecked, uses_textures;
     double steps_per_move;
     uint64_t checked_steps;
     uint64_t interpreted_steps;     // unchecked, since it was last compiled
@@ -87,6 +87,8 @@ static KernelRecord *record_of(Sampler *sampler, const Kernel *kernel) {
     if (record) return record;
     record = allocate(1, sizeof *record);
     record->can_run_unchecked = can_run_unchecked(kernel);
+    for (const Instruction *each = kernel->code; each < END_OF(kernel->code); each++)
+        record->uses_textures |= each->opcode == OP_TEXTURE;
     record->steps_per_move = steps_per_move(kernel);
     hmput(sampler->kernels, key, record);
     return record;
@@ -134,6 +136,7 @@ static void begin_launch(void *context, const Launch *launch) {
     current->is_repeat = current->same && current->same->objects &&
                          objects_are_unchanged(current->same->objects, launch->machine);
     memory_use_begin(&sampler->use, launch->machine);
+    if (kernel->uses_textures) memory_use_note_textures(&sampler->use, launch->machine);
     current->output_before = output_size(launch->machine);
 }
 

@@ -80,8 +80,13 @@ static unsigned share(unsigned weight, Axis axis, unsigned side, bool rounds_up)
 static void add_taps(const WarpstepTexture *texture, const Image *image, const Axis axes[3],
                      unsigned whole, Footprint *footprint) {
     unsigned first_slice = footprint->count ? 2 : 0;
-    for (unsigned corner = 0; corner < 8; corner++) {
+    // Along an axis with no fraction, the second texel has no weight.
+    unsigned blended = 0;
+    for (unsigned axis = 0; axis < 3; axis++)
+        blended |= (unsigned)(axes[axis].fraction > 0) << axis;
+    for (unsigned corner = 0; corner <= blended; corner++) {
         unsigned x = corner & 1, y = corner >> 1 & 1, z = corner >> 2;
+        if (corner & ~blended) continue;
         unsigned weight =
             share(share(share(whole, axes[2], z, true), axes[0], x, true), axes[1], y, x);
         int64_t at[3] = {axes[0].texels[x], axes[1].texels[y], axes[2].texels[z]};

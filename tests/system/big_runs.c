@@ -59,6 +59,8 @@ TEST(results_are_the_same_in_every_tier) {
     assert_same_in_every_tier(PROGRAMS "tiers.cu", "");
     assert_same_in_every_tier(PROGRAMS "order.cu", "");
     assert_same_in_every_tier(PROGRAMS "order.cu", "--warp-size 64");
+    assert_same_in_every_tier(PROGRAMS "textures.cu", "");
+    assert_int_equal(run_with(PROGRAMS "textures.cu", "--check-budget 0").repeated, 1);
 }
 
 TEST(a_fault_in_native_code_is_the_same_finding) {
