@@ -14,7 +14,7 @@ bool is_library_file(char **folders, const char *path) {
 }
 
 char *display_path(const char *path) {
-    char *here = *path == '/' ? getcwd(NULL, 0) : NULL;
+    char *here = *path == '/' ? realpath(".", NULL) : NULL;
     const char *inner = here ? path_within(here, path) : NULL;
     free(here);
     return format_text("%s", inner ? inner : path);

@@ -53,7 +53,7 @@ static void defer(Worker *worker, const Instruction *atomic, Operands given, siz
     later->bytes = given.bytes;
     later->lanes = given.lanes;
     memcpy(later->offsets, given.offsets, row_bytes);
-    for (unsigned i = 0; i < rows_for_bytes(atomic->size); i++)
+    for (unsigned i = 0; i < rows_for_bytes(atomic->size) && given.values[i]; i++)
         memcpy(later->values[i], given.values[i], row_bytes);
 }
 

@@ -126,11 +126,10 @@ static bool copy_or_fill(const Task *task) {
             return false;
     uint8_t bytes[LONGEST_COPY];
     FOR_EACH_LANE (lane, task->lanes) {
-        if (copies)
-            read_bytes(task, lane, from[lane], bytes, sizes[lane]);
-        else
-            memset(bytes, (uint8_t)row_of(task, instruction->b)[lane], sizes[lane]);
-        write_bytes(task, lane, to[lane], bytes, sizes[lane]);
+        const size_t size = sizes[lane];
+        memset(bytes, copies ? 0 : (uint8_t)row_of(task, instruction->b)[lane], size);
+        if (copies) read_bytes(task, lane, from[lane], bytes, size);
+        write_bytes(task, lane, to[lane], bytes, size);
     }
     return true;
 }

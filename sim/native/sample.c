@@ -47,14 +47,14 @@ uint64_t *choose_sample(Extent grid, uint64_t count, uint64_t seed) {
     sample.room = SMALLER(count, LARGEST_SAMPLE);
     add_with_neighbours(&sample, last);
     // One seeded patch comes first, so that small samples of many launches cover different blocks.
-    add_with_neighbours(&sample, extent_position(grid, next_random(&seed) % extent_volume(grid)));
+    const uint64_t blocks = LARGER(extent_volume(grid), 1);
+    add_with_neighbours(&sample, extent_position(grid, next_random(&seed) % blocks));
     for (unsigned i = 0; i < CORNERS; i++)
         add_block(&sample, along(grid.x, i & 1), along(grid.y, i >> 1 & 1), along(grid.z, i >> 2));
     for (unsigned i = 0; i < LANDMARKS; i++)
         add_with_neighbours(&sample, (Extent){along(grid.x, i % 3), along(grid.y, i / 3 % 3),
                                               along(grid.z, i / 9)});
     for (uint64_t tries = 0; tries < sample.room && arrlenu(sample.blocks) < sample.room; tries++)
-        add_with_neighbours(&sample,
-                            extent_position(grid, next_random(&seed) % extent_volume(grid)));
+        add_with_neighbours(&sample, extent_position(grid, next_random(&seed) % blocks));
     return sample.blocks;
 }

@@ -74,10 +74,8 @@ static void see_matrix(void *context, const MatrixUse *use) {
     const Warp *warp = use->actor.warp;
     scene->move.is_collective = true;
     if (warp->block->index != scene->position.block) return;
-    if (!scene->matrices) {
-        arrsetlen(scene->matrices, warp->block->warp_count);
-        memset(scene->matrices, 0, warp->block->warp_count * sizeof *scene->matrices);
-    }
+    while (arrlenu(scene->matrices) <= LARGER(warp->index, warp->block->warp_count - 1))
+        arrput(scene->matrices, (SeenMatrices){0});
     SeenMatrices *seen = &scene->matrices[warp->index];
     if (use->operand == WARPSTEP_A || use->actor.instruction->opcode != OP_MMA)
         memset(seen->has, false, sizeof seen->has);

@@ -62,10 +62,9 @@ INLINED void compute_lanes(const Executor *executor, uint32_t *registers,
     switch (instruction->opcode) {
 #define X(name, Result, A, ...)                                                                    \
     case OP_##name:                                                                                \
-        if (IS_WIDE(Result, A))                                                                    \
-            compute_wide(executor);                                                                \
-        else                                                                                       \
-            compute_##name(registers, instruction, executor->selected, size, size);                \
+        IS_WIDE(Result, A)                                                                         \
+            ? compute_wide(executor)                                                               \
+            : compute_##name(registers, instruction, executor->selected, size, size);              \
         break;
         ARITHMETIC_OPCODES(X)
 #undef X

@@ -189,7 +189,7 @@ char *clang_open(Clang *clang, const Flags *flags, Cache *cache,
     *clang = (Clang){flags, identify_clang(), resource_path("sim/include"),
                      // Under `run`, files keep the names that the user gave them, and the cache
                      // serves any folder. A built program may be started from anywhere.
-                     flags->driver == DRIVER_WARPSTEP ? NULL : getcwd(NULL, 0),
+                     flags->driver == DRIVER_WARPSTEP ? NULL : realpath(".", NULL),
                      without_toolkits(flags->include_folders),
                      .system_folders = without_toolkits(flags->system_folders)};
     if (!clang->working_folder) clang->working_folder = format_text(".");

@@ -127,8 +127,10 @@ static void mend_unrolling(Mending *mending, Token unroll) {
 // clang takes `alignas` only ahead of `__shared__`, so the two change places.
 static void mend_alignment(Mending *mending, Token keyword) {
     Token end = token_after(token_after(keyword));
-    for (int depth = 0; end.length; end = token_after(end))
-        if (!(depth += token_is(end, "(") - token_is(end, ")"))) break;
+    for (int depth = 0; end.length; end = token_after(end)) {
+        depth += token_is(end, "(") - token_is(end, ")");
+        if (!depth) break;
+    }
     if (!end.length) return;
     replace(mending, keyword.text, keyword.length, "");
     replace(mending, end.text, 1, ")__shared__");
@@ -209,7 +211,7 @@ static bool mend_file(Search *search, const char *path) {
     for (Token token = first_token(text); token.length; token = token_after(before = token)) {
         follow_nesting(&nesting, token);
         if (token.text == nesting.launch_end) replace(&mending, token.text, 0, "; })");
-        if (*token.text == '<' && !token_is(before, "operator") && !token_is(before, "<")) {
+        if (token_is(token, "<") && !token_is(before, "operator") && !token_is(before, "<")) {
             mend_child_launch(&mending, &nesting, token);
             mend_launch(&mending, token);
         } else if (token_is(token, "asm") || token_is(token, "__asm__") || token_is(token, "__asm"))

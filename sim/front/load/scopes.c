@@ -51,6 +51,7 @@ static void extend_scope(const Scopes *scopes, Variable *variable, CodeRange ran
 // Code sees the variables of the scopes around it, and around each call that was inlined to get it.
 static void note_visible(Scopes *scopes, LLVMMetadataRef location, CodeRange range) {
     Lowering *lowering = scopes->lowering;
+    if (!lowering->kernel->variables) return;
     for (; location; location = LLVMDILocationGetInlinedAt(location)) {
         ScopeKey key = {LLVMDILocationGetScope(location), LLVMDILocationGetInlinedAt(location)};
         for (;; key.scope = node_part(lowering->loader->context, key.scope, SCOPE_PARENT)) {

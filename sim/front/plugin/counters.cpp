@@ -21,7 +21,7 @@ GlobalVariable *add_global(Module &module, Constant *value, bool is_constant) {
 GlobalVariable *describe_nest(Module &module, const Nest &nest, size_t index,
                               GlobalVariable *bitcode) {
     IRBuilder<> builder(module.getContext());
-    std::vector<Constant *> globals(nest.globals.begin(), nest.globals.end());
+    const std::vector<Constant *> globals(nest.globals.begin(), nest.globals.end());
     Constant *table =
         ConstantArray::get(ArrayType::get(builder.getPtrTy(), globals.size()), globals);
     Constant *fields[] = {builder.getInt64(ROUNDS_BETWEEN_REQUESTS),
@@ -66,7 +66,7 @@ void add_counter(const HostLoop &loop, GlobalVariable *nest, unsigned index) {
     builder.CreateCondBr(builder.CreateIsNeg(left), ask, round);
 
     builder.SetInsertPoint(ask);
-    FunctionCallee hot_loop = function->getParent()->getOrInsertFunction(
+    const FunctionCallee hot_loop = function->getParent()->getOrInsertFunction(
         "__warpstep_hot_loop", builder.getPtrTy(), builder.getPtrTy(), builder.getInt32Ty());
     Value *fast = builder.CreateCall(hot_loop, {nest, builder.getInt32(index)});
     builder.CreateCondBr(builder.CreateIsNotNull(fast), enter, round);

@@ -29,8 +29,8 @@ uint64_t private_size(const HostLoop &loop, Value *input) {
                 return 0;
             if (isa<GetElementPtrInst>(user)) pointers.push_back(user);
         }
-    uint64_t size = *object->getAllocationSize(object->getModule()->getDataLayout());
-    return size <= LARGEST_PRIVATE_OBJECT ? size : 0;
+    const auto size = object->getAllocationSize(object->getModule()->getDataLayout());
+    return size && size->getFixedValue() <= LARGEST_PRIVATE_OBJECT ? size->getFixedValue() : 0;
 }
 
 // Returns what stands for the input. `leave` gets the code that hands its value back.
@@ -39,7 +39,7 @@ Value *take_input(IRBuilder<> &enter, IRBuilder<> &leave, const HostLoop &loop, 
     Value *frame = enter.GetInsertBlock()->getParent()->getArg(0);
     Value *field = enter.CreateStructGEP(loop.frame, frame, index);
     Value *given = enter.CreateLoad(type, field);
-    uint64_t size = private_size(loop, loop.inputs[index]);
+    const uint64_t size = private_size(loop, loop.inputs[index]);
     if (!loop.is_variable[index] && !size) return given;
     Instruction *own = enter.Insert(cast<AllocaInst>(loop.inputs[index])->clone());
     if (loop.is_variable[index]) {
@@ -117,7 +117,7 @@ void use_table(Module &module, const Nest &nest) {
 }
 
 void make_optimisable(Function &function) {
-    for (Attribute::AttrKind kind :
+    for (const Attribute::AttrKind kind :
          {Attribute::OptimizeNone, Attribute::NoInline, Attribute::MustProgress,
           Attribute::SanitizeThread, Attribute::SanitizeAddress})
         function.removeFnAttr(kind);
@@ -163,7 +163,7 @@ void drop_the_rest(Module &module, const SetVector<Function *> &kept) {
 } // namespace
 
 void extract_nest(Module &module, unsigned index) {
-    Nest nest = find_nests(module).at(index);
+    const Nest nest = find_nests(module).at(index);
     SetVector<Function *> kept = nest.callees;
     std::vector<Constant *> loops;
     for (const HostLoop &loop : nest.loops) {

@@ -30,9 +30,10 @@ class Finder {
   public:
     explicit Finder(Module &module) : library(Triple(module.getTargetTriple())) {}
     void search(Function &function);
-    std::vector<Nest> nests;
+    std::vector<Nest> take_nests() { return std::move(nests); }
 
   private:
+    std::vector<Nest> nests;
     bool is_harmless(const Function &callee) const;
     void add_instruction(Summary &summary, Instruction &instruction) const;
     bool add_callees(Summary &summary);
@@ -50,7 +51,7 @@ class Finder {
 
 bool Finder::is_harmless(const Function &callee) const {
     LibFunc known{};
-    StringRef name = callee.getName();
+    const StringRef name = callee.getName();
     return (callee.isIntrinsic() || library.getLibFunc(name, known) || harmless.match(name)) &&
            !harmful.match(name);
 }
@@ -74,7 +75,7 @@ void Finder::add_instruction(Summary &summary, Instruction &instruction) const {
         for (Value *clause : pad->operand_values())
             summary.can_run_apart &= isa<ConstantPointerNull>(clause);
     auto *call = dyn_cast<CallBase>(&instruction);
-    for (Use &operand : instruction.operands())
+    for (const Use &operand : instruction.operands())
         if (!call || !call->isCallee(&operand)) add_globals(summary, operand);
     if (!call) return;
     Function *callee = call->getCalledFunction();
@@ -136,8 +137,8 @@ bool Finder::add_loop(Nest &nest, const Loop &loop) {
     for (BasicBlock *block : loop.blocks())
         if (auto *invoke = dyn_cast<InvokeInst>(block->getTerminator()))
             pads.insert(invoke->getUnwindDest());
-    for (BasicBlock &block : *found.header->getParent())
-        if (loop.contains(&block) || pads.contains(&block)) found.blocks.insert(&block);
+    for (BasicBlock *block : make_pointer_range(*found.header->getParent()))
+        if (loop.contains(block) || pads.contains(block)) found.blocks.insert(block);
     Summary summary;
     bool stores = false; // a loop that changes nothing waits for another thread
     for (BasicBlock *block : found.blocks)
@@ -155,13 +156,13 @@ bool Finder::add_loop(Nest &nest, const Loop &loop) {
 }
 
 void Finder::search(Function &function) {
-    LoopInfo loops{DominatorTree(function)};
+    const LoopInfo loops{DominatorTree(function)};
     std::map<const Loop *, size_t> nest_of;
-    for (BasicBlock &block : function) {
+    for (const BasicBlock &block : function) {
         if (!loops.isLoopHeader(&block)) continue;
         const Loop *loop = loops.getLoopFor(&block);
         auto outer = nest_of.find(loop->getParentLoop());
-        size_t index = outer == nest_of.end() ? nests.size() : outer->second;
+        const size_t index = outer == nest_of.end() ? nests.size() : outer->second;
         if (index == nests.size()) nests.emplace_back();
         if (add_loop(nests[index], *loop))
             nest_of[loop] = index;
@@ -182,7 +183,7 @@ std::vector<Nest> find_nests(Module &module) {
     Finder finder(module);
     for (Function &function : module)
         if (function.size() > 1) finder.search(function);
-    return std::move(finder.nests);
+    return finder.take_nests();
 }
 
 } // namespace warpstep

@@ -22,6 +22,8 @@ template <class Unit> struct Step : PassInfoMixin<Step<Unit>> {
         return change(unit) ? PreservedAnalyses::none() : PreservedAnalyses::all();
     }
     static bool isRequired() { return true; }
+
+  private:
     bool (*change)(Unit &);
 };
 

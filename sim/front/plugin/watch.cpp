@@ -40,7 +40,7 @@ void mark_instruction(Function *marker, Instruction &instruction) {
                                         builder.getInt32(kind)});
     };
     if (Value *pointer = getLoadStorePointerOperand(&instruction)) {
-        uint64_t size =
+        const uint64_t size =
             marker->getParent()->getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
         mark(pointer, builder.getInt64(size), isa<LoadInst>(instruction) ? HOT_LOAD : HOT_STORE);
     }
@@ -106,7 +106,7 @@ bool drop_local_markers(Function &function) {
 void expand_markers(Module &module) {
     IRBuilder<> builder(module.getContext());
     Type *word = builder.getInt64Ty();
-    FunctionCallee hook =
+    const FunctionCallee hook =
         module.getOrInsertFunction("__warpstep_hot_access", StructType::get(word, word),
                                    builder.getPtrTy(), word, builder.getInt32Ty());
     for (Function &function : module) {

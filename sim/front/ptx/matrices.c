@@ -64,7 +64,7 @@ static void write_fragment(Ptx *ptx, const char *builtin, LLVMValueRef *argument
     const PtxOperand *operand = &ptx->statement.operands[0];
     unsigned parts = layout.bits == 64 ? 2 : 1;
     ptx_require(ptx, operand->term_count * parts >= layout.words && !operand->is_address);
-    for (unsigned i = 0; i < operand->term_count && !ptx->failed; i++) {
+    for (unsigned i = 0; i < operand->term_count && layout.words && !ptx->failed; i++) {
         LLVMValueRef bits = NULL;
         for (unsigned part = parts; part--;) {
             LLVMValueRef word =

@@ -167,7 +167,7 @@ static LLVMValueRef compute(Ptx *ptx, const LLVMValueRef *in, bool keeps_nan) {
 }
 
 static void arithmetic(Ptx *ptx) {
-    const Format *formats[2];
+    const Format *formats[2] = {&FORMATS[0]};
     list_formats(ptx->statement.opcode, formats);
     ptx_take(ptx, formats[0]->name);
     ptx_take(ptx, "approx");
