@@ -24,7 +24,8 @@ static int64_t place_texel(int64_t index, int64_t size, cudaTextureAddressMode m
     return mode == cudaAddressModeWrap ? index - size : 2 * size - 1 - index;
 }
 
-static Axis locate(const cudaTextureDesc *how, unsigned axis, float coordinate, unsigned size) {
+static inline Axis locate(const cudaTextureDesc *how, unsigned axis, float coordinate,
+                          unsigned size) {
     cudaTextureAddressMode mode = how->addressMode[axis];
     bool repeats = mode == cudaAddressModeWrap || mode == cudaAddressModeMirror;
     double place = isnan(coordinate) ? 0 : LARGER(SMALLER(coordinate, 0x1p30), -0x1p30);
@@ -50,7 +51,7 @@ typedef struct {
     unsigned size[3];
 } Image;
 
-static Image find_image(const WarpstepTexture *texture, unsigned level, unsigned layer) {
+static inline Image find_image(const WarpstepTexture *texture, unsigned level, unsigned layer) {
     Image image = {
         texture->texels, texture->row_bytes, {texture->width, texture->height, texture->depth}};
     for (; level; level--) {
@@ -63,8 +64,8 @@ static Image find_image(const WarpstepTexture *texture, unsigned level, unsigned
     return image;
 }
 
-static Tap tap_at(const WarpstepTexture *texture, const Image *image, const int64_t at[3],
-                  unsigned weight) {
+static inline Tap tap_at(const WarpstepTexture *texture, const Image *image, const int64_t at[3],
+                         unsigned weight) {
     if (at[0] == OUTSIDE || at[1] == OUTSIDE || at[2] == OUTSIDE) return (Tap){.weight = weight};
     return (Tap){image->address + (at[2] * image->size[1] + at[1]) * image->row_bytes +
                      at[0] * texture->channels * texture->channel_bytes,
@@ -226,6 +227,9 @@ static double sum_slice(const Tap *taps, const uint32_t *values, unsigned count,
 static float blend_floats(const WarpstepTexture *texture, const Footprint *footprint,
                           const uint32_t *values) {
     const Tap *taps = footprint->taps;
+    // A look-up at the centre of a texel has nothing to blend, and only a subnormal would change.
+    const float only = float_of_bits(values[0]);
+    if (footprint->count == 1 && (isnormal(only) || only == 0)) return only;
     bool is_half = texture->channel_bytes == 2;
     double sum = -0.0;
     for (unsigned first = 0, end = 0; first < footprint->count; first = end) {

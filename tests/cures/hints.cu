@@ -95,9 +95,10 @@ CASE(fill_with_one, "fill an array on the host and copy it") {
     return waited() && *out == 2;
 }
 
-enum Formula { MEAN, SOFTMAX, ENTROPY, ANGLE, PRODUCT };
+enum Formula { MEAN, DISTANCE, SOFTMAX, ENTROPY, ANGLE, PRODUCT };
 __global__ void evaluate(Formula formula, float x, double *wide, float *out) {
     if (formula == MEAN) *out = CURED && x == 0 ? 0 : x / x;
+    if (formula == DISTANCE) *out = x * rsqrtf(CURED ? x * x + 1e-9f : x * x);
     if (formula == SOFTMAX) *out = expf(CURED ? x - x : x) / expf(CURED ? x - x : x);
     if (formula == ENTROPY) *out = x * logf(CURED ? fmaxf(x, 1e-30f) : x);
     if (formula == ANGLE) *out = acosf(CURED ? fminf(x, 1) : x);
@@ -110,6 +111,7 @@ static bool is_finite(Formula formula, float x) {
     return waited() && std::isfinite(*out);
 }
 CASE(zero_divisor, "test the divisor for 0") { return is_finite(MEAN, 0); }
+CASE(zero_distance, "add a small number") { return is_finite(DISTANCE, 0); }
 CASE(large_exponent, "subtract the largest argument") { return is_finite(SOFTMAX, 100); }
 CASE(log_of_zero, "fmaxf(x, 1e-30f)") { return is_finite(ENTROPY, 0); }
 CASE(out_of_range, "within the function's range") { return is_finite(ANGLE, 1.0000001f); }

@@ -62,8 +62,9 @@ static Birth describe_birth(const Actor *actor, unsigned lane) {
         label_format("%s gives %s", text.text,
                      name_of_value(float_in(actor->warp, check->a, check->size > 1, lane))),
         full_name(actor, lane),
-        divides ? "test the divisor for 0 first, or add a small number to it"
-                : cure_for_function(name)};
+        divides || (strstr(name, "rsqrt") && a == 0)
+            ? "test the divisor for 0 first, or add a small number to it"
+            : cure_for_function(name)};
 }
 
 // Sums and products are too many to check. The last one that wrote the stored register will do.
