@@ -40,6 +40,7 @@ static Value load(Batch *batch, OperandRole role, uint64_t row, uint64_t column)
 
 static void store(Batch *batch, OperandRole role, uint64_t row, uint64_t column, Value value) {
     const Operand *operand = &batch->operands[role];
+    if (!operand->object) return;
     uint64_t offset = cell_offset(operand, row, column);
     set_cell_value(operand->object->bytes + offset, operand->shape.type, value.number);
     memset(operand->object->definedness + offset, value.origin ? value.origin : DEFINED,

@@ -137,7 +137,7 @@ static cudaError_t check_cluster(Session *session, const Kernel *kernel) {
         "the grid counts blocks, not clusters: round it up to whole clusters of at most 8 blocks";
     double blocks = (double)size.x * size.y * size.z;
     int limit = launch->allows_large_clusters ? MAX_CLUSTER_BLOCKS : PORTABLE_CLUSTER_BLOCKS;
-    if (blocks < 1 || blocks > limit)
+    if (!size.x || !size.y || !size.z || blocks > limit)
         return fail_call(session, cudaErrorInvalidClusterSize,
                          "a cluster of %.0f blocks is not within 1 to %d", blocks, limit);
     if (kernel->cluster[0] && memcmp(&size, kernel->cluster, sizeof size) != 0)

@@ -153,14 +153,15 @@ struct Session {
 
     // The call being served.
     Request request;
-    Site site;
     const char *call_name;
     char *reason;     // why it failed; not an stb_ds array
     const char *cure; // a literal that says what to do about that, or NULL
+    Site site;
     bool has_moved, has_pulled;
 
     Issued **issued; // in order; see history.c
     uint32_t last_sequence;
+    bool host_has_strayed;
     size_t next_collection;
     const Operation *accessor; // what the host's accesses are part of
     Stream *streams;           // by number, the host's first
@@ -184,7 +185,6 @@ struct Session {
     SharedObject *shared;
     HostRange *ranges;
     UndefinedCopy *undefined_copies; // by number - 1
-    bool host_has_strayed;
 };
 
 // Serves session->request. What the program gets back besides the error goes in the answer.

@@ -116,7 +116,7 @@ static AccessKind access_kind(WarpstepMbarrier operation) {
 
 // Lanes in a row that use one barrier in one phase are told to the observers together.
 static void announce_order(const Use *use, WarpstepMbarrier operation, LaneMask lanes) {
-    if (!lanes) return;
+    if (!lanes || !use->executor) return;
     if (operation >= WARPSTEP_MBARRIER_TEST)
         depart(use, lanes);
     else if (operation == WARPSTEP_MBARRIER_ARRIVE || operation == WARPSTEP_MBARRIER_DROP)

@@ -173,7 +173,7 @@ static void multiply_doubles(Matrix matrices[4]) {
 }
 
 static void multiply_integers(Matrix matrices[4], bool saturates) {
-    Decoded a, b;
+    Decoded a = {0}, b = {0};
     decode(&matrices[WARPSTEP_A], &a);
     decode(&matrices[WARPSTEP_B], &b);
     unsigned k = matrices[WARPSTEP_A].layout.columns, n = matrices[WARPSTEP_B].layout.columns;

@@ -14,7 +14,7 @@ struct Writer {
 };
 
 static inline unsigned below(Writer *writer, size_t limit) {
-    return next_random(&writer->state) % limit;
+    return limit ? next_random(&writer->state) % limit : 0;
 }
 
 static inline void expand(Writer *writer, const char *pattern, int depth) {

@@ -117,7 +117,8 @@ TEST(a_long_loop_ends_and_an_endless_one_is_stopped) {
 }
 
 TEST(running_out_of_time_says_where) {
-    Outcome outcome = WARPSTEP("run", "--max-seconds", "1", PROGRAMS "loops.cu", "--", "host");
+    const char *source = PROGRAMS "loops.cu";
+    Outcome outcome = WARPSTEP("run", "--max-seconds", "1", source, "--", "host");
     assert_status(outcome, 124);
     assert_contains(outcome.errors, "ran out of time in host code, at tests/big/loops.cu:");
 }

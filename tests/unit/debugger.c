@@ -133,8 +133,10 @@ static const char *header_of(Stepper *stepper) {
 TEST(whatever_the_header_prints_is_a_place) {
     Debugger *debugger = open_source("tests/screens/programs/homework.cu");
     Stepper *stepper = stepper_create(debugger, false);
-    for (uint64_t round = 0, seed = 3; round < 60; round++) {
-        size_t launch = next_random(&seed) % arrlenu(debugger->recording->launches);
+    const size_t launches = arrlenu(debugger->recording->launches);
+    assert_true(launches > 0);
+    for (uint64_t round = 0, seed = 3; launches && round < 60; round++) {
+        size_t launch = next_random(&seed) % launches;
         uint64_t moves = next_random(&seed) % debugger->recording->launches[launch].moves;
         debugger_go(debugger, position_after(debugger->recording, launch, moves));
         const char *header = header_of(stepper), *block = strstr(header, "  launch");

@@ -78,7 +78,8 @@ static cudaError_t allocate_array(cudaArray_t *result, const cudaChannelFormatDe
     if (error) return error;
     size_t longest =
         LARGER(LARGER(extent.width, extent.height), has_layers(flags) ? 0 : extent.depth);
-    unsigned count = LARGER(SMALLER(levels, 64U - __builtin_clzll(longest)), 1);
+    unsigned count = 1;
+    while (count < levels && longest >> count) count++;
     struct cudaArray *array = calloc(count, sizeof *array);
     REQUIRE(array, caller, cudaErrorMemoryAllocation, "the host has no memory left");
     size_t size = lay_out_levels(
@@ -260,7 +261,8 @@ static cudaError_t flatten(Side2D *side, size_t size, struct cudaArray *flat, Ca
     cudaError_t error = warpstep_check_array(side->array, caller);
     if (error) return error;
     *flat = *side->array;
-    flat->extent = (cudaExtent){array_bytes(flat) / warpstep_texel_bytes(flat->format), 0, 0};
+    size_t texel = warpstep_texel_bytes(flat->format);
+    flat->extent = (cudaExtent){array_bytes(flat) / LARGER(texel, 1), 0, 0};
     *side = IN_ARRAY(flat, side->x + side->y * row_bytes(side->array), 0);
     return cudaSuccess;
 }

@@ -45,7 +45,7 @@ static cudaError_t describe_memory(WarpstepTexture *texture, const cudaResourceD
     // Both kinds start with a pointer and a format.
     cudaError_t error = describe_format(texture, resource->res.linear.desc, caller);
     if (error) return error;
-    size_t texel = (size_t)texture->channels * texture->channel_bytes;
+    size_t texel = LARGER((size_t)texture->channels * texture->channel_bytes, 1);
     bool is_linear = resource->resType == cudaResourceTypeLinear;
     size_t width =
         is_linear ? resource->res.linear.sizeInBytes / texel : resource->res.pitch2D.width;
@@ -101,7 +101,7 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t *handle, const cudaResou
                                     const cudaTextureDesc *how, const cudaResourceViewDesc *view) {
     REQUIRE_RESULT(handle, HERE);
     REQUIRE(how, HERE, cudaErrorInvalidValue, "the texture's description is null");
-    WarpstepTexture texture;
+    WarpstepTexture texture = {0};
     cudaError_t error = describe(&texture, resource, HERE);
     if (error) return error;
     bool is_float = texture.kind == cudaChannelFormatKindFloat;
