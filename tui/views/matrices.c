@@ -99,7 +99,8 @@ static void draw_picture(Stepper *stepper, const Table *table, Picture *picture,
             area_print(area, picture->margin + (int)column * picture->cell_width, y, STYLE_FAINT,
                        "%" PRIu64, picture->first_column + column);
     for (uint64_t row = 0; row < picture->rows; row++) {
-        if (++y < 0 || y >= area.height) continue;
+        y++;
+        if (y < 0 || y >= area.height) continue;
         area_print(area, 0, y, STYLE_FAINT, "%*" PRIu64, picture->margin - 1,
                    picture->first_row + row);
         for (uint64_t column = 0; column < picture->columns; column++)
