@@ -2,7 +2,7 @@
 // starts a list, arithmetic joins its operands' lists, and a store becomes an event that keeps one.
 #include "debugger/dataflow.h"
 
-#include "debugger/deeds.h"
+#include "debugger/activity.h"
 
 enum { NO_SOURCES = 0, MAX_SOURCES = 64, MAX_EVENTS = 1 << 19, MAX_DEPTH = 8 };
 

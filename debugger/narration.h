@@ -2,7 +2,7 @@
 #ifndef DEBUGGER_NARRATION_H
 #define DEBUGGER_NARRATION_H
 
-#include "debugger/deeds.h"
+#include "debugger/activity.h"
 
 // The step, the barrier, or the block's start or end. The scene must have a block.
 void tell_of_moment(const Debugger *debugger, char **text);
@@ -11,7 +11,8 @@ void tell_of_cursor(const Debugger *debugger, char **text);
 
 // The scene must have a move.
 void tell_of_step(const Debugger *debugger, char **text);
-// One thread's part in the step. `deeds` are from step_deeds.
-void tell_of_thread(const Debugger *debugger, unsigned thread, const Deed *deeds, char **text);
+// One thread's part in the step. `activities` are from step_activities.
+void tell_of_thread(const Debugger *debugger, unsigned thread, const Activity *activities,
+                    char **text);
 
 #endif

@@ -97,7 +97,7 @@ static void add_assignments(const Debugger *debugger, unsigned thread, Sentence 
 static bool is_entering(const Scene *scene) { return scene->move.pc == scene->kernel->entry; }
 
 // Where the thread has got to, if that is news. The verbs are for one thread and for many.
-static void add_outcome(const Debugger *debugger, unsigned thread, Deed deed, bool many,
+static void add_outcome(const Debugger *debugger, unsigned thread, Activity activity, bool many,
                         Sentence *sentence) {
     const Scene *scene = &debugger->scene;
     int line = scene_place(scene, thread_pc(scene->block, thread)).line;
@@ -110,16 +110,17 @@ static void add_outcome(const Debugger *debugger, unsigned thread, Deed deed, bo
     default: break;
     }
     if (sentence->count > 0) return;
-    if (deed.tested)
+    if (activity.tested)
         sentence_add(sentence, many ? "test" : "tests", "the condition");
     else if (is_entering(scene))
         sentence_add(sentence, many ? "enter" : "enters", "the kernel");
     else
         sentence_add(sentence, many ? "run" : "runs", "line %d", current_place(debugger).line);
-    if (deed.tested && !many) sentence_add(sentence, "goes", "to line %d", line);
+    if (activity.tested && !many) sentence_add(sentence, "goes", "to line %d", line);
 }
 
-void tell_of_thread(const Debugger *debugger, unsigned thread, const Deed *deeds, char **text) {
+void tell_of_thread(const Debugger *debugger, unsigned thread, const Activity *activities,
+                    char **text) {
     const Scene *scene = &debugger->scene;
     const Touch **touches = NULL;
     for (size_t i = first_touch_of_step(scene); i < arrlenu(scene->touches); i++)
@@ -131,7 +132,7 @@ void tell_of_thread(const Debugger *debugger, unsigned thread, const Deed *deeds
             describe_touch(scene, touches[i], &sentence);
     arrfree(touches);
     add_assignments(debugger, thread, &sentence);
-    add_outcome(debugger, thread, deeds[thread], false, &sentence);
+    add_outcome(debugger, thread, activities[thread], false, &sentence);
     append_text(text, "Thread %s", thread_label(scene, thread).text);
     append_sentence(text, &sentence);
 }
@@ -215,7 +216,8 @@ static void add_ranges(const Scene *scene, const Array *arrays, bool writes, Sen
     }
 }
 
-static void tell_of_group(const Debugger *debugger, Group group, const Deed *deeds, char **text) {
+static void tell_of_group(const Debugger *debugger, Group group, const Activity *activities,
+                          char **text) {
     const Scene *scene = &debugger->scene;
     Sentence sentence = {0};
     const SeenExchange *exchange = exchange_of_step(scene);
@@ -232,7 +234,7 @@ static void tell_of_group(const Debugger *debugger, Group group, const Deed *dee
         if (variable_is_shown(scene, group.first, variable) &&
             step_assigned(debugger, ANY_THREAD, variable))
             sentence_add(&sentence, "set", "%s", variable->name);
-    add_outcome(debugger, group.first, deeds[group.first], true, &sentence);
+    add_outcome(debugger, group.first, activities[group.first], true, &sentence);
     append_text(text, "%s", group_name(scene, group).text);
     append_sentence(text, &sentence);
 }
@@ -240,11 +242,11 @@ static void tell_of_group(const Debugger *debugger, Group group, const Deed *dee
 // ---- What the others do meanwhile
 
 // Threads that ran the same test may have gone two ways.
-static void tell_of_paths(const Scene *scene, const Deed *deeds, char **text) {
+static void tell_of_paths(const Scene *scene, const Activity *activities, char **text) {
     Group groups[2] = {0};
     int lines[2] = {0};
     for (unsigned thread = 0; thread < scene->block->thread_count; thread++) {
-        if (!deeds[thread].ran) continue;
+        if (!activities[thread].ran) continue;
         int line = scene_place(scene, thread_pc(scene->block, thread)).line;
         size_t way = groups[0].count > 0 && line != lines[0];
         if (groups[way].count > 0 && line != lines[way]) return;
@@ -271,22 +273,23 @@ static void tell_of_waiting(const Scene *scene, char **text) {
 
 void tell_of_step(const Debugger *debugger, char **text) {
     const Scene *scene = &debugger->scene;
-    Deed *deeds = step_deeds(debugger);
+    Activity *activities = step_activities(debugger);
     Group acted = {.first = scene_actor(scene)}, skipped = {0};
     for (unsigned thread = 0; thread < scene->block->thread_count; thread++)
-        if (deeds[thread].ran) group_add(deeds[thread].skipped ? &skipped : &acted, thread);
+        if (activities[thread].ran)
+            group_add(activities[thread].skipped ? &skipped : &acted, thread);
     if (acted.count > 1)
-        tell_of_group(debugger, acted, deeds, text);
+        tell_of_group(debugger, acted, activities, text);
     else
-        tell_of_thread(debugger, acted.first, deeds, text);
+        tell_of_thread(debugger, acted.first, activities, text);
     if (acted.count > 0 && skipped.count > 0)
         append_text(text, " %s skip%s it.", group_name(scene, skipped).text,
                     skipped.count == 1 ? "s" : "");
     else
-        tell_of_paths(scene, deeds, text);
+        tell_of_paths(scene, activities, text);
     if (debugger->by_thread)
         tell_of_waiting(scene, text);
     else if (scene->printed)
         append_text(text, " Printed: %.*s", (int)strcspn(scene->printed, "\n"), scene->printed);
-    free(deeds);
+    free(activities);
 }

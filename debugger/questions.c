@@ -1,6 +1,6 @@
 // What the user asks of the present moment: values, rows, widths and lights. Nothing here moves.
+#include "debugger/activity.h"
 #include "debugger/commands.h"
-#include "debugger/deeds.h"
 #include "debugger/labels.h"
 
 unsigned chosen_thread(const Debugger *debugger) {
@@ -14,10 +14,10 @@ unsigned chosen_thread(const Debugger *debugger) {
     if (!scene->has_move) return 0;
     if (debugger->by_thread && !scene->move.is_collective) return scene_actor(scene);
     if (scene->at_barrier || scene->at_end) return 0;
-    Deed *deeds = step_deeds(debugger);
+    Activity *activities = step_activities(debugger);
     unsigned thread = 0;
-    while (thread <= last && (!deeds[thread].ran || deeds[thread].skipped)) thread++;
-    free(deeds);
+    while (thread <= last && (!activities[thread].ran || activities[thread].skipped)) thread++;
+    free(activities);
     return thread <= last ? thread : 0;
 }
 

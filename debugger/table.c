@@ -295,7 +295,7 @@ Table table_build_lit(Debugger *debugger, Light light) {
                    .footprint = footprint,
                    .scene = &debugger->scene,
                    .finding = current_finding(debugger),
-                   .deeds = step_deeds(debugger)};
+                   .activities = step_activities(debugger)};
     if (!table.scene->block) return table;
     table_add_sections(&table);
     add_thread_rows(&table);
@@ -320,5 +320,5 @@ void table_free(Table *table) {
     arrfree(table->sections);
     arrfree(table->rows);
     arrfree(table->constants);
-    free(table->deeds);
+    free(table->activities);
 }

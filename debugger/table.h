@@ -3,7 +3,7 @@
 #ifndef DEBUGGER_TABLE_H
 #define DEBUGGER_TABLE_H
 
-#include "debugger/deeds.h"
+#include "debugger/activity.h"
 #include "debugger/style.h"
 
 // What has happened to a cell since the last barrier.
@@ -111,7 +111,7 @@ typedef struct {
     Debugger *debugger;
     const Scene *scene;
     const Finding *finding;
-    Deed *deeds;
+    Activity *activities;
     Section *sections; // stb_ds arrays; the threads come first
     TableRow *rows;
     const Variable **constants;

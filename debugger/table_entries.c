@@ -12,7 +12,7 @@ uint64_t row_length(const Table *table, const TableRow *row) {
 
 StateLook thread_look(const Table *table, unsigned thread) {
     const Scene *scene = table->scene;
-    Deed deed = table->deeds[thread];
+    Activity activity = table->activities[thread];
     switch (thread_state(scene_block_of(scene, thread), thread)) {
     case THREAD_EXITED: return (StateLook){"done", "_", STYLE_FAINT};
     case THREAD_AT_BARRIER: return (StateLook){"wait", "w", STYLE_PLAIN};
@@ -20,15 +20,15 @@ StateLook thread_look(const Table *table, unsigned thread) {
     case THREAD_POLLING: return (StateLook){"spin", "p", STYLE_WARNING};
     default: break;
     }
-    if (deed.ran && !deed.skipped) return (StateLook){"run", "█", STYLE_GOOD};
+    if (activity.ran && !activity.skipped) return (StateLook){"run", "█", STYLE_GOOD};
     // When threads run one by one, the others are merely waiting for their turn.
     unsigned warp_size = scene->machine->options.warp_size, first = thread - thread % warp_size;
     bool was_left_out = false;
     for (unsigned other = first; other < first + warp_size; other++)
-        was_left_out |= table->deeds[other].ran;
+        was_left_out |= table->activities[other].ran;
     if (scene->has_move && thread / warp_size == scene->move.warp)
         was_left_out &= !has_lane(scene->move.lanes, thread % warp_size);
-    if (deed.skipped || (was_left_out && scene->machine->options.schedule < SCHEDULE_THREAD))
+    if (activity.skipped || (was_left_out && scene->machine->options.schedule < SCHEDULE_THREAD))
         return (StateLook){"off", "o", STYLE_FAINT};
     return (StateLook){"·", "·", STYLE_FAINT};
 }

@@ -114,12 +114,12 @@ static json_t *take_text(char *text) {
 }
 
 // The threads that ran the line, and each one's sentence.
-static void write_threads(const Clip *clip, const Deed *deeds, json_t *frame) {
+static void write_threads(const Clip *clip, const Activity *activities, json_t *frame) {
     json_t *threads = json_array(), *sentences = json_array();
     for (unsigned thread = 0; thread < clip->debugger->scene.block->thread_count; thread++) {
-        if (!deeds[thread].ran) continue;
+        if (!activities[thread].ran) continue;
         char *text = NULL;
-        tell_of_thread(clip->debugger, thread, deeds, &text);
+        tell_of_thread(clip->debugger, thread, activities, &text);
         append_number(threads, thread);
         json_array_append_new(sentences, take_text(text));
     }
@@ -161,7 +161,7 @@ static void write_frame(Clip *clip, bool follows_gap) {
     if (!scene->block) return;
     bool is_alone = *clip->ends && !follows_gap && arrlast(*clip->ends) == scene->line_start &&
                     !scene->kernel->polls;
-    Table table = {.debugger = debugger, .scene = scene, .deeds = step_deeds(debugger)};
+    Table table = {.debugger = debugger, .scene = scene, .activities = step_activities(debugger)};
     json_t *frame = describe_moment(debugger, follows_gap), *changes = json_array(),
            *hardware = json_array();
     bool *is_written = write_events(clip);
@@ -170,8 +170,8 @@ static void write_frame(Clip *clip, bool follows_gap) {
             write_changes(clip, &table, i, changes);
         if (i >= first) write_hardware(clip, i, hardware);
     }
-    if (follows_gap) memset(table.deeds, 0, MAX_BLOCK_THREADS * sizeof *table.deeds);
-    write_threads(clip, table.deeds, frame);
+    if (follows_gap) memset(table.activities, 0, MAX_BLOCK_THREADS * sizeof *table.activities);
+    write_threads(clip, table.activities, frame);
     json_object_set_new(frame, "changes", changes);
     json_object_set_new(frame, "hardware", hardware);
     json_object_set_new(frame, "events", json_integer((json_int_t)clip->events_written));

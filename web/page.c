@@ -1,7 +1,7 @@
 // The page's data as a whole: its clips, and all that belongs to the run.
 #include "web/page.h"
 
-#include "debugger/deeds.h"
+#include "debugger/activity.h"
 #include "debugger/keys.h"
 #include "sim/files.h"
 #include "web/writer.h"

@@ -30,7 +30,7 @@ static bool share_with_host(Session *session, Object *object) {
     // So may code without hooks have filled managed memory, and zeros would leave no trace.
     if (object->space == SPACE_PINNED || session->options.program->has_plain_code)
         memset(object->definedness, DEFINED, object->size);
-    if (child_run_errand(session, (Errand){ERRAND_MAP, object->address, object->size, start}))
+    if (child_run_upcall(session, (Upcall){UPCALL_MAP, object->address, object->size, start}))
         return true;
     SharedObject unmapped = arrpop(session->shared);
     free_storage(&unmapped);
@@ -43,7 +43,7 @@ uint64_t memory_left(const Session *session) {
 }
 
 cudaError_t serve_allocate(Session *session, Answer *answer) {
-    uint64_t size = session->request.size, space = session->request.number % ALLOCATE_POOLED;
+    uint64_t size = session->request.size, space = session->request.space % ALLOCATE_POOLED;
     Memory *memory = &session->machine->memory;
     if (!size || space > SPACE_PINNED) return cudaSuccess;
     if (size > memory_left(session) || size > MAX_OBJECT_BYTES)
@@ -51,8 +51,8 @@ cudaError_t serve_allocate(Session *session, Answer *answer) {
                          "it asks for %" PRIu64 " bytes, and the most that it can have is %" PRIu64,
                          size, SMALLER(memory_left(session), MAX_OBJECT_BYTES));
     Object *object = memory_allocate(memory, (Space)space, size, session->site);
-    if (object) object->is_incoherent = session->request.number & ALLOCATE_INCOHERENT;
-    if (object) object->is_pooled = session->request.number & ALLOCATE_POOLED;
+    if (object) object->is_incoherent = session->request.space & ALLOCATE_INCOHERENT;
+    if (object) object->is_pooled = session->request.space & ALLOCATE_POOLED;
     if (object && space != SPACE_GLOBAL && !share_with_host(session, object)) {
         memory_release(memory, object, session->site);
         object = NULL;
@@ -74,7 +74,7 @@ void release_object(Session *session, Object *object, Site site) {
     NOTIFY(session->machine, object_freed, object);
     for (ptrdiff_t i = 0; i < arrlen(session->shared); i++) {
         if (session->shared[i].object != object) continue;
-        child_run_errand(session, (Errand){.kind = ERRAND_UNMAP, .address = object->address});
+        child_run_upcall(session, (Upcall){.kind = UPCALL_UNMAP, .address = object->address});
         free_storage(&session->shared[i]);
         arrdel(session->shared, i);
         break;
@@ -90,7 +90,7 @@ void shared_objects_free(Session *session) {
 static Object *find_object_to_free(Session *session) {
     uint64_t address = session->request.address;
     Object *object = memory_object_at(&session->machine->memory, address);
-    bool wants_pinned = session->request.number == SPACE_PINNED;
+    bool wants_pinned = session->request.space == SPACE_PINNED;
     const char *problem = NULL;
     if (object && object->role == ROLE_HEAP)
         problem = "the pointer came from malloc or new in a kernel, so only a kernel can free it";

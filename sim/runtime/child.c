@@ -179,13 +179,13 @@ bool child_take_turns(Session *session) {
     return true;
 }
 
-bool child_run_errand(Session *session, Errand errand) {
+bool child_run_upcall(Session *session, Upcall upcall) {
     Mailbox *mailbox = session->child.mailbox;
-    mailbox->errand = errand;
+    mailbox->upcall = upcall;
     while (child_take_turns(session)) {
-        if (mailbox->request.call == CALL_ERRAND_DONE) return mailbox->request.number != 0;
+        if (mailbox->request.call == CALL_UPCALL_DONE) return mailbox->request.succeeded != 0;
         // A host function has filled the log, or failed in a call: nothing else is served here.
-        mailbox->errand.kind = ERRAND_NONE;
+        mailbox->upcall.kind = UPCALL_NONE;
         mailbox->answer = (Answer){.error = cudaErrorNotPermitted};
     }
     return false;
@@ -194,7 +194,7 @@ bool child_run_errand(Session *session, Errand errand) {
 bool child_read(Session *session, uint64_t address, uint8_t *bytes, uint64_t size) {
     for (uint64_t done = 0; done < size; done += WINDOW_BYTES) {
         uint64_t part = SMALLER(size - done, WINDOW_BYTES);
-        if (!child_run_errand(session, (Errand){ERRAND_READ, address + done, part, 0}))
+        if (!child_run_upcall(session, (Upcall){UPCALL_READ, address + done, part, 0}))
             return false;
         memcpy(bytes + done, session->child.mailbox->window, part);
     }
@@ -208,7 +208,7 @@ bool child_write(Session *session, uint64_t address, const uint8_t *bytes, uint6
         uint64_t part = SMALLER(size - done, WINDOW_BYTES);
         memcpy(mailbox->window, bytes + done, part);
         if (copy) memcpy(mailbox->definedness, definedness + done, part);
-        if (!child_run_errand(session, (Errand){ERRAND_WRITE, address + done, part, copy}))
+        if (!child_run_upcall(session, (Upcall){UPCALL_WRITE, address + done, part, copy}))
             return false;
     }
     return true;

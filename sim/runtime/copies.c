@@ -187,7 +187,7 @@ static cudaError_t serve_transfer(Session *session, bool is_fill) {
                  .height = transfer->height,
                  .depth = transfer->depth,
                  .is_fill = is_fill,
-                 .value = (uint8_t)session->request.number,
+                 .value = (uint8_t)session->request.fill_value,
                  .source_room = transfer->from_room};
     uint32_t stream;
     cudaError_t error = find_stream(session, &stream);
@@ -199,7 +199,7 @@ static cudaError_t serve_transfer(Session *session, bool is_fill) {
     if (error) return error;
     check_room(session, &copy, &copy.to, transfer->to_room);
     if (!is_fill) check_room(session, &copy, &copy.from, transfer->from_room);
-    int32_t value = (int32_t)session->request.number;
+    int32_t value = (int32_t)session->request.fill_value;
     if (is_fill && value && copy.to.object) {
         HostFault fill = {HOST_FILL_VALUE,           session->site,      .count = 1,
                           .object = copy.to.object,  .size = copy.width, .value = value,
@@ -263,9 +263,9 @@ static void copy_within_host(Session *session, uint64_t to, uint64_t from, uint6
         uint64_t part = SMALLER(size - done, WINDOW_BYTES);
         if (copy->is_fill)
             memset(session->child.mailbox->window, copy->value, part);
-        else if (!child_run_errand(session, (Errand){ERRAND_READ, from + done, part, 0}))
+        else if (!child_run_upcall(session, (Upcall){UPCALL_READ, from + done, part, 0}))
             return;
-        if (!child_run_errand(session, (Errand){ERRAND_WRITE, to + done, part, 0})) return;
+        if (!child_run_upcall(session, (Upcall){UPCALL_WRITE, to + done, part, 0})) return;
     }
 }
 

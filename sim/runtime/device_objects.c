@@ -18,7 +18,7 @@ static Object *allocate_for(Session *session, Role role, uint64_t size) {
 }
 
 cudaError_t serve_allocate_for(Session *session, Answer *answer) {
-    bool is_texture = session->request.number == ROLE_TEXTURE;
+    bool is_texture = session->request.role == ROLE_TEXTURE;
     uint64_t size = is_texture ? sizeof(WarpstepTexture) : session->request.size;
     Object *object = size <= memory_left(session)
                          ? allocate_for(session, is_texture ? ROLE_TEXTURE : ROLE_ARRAY, size)

@@ -40,7 +40,7 @@ void remember_failure(Session *session, cudaError_t error) {
                            .count = 1,
                            .sequence = session->accessor->sequence,
                            .call = session->call_name,
-                           .is_launch = session->request.telling == BY_LAST_ERROR,
+                           .is_launch = session->request.error_channel == BY_LAST_ERROR,
                            .error = error_name(error, session->request.uses_hip),
                            .reason = session->reason,
                            .cure = session->cure};
@@ -80,7 +80,7 @@ void report_unchecked_failures(Session *session) {
 cudaError_t serve_note_failure(Session *session, Answer *answer) {
     (void)answer;
     char *reason = child_text(session);
-    cudaError_t error = fail_call(session, (cudaError_t)session->request.number, "%.200s", reason);
+    cudaError_t error = fail_call(session, (cudaError_t)session->request.error, "%.200s", reason);
     free(reason);
     return error;
 }

@@ -42,8 +42,8 @@ static bool describe_job(Session *session, Job *job) {
         // The first makes the plug-in's options known.
         job_add(job, "-fplugin=%s", plugin);
         job_add(job, "-fpass-plugin=%s", plugin);
-        job_add(job, "-mllvm=-warpstep-nest=%u", (unsigned)(request.number / 2));
-        job_add(job, "-mllvm=-warpstep-watched=%u", (unsigned)(request.number % 2));
+        job_add(job, "-mllvm=-warpstep-nest=%u", (unsigned)(request.nest / 2));
+        job_add(job, "-mllvm=-warpstep-watched=%u", (unsigned)(request.nest % 2));
         job_give_input(job, NULL, bitcode, request.size);
         append_bytes(&job->recipe.text, bitcode, request.size);
         arrput(job->inputs, format_text("%s", plugin));
@@ -56,9 +56,9 @@ static bool describe_job(Session *session, Job *job) {
 static Nest *find_nest(Session *session) {
     HotLoops *loops = session->hot_loops;
     for (Nest *nest = loops->nests; nest < END_OF(loops->nests); nest++)
-        if (nest->bitcode == session->request.address && nest->number == session->request.number)
+        if (nest->bitcode == session->request.address && nest->number == session->request.nest)
             return nest;
-    Nest nest = {session->request.address, .number = session->request.number};
+    Nest nest = {session->request.address, .number = session->request.nest};
     if (describe_job(session, &nest.job))
         job_find(&nest.job, loops->cache);
     else

@@ -11,7 +11,7 @@ HostRange *find_range(Session *session, uint64_t address) {
 }
 
 static void watch(Session *session, const HostRange *range) {
-    child_run_errand(session, (Errand){ERRAND_WATCH, range->address, range->size,
+    child_run_upcall(session, (Upcall){UPCALL_WATCH, range->address, range->size,
                                        range->kind == RANGE_DEVICE_VARIABLE});
 }
 
@@ -55,7 +55,7 @@ static void share_pages(Session *session, HostRange *range) {
     uint64_t size = (range->size - first) / PAGE_STEP * PAGE_STEP,
              skip = range->address % PAGE_STEP;
     uint64_t start = move_to_shared_file(session, range->object, skip);
-    if (!start || !child_run_errand(session, (Errand){ERRAND_MAP, range->address + first, size,
+    if (!start || !child_run_upcall(session, (Upcall){UPCALL_MAP, range->address + first, size,
                                                       start + skip + first}))
         return;
     range->shared_first = first;
@@ -163,7 +163,7 @@ cudaError_t serve_register_memory(Session *session, Answer *answer) {
 static void unregister(Session *session, HostRange *range) {
     push_mirrors(session);
     if (range->object) {
-        child_run_errand(session, (Errand){.kind = ERRAND_UNWATCH, .address = range->address});
+        child_run_upcall(session, (Upcall){.kind = UPCALL_UNWATCH, .address = range->address});
         release_object(session, range->object, session->site);
     }
     free(range->agreed);

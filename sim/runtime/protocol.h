@@ -1,7 +1,7 @@
 // What the program's process (the host) and the simulator (the device) say to each other.
 //
 // They share one Mailbox and take turns with it. The host writes a Request. The device may first
-// have Errands for it, such as handing over the bytes of a copy, and then gives its Answer.
+// make Upcalls to it, for work such as handing over the bytes of a copy, and then gives its Answer.
 #ifndef SIM_RUNTIME_PROTOCOL_H
 #define SIM_RUNTIME_PROTOCOL_H
 
@@ -25,26 +25,26 @@ typedef struct {
 
 typedef enum {
     // Between the two halves of the runtime.
-    CALL_ERRAND_DONE,
+    CALL_UPCALL_DONE, // succeeded
     CALL_EMPTY_LOG,
     CALL_POLL,              // address: a turn for the device, before the host looks there
     CALL_REGISTER_VARIABLE, // address; its symbol is in the window
-    CALL_NOTE_FAILURE,      // number: an error that the host found itself; the reason, likewise
+    CALL_NOTE_FAILURE,      // error: one that the host found itself; the reason, likewise
     CALL_REFUSE,            // the program needs what we lack; the words are in the window
     CALL_FORGIVE,           // the program has asked for the last error
     CALL_FIND_KERNEL,       // its symbol is in the window, where a KernelFacts is left
-    CALL_COMPILE_NEST,      // address, size: bitcode; number: 2 * nest + is watched -> value: a
+    CALL_COMPILE_NEST,      // address, size: bitcode; nest: 2 * its index + is watched -> value: a
                             // NestProgress, address: its image, whose path is in the window
     CALL_RESET,
     // For the program. Once a kernel is known to have failed, so do all of these.
-    CALL_LAUNCH,       // launch, stream, address: its stub; `size` bytes are in the window
-    CALL_OCCUPANCY,    // launch -> value
-    CALL_COPY,         // transfer, stream
-    CALL_FILL,         // transfer, stream, number
-    CALL_ROUTINE,      // stream, size: of the Routine in the window; see routine.h
-    CALL_ALLOCATE,     // size, number: a Space and ALLOCATE_ flags -> address
-    CALL_FREE,         // address, number: SPACE_GLOBAL or SPACE_PINNED
-    CALL_ALLOCATE_FOR, // number: a Role, size; a texture's description is in the window -> address
+    CALL_LAUNCH,            // launch, stream, address: its stub; `size` bytes are in the window
+    CALL_OCCUPANCY,         // launch -> value
+    CALL_COPY,              // transfer, stream
+    CALL_FILL,              // transfer, stream, fill_value
+    CALL_ROUTINE,           // stream, size: of the Routine in the window; see routine.h
+    CALL_ALLOCATE,          // size, space: a Space and ALLOCATE_ flags -> address
+    CALL_FREE,              // address, space: SPACE_GLOBAL or SPACE_PINNED
+    CALL_ALLOCATE_FOR,      // role, size; a texture's description is in the window -> address
     CALL_DESTROY_TEXTURE,   // address
     CALL_LIMIT_HEAP,        // size
     CALL_FREE_LATER,        // address, stream
@@ -54,10 +54,10 @@ typedef enum {
     CALL_FIND_MEMORY,       // address -> value: a cudaMemoryType
     CALL_MAP_MEMORY,        // address -> address
     CALL_MEMORY_LEFT,       // -> value
-    CALL_CREATE_STREAM,     // number: flags, size: priority -> address
+    CALL_CREATE_STREAM,     // flags, size: priority -> address
     CALL_DESCRIBE_STREAM,   // stream -> value: flags, address: priority
     CALL_DESTROY_STREAM,    // stream
-    CALL_CREATE_EVENT,      // number: flags -> address
+    CALL_CREATE_EVENT,      // flags -> address
     CALL_DESTROY_EVENT,     // event
     CALL_RECORD_EVENT,      // event, stream
     CALL_FOLLOW_EVENT,      // event, stream
@@ -84,11 +84,11 @@ typedef enum { GRAPH_NONE, GRAPH_TRIAL, GRAPH_NODE } GraphUse;
 // How far a call goes when the work that it needs is not done. If that is not far enough, it has
 // no effect and answers cudaErrorNotReady.
 typedef enum {
-    EFFORT_WAIT,    // runs kernels for as long as any can move
-    EFFORT_LOOK,    // runs none
-    EFFORT_TURN,    // gives each one turn
-    EFFORT_GIVE_UP, // waits, and the host will do nothing more: a stall is a deadlock
-} Effort;
+    WAIT_UNTIL_DONE,  // runs kernels for as long as any can move
+    WAIT_NEVER,       // runs none
+    WAIT_ONE_TURN,    // gives each one turn
+    WAIT_OR_DEADLOCK, // waits, and the host will do nothing more: a stall is a deadlock
+} WaitMode;
 
 // Rows of bytes in two or three dimensions.
 typedef struct {
@@ -127,14 +127,17 @@ typedef struct {
 } LaunchRequest;
 
 // How the program would have come to know of a failure.
-typedef enum { BY_RESULT, BY_LAST_ERROR } Telling;
+typedef enum { BY_RESULT, BY_LAST_ERROR } ErrorChannel;
 
 typedef struct {
-    uint32_t call, effort, telling, graph_use;
+    uint32_t call, wait_mode, error_channel, graph_use;
     uint32_t uses_hip;
     char name[56]; // of the function that the program called
     Callers callers;
-    uint64_t address, size, number, stream, event;
+    uint64_t address, size, stream, event;
+    union {
+        uint64_t flags, space, role, error, fill_value, nest, succeeded;
+    };
     union {
         Transfer transfer;
         LaunchRequest launch;
@@ -150,22 +153,22 @@ typedef struct {
 } KernelFacts;
 
 typedef enum {
-    ERRAND_NONE,  // the answer is ready
-    ERRAND_READ,  // address, size: into the window
-    ERRAND_WRITE, // address, size: from the window. If `number` is not 0, it names this copy, and
+    UPCALL_NONE,  // the answer is ready
+    UPCALL_READ,  // address, size: into the window
+    UPCALL_WRITE, // address, size: from the window. If `number` is not 0, it names this copy, and
                   // Mailbox.definedness says which bytes are undefined
-    ERRAND_PRINT, // size: from the window
-    ERRAND_MAP,   // address, size, number: offset in SHARED_FILE; see shared_span
-    ERRAND_UNMAP, // address
-    ERRAND_WATCH, // address, size: log accesses there. If `number` is not 0, always
-    ERRAND_UNWATCH,
-    ERRAND_CALL_BACK, // address: as given to CALL_ADD_CALLBACK
-} ErrandKind;
+    UPCALL_PRINT, // size: from the window
+    UPCALL_MAP,   // address, size, number: offset in SHARED_FILE; see shared_span
+    UPCALL_UNMAP, // address
+    UPCALL_WATCH, // address, size: log accesses there. If `number` is not 0, always
+    UPCALL_UNWATCH,
+    UPCALL_CALL_BACK, // address: as given to CALL_ADD_CALLBACK
+} UpcallKind;
 
 typedef struct {
-    ErrandKind kind;
+    UpcallKind kind;
     uint64_t address, size, number;
-} Errand;
+} Upcall;
 
 typedef struct {
     cudaError_t error;
@@ -198,7 +201,7 @@ typedef struct {
     _Atomic uint32_t turn, is_asleep[2]; // Side, and by Side
     _Atomic int processor[2];            // on which each side last ran
     Request request;
-    Errand errand;
+    Upcall upcall;
     Answer answer;
     Status status;
 

@@ -26,7 +26,7 @@ void print_device_output(Session *session) {
     for (size_t done = 0; done < arrlenu(output); done += WINDOW_BYTES) {
         size_t part = SMALLER(arrlenu(output) - done, WINDOW_BYTES);
         memcpy(session->child.mailbox->window, output + done, part);
-        if (!child_run_errand(session, (Errand){.kind = ERRAND_PRINT, .size = part})) return;
+        if (!child_run_upcall(session, (Upcall){.kind = UPCALL_PRINT, .size = part})) return;
     }
     arrfree(session->machine->output);
 }
@@ -122,7 +122,7 @@ static void run_callback(Session *session, const Work *work) {
     push_mirrors(session);
     session->accessor = work->operation;
     session->child.mailbox->callback_signalled = 0;
-    child_run_errand(session, (Errand){.kind = ERRAND_CALL_BACK, .address = work->callback});
+    child_run_upcall(session, (Upcall){.kind = UPCALL_CALL_BACK, .address = work->callback});
     session->accessor = host;
     // Host threads count as one, so if any may have been told, all come after the function.
     if (session->child.mailbox->callback_signalled) host_follow_operation(session, work->operation);
@@ -197,12 +197,13 @@ static void declare_deadlock(Session *session) {
 }
 
 cudaError_t await(Session *session, const uint32_t *clock) {
-    Effort effort = session->request.effort;
+    WaitMode wait_mode = session->request.wait_mode;
     while (is_unfinished(session, clock)) {
-        if (effort == EFFORT_LOOK) return cudaErrorNotReady;
+        if (wait_mode == WAIT_NEVER) return cudaErrorNotReady;
         bool has_moved = take_turns(session);
         if (!is_unfinished(session, clock)) break;
-        if (must_end(session) || effort == EFFORT_TURN || (!has_moved && effort != EFFORT_GIVE_UP))
+        if (must_end(session) || wait_mode == WAIT_ONE_TURN ||
+            (!has_moved && wait_mode != WAIT_OR_DEADLOCK))
             return cudaErrorNotReady;
         if (!has_moved) declare_deadlock(session);
     }
@@ -224,14 +225,14 @@ cudaError_t wait_and_follow(Session *session, const uint32_t *clock) {
 cudaError_t synchronize(Session *session, const uint32_t *clock) {
     cudaError_t error = wait_and_follow(session, clock);
     bool is_query =
-        session->request.effort == EFFORT_LOOK || session->request.effort == EFFORT_TURN;
+        session->request.wait_mode == WAIT_NEVER || session->request.wait_mode == WAIT_ONE_TURN;
     if (!error && !is_query) print_device_output(session);
     return error;
 }
 
 cudaError_t serve_poll(Session *session, Answer *answer) {
     (void)answer;
-    if (take_turns(session) || session->request.effort != EFFORT_GIVE_UP || must_end(session))
+    if (take_turns(session) || session->request.wait_mode != WAIT_OR_DEADLOCK || must_end(session))
         return cudaSuccess;
     uint64_t address = device_address_of(session, session->request.address);
     const Object *object = memory_object_at(&session->machine->memory, address);

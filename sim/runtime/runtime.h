@@ -195,7 +195,7 @@ bool child_start(Session *session);
 // Gives the host its turn. False if it has ended or must; see must_end.
 bool child_take_turns(Session *session);
 // False if the host could not do it, or is gone.
-bool child_run_errand(Session *session, Errand errand);
+bool child_run_upcall(Session *session, Upcall upcall);
 bool child_read(Session *session, uint64_t address, uint8_t *bytes, uint64_t size);
 // `definedness` and `copy` may be NULL and 0.
 bool child_write(Session *session, uint64_t address, const uint8_t *bytes, uint64_t size,
@@ -275,7 +275,7 @@ Handler serve_create_stream, serve_describe_stream, serve_destroy_stream, serve_
 // Takes the work over, gives it an operation, and runs it if it need not wait.
 void submit(Session *session, uint32_t stream, Work work);
 bool is_unfinished(const Session *session, const uint32_t *clock);
-// Runs work until all that the clock names is done, as far as the request's effort allows.
+// Runs work until all that the clock names is done, as far as the request's wait mode allows.
 cudaError_t await(Session *session, const uint32_t *clock);
 // The same, and then the host follows that work.
 cudaError_t wait_and_follow(Session *session, const uint32_t *clock);

@@ -88,7 +88,7 @@ static void serve(Session *session) {
     if (session->reason) remember_failure(session, answer.error);
     push_mirrors(session);
     mailbox->answer = answer;
-    mailbox->errand.kind = ERRAND_NONE;
+    mailbox->upcall.kind = UPCALL_NONE;
 }
 
 static void work_out_end(Session *session, int status) {

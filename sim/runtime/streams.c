@@ -59,7 +59,7 @@ void destroy_streams_and_events(Session *session) {
 }
 
 cudaError_t serve_create_stream(Session *session, Answer *answer) {
-    Stream stream = {.flags = (uint32_t)session->request.number,
+    Stream stream = {.flags = (uint32_t)session->request.flags,
                      .priority = (int)session->request.size};
     uint32_t number = find_spare_stream(session, stream.flags);
     if (number == arrlenu(session->streams)) {
@@ -93,8 +93,8 @@ cudaError_t serve_destroy_stream(Session *session, Answer *answer) {
 // Work is done here as soon as it is issued, but on a GPU even an empty kernel outlasts the next
 // call. So the first query about work that the host has not waited for finds it unfinished.
 static bool is_asked_too_soon(const Session *session, const uint32_t *clock, bool is_first_query) {
-    Effort effort = session->request.effort;
-    return (effort == EFFORT_LOOK || effort == EFFORT_TURN) && is_first_query &&
+    WaitMode wait_mode = session->request.wait_mode;
+    return (wait_mode == WAIT_NEVER || wait_mode == WAIT_ONE_TURN) && is_first_query &&
            !host_has_waited_for(session, clock);
 }
 
@@ -138,8 +138,8 @@ cudaError_t serve_add_callback(Session *session, Answer *answer) {
 }
 
 cudaError_t serve_create_event(Session *session, Answer *answer) {
-    session->wants_estimates |= !(session->request.number & cudaEventDisableTiming);
-    Event event = {.flags = (uint32_t)session->request.number};
+    session->wants_estimates |= !(session->request.flags & cudaEventDisableTiming);
+    Event event = {.flags = (uint32_t)session->request.flags};
     uint32_t number = (uint32_t)arrlen(session->events);
     if (arrlen(session->spare_events)) {
         number = arrpop(session->spare_events);

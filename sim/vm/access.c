@@ -210,7 +210,7 @@ static void define_result(const Executor *executor) {
 
 static void load_with_care(const Executor *executor) {
     const Instruction *instruction = executor->instruction;
-    Request request;
+    MemoryRequest request;
     make_request(executor, ACCESS_READ, &request);
     FOR_EACH_LANE (lane, executor->lanes)
         write_value(executor->warp, instruction->result, rows_for_bytes(instruction->size), lane,
@@ -319,7 +319,7 @@ INLINED void announce_store(const Executor *executor, const Span *span) {
 }
 
 static void store_with_care(const Executor *executor) {
-    Request request;
+    MemoryRequest request;
     make_request(executor, ACCESS_WRITE, &request);
     for (Span span; next_span(executor, &request, &span);) {
         announce_store(executor, &span);

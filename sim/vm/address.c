@@ -25,7 +25,7 @@ void execute_local_address(Executor *executor) {
     }
 }
 
-void make_request(const Executor *executor, AccessKind kind, Request *request) {
+void make_request(const Executor *executor, AccessKind kind, MemoryRequest *request) {
     request->lanes = executor->lanes;
     request->kind = kind;
     request->size = executor->instruction->size;
@@ -85,7 +85,7 @@ Storage peek_memory(const Executor *executor, unsigned lane, uint64_t address) {
 enum { NO_FAULT = -1 };
 
 // The heap is one object, but an access must stay within one of its allocations.
-static int judge_in_heap(const Request *request, uint64_t address, const Target *target) {
+static int judge_in_heap(const MemoryRequest *request, uint64_t address, const Target *target) {
     Object allocation = heap_allocation_at(target->object, target->offset);
     if (allocation.is_freed && address - allocation.address < allocation.size)
         return FAULT_USE_AFTER_FREE;
@@ -94,7 +94,7 @@ static int judge_in_heap(const Request *request, uint64_t address, const Target 
     return is_inside ? NO_FAULT : FAULT_OUT_OF_BOUNDS;
 }
 
-static int judge(const Request *request, uint64_t address, const Target *target) {
+static int judge(const MemoryRequest *request, uint64_t address, const Target *target) {
     if (!target->object) {
         bool is_host = address >> 32 >= FIRST_HOST_SLOT && address >> 32 < END_HOST_SLOT;
         return is_host ? FAULT_HOST_POINTER : FAULT_WILD_POINTER;
@@ -111,7 +111,7 @@ static int judge(const Request *request, uint64_t address, const Target *target)
 
 // The lowest lane may go ahead. Usually all the others are inside the same storage, and then they
 // need no look-up of their own.
-static bool take_all_lanes(const Request *request, const Target *first, Span *span) {
+static bool take_all_lanes(const MemoryRequest *request, const Target *first, Span *span) {
     unsigned lowest = lowest_lane(request->lanes);
     uint64_t start = request->addresses[lowest] - (uint64_t)first->offset;
     uint64_t last = first->storage.size - request->size, gaps = 0;
@@ -128,7 +128,7 @@ static bool take_all_lanes(const Request *request, const Target *first, Span *sp
 }
 
 // Gathers the lanes that fare as the lowest does, and returns how that is.
-static int gather_alike(const Executor *executor, const Request *request, Span *span,
+static int gather_alike(const Executor *executor, const MemoryRequest *request, Span *span,
                         Target *first) {
     unsigned lowest = lowest_lane(request->lanes);
     *first = find_target(executor, lowest, request->addresses[lowest]);
@@ -155,7 +155,7 @@ static int gather_alike(const Executor *executor, const Request *request, Span *
     return verdict;
 }
 
-bool next_span(const Executor *executor, Request *request, Span *span) {
+bool next_span(const Executor *executor, MemoryRequest *request, Span *span) {
     while (request->lanes && executor->launch->state != LAUNCH_FAILED) {
         Target first;
         int verdict = gather_alike(executor, request, span, &first);

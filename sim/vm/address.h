@@ -24,7 +24,7 @@ typedef struct {
     LaneMask lanes;
     AccessKind kind;
     unsigned size, alignment;
-} Request;
+} MemoryRequest;
 
 // The quick case: whether all lanes of a LOAD, STORE or ATOMIC make one span.
 bool try_single_span(const Executor *executor, Span *span);
@@ -33,9 +33,9 @@ bool try_single_span(const Executor *executor, Span *span);
 uint64_t lane_address(const Warp *warp, const Instruction *instruction, unsigned lane);
 
 // The request of a LOAD, STORE or ATOMIC.
-void make_request(const Executor *executor, AccessKind kind, Request *request);
+void make_request(const Executor *executor, AccessKind kind, MemoryRequest *request);
 // Finds more lanes that may go ahead, and raises faults for those that may not.
-bool next_span(const Executor *executor, Request *request, Span *span);
+bool next_span(const Executor *executor, MemoryRequest *request, Span *span);
 
 // The bytes of one lane of a span. Only local memory differs from lane to lane.
 static inline Storage span_cell(const Executor *executor, const Span *span, unsigned lane) {

@@ -18,7 +18,7 @@ void start_copy_piece(const Executor *executor, const Span *span, unsigned lane,
 // Pieces of one instruction, at most one for each lane, that land together.
 typedef struct {
     Executor executor;
-    Request request;
+    MemoryRequest request;
     uint32_t bytes[MAX_LANES];
     const uint8_t *definedness[MAX_LANES];
 } Batch;

@@ -114,7 +114,7 @@ void execute_atomic(Executor *executor) {
         return;
     }
     const Instruction *instruction = executor->instruction;
-    Request request;
+    MemoryRequest request;
     make_request(executor, access_kind(instruction->variant), &request);
     LaneMask skipped = executor->lanes;
     while (next_span(executor, &request, &span)) {

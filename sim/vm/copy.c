@@ -20,7 +20,7 @@ typedef struct {
 } Progress;
 
 static void request_pieces(const Executor *executor, Row pointer, const Progress *progress,
-                           Request *request) {
+                           MemoryRequest *request) {
     request->lanes = progress->lanes;
     // Each side of a copy has its own alignment, which its start must have.
     bool is_source = request->kind == ACCESS_READ;
@@ -47,7 +47,7 @@ static LaneMask padding_lanes(const Executor *executor, const Progress *progress
 
 // Returns the lanes that could read.
 static LaneMask read_pieces(const Executor *executor, const Progress *progress, Pieces *pieces) {
-    Request request = {.kind = ACCESS_READ, .size = pieces->size};
+    MemoryRequest request = {.kind = ACCESS_READ, .size = pieces->size};
     request_pieces(executor, executor->instruction->b, progress, &request);
     memset(pieces->bytes, 0, sizeof pieces->bytes);
     memset(pieces->definedness, DEFINED, sizeof pieces->definedness);
@@ -69,7 +69,7 @@ static LaneMask read_pieces(const Executor *executor, const Progress *progress, 
 }
 
 // At least one end of an asynchronous copy must be shared memory.
-static void put_off_writes(const Executor *executor, const Span *span, const Request *request,
+static void put_off_writes(const Executor *executor, const Span *span, const MemoryRequest *request,
                            const Pieces *pieces) {
     if (span->object->space != SPACE_SHARED && !pieces->is_from_shared)
         raise_misuse(executor, span->lanes, MISUSE_COPY_SPACES, 0);
@@ -84,7 +84,7 @@ static void put_off_writes(const Executor *executor, const Span *span, const Req
 // Returns the lanes that could write.
 static LaneMask write_pieces(const Executor *executor, const Progress *progress,
                              const Pieces *pieces) {
-    Request request = {.kind = ACCESS_WRITE, .size = pieces->size};
+    MemoryRequest request = {.kind = ACCESS_WRITE, .size = pieces->size};
     request_pieces(executor, executor->instruction->a, progress, &request);
     LaneMask served = 0;
     for (Span span; next_span(executor, &request, &span); served |= span.lanes) {

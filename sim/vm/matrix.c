@@ -112,7 +112,7 @@ static void multiply(const Team *team) {
 typedef struct {
     unsigned cells[MAX_LANES]; // by lane: the index of its first
     unsigned count, step;      // and how far apart they are in the Matrix
-    Request request;
+    MemoryRequest request;
 } Piece;
 
 static uint64_t cell_address(const Team *team, const FragmentLayout *layout, unsigned lane,
@@ -202,7 +202,7 @@ static void write_piece(const Executor *executor, Piece *piece, const Matrix *ma
 // ldmatrix moves a row in one piece, so each must start at a multiple of its 16 bytes.
 static void check_row_pointers(const Team *team, AccessKind kind) {
     const Executor *executor = &team->executor;
-    Request request = {.kind = kind, .size = ROW_ALIGNMENT, .alignment = ROW_ALIGNMENT};
+    MemoryRequest request = {.kind = kind, .size = ROW_ALIGNMENT, .alignment = ROW_ALIGNMENT};
     FOR_EACH_LANE (lane, executor->lanes & first_lanes(team->first_lane + team->matrices.k)) {
         request.addresses[lane] = warp_read_64(executor->warp, executor->instruction->b, lane);
         if (request.addresses[lane] % ROW_ALIGNMENT) request.lanes |= LANE_BIT(lane);

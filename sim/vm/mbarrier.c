@@ -173,7 +173,7 @@ static LaneMask apply_to_span(const Executor *executor, const Span *span) {
 
 // Lanes that would only go round their loop and test again wait here instead.
 void execute_mbarrier(Executor *executor) {
-    Request request;
+    MemoryRequest request;
     make_request(executor, access_kind(executor->instruction->variant), &request);
     request.size = request.alignment = sizeof(Mbarrier);
     LaneMask waiting = 0;

@@ -24,7 +24,7 @@ static void read_operands(const Executor *executor, unsigned lane, uint32_t *ope
 static void read_channels(Lookup *lookup, unsigned tap, unsigned first, unsigned count) {
     const Executor *executor = lookup->executor;
     unsigned bytes = lookup->texture.channel_bytes;
-    Request request = {.kind = ACCESS_READ, .size = count * bytes};
+    MemoryRequest request = {.kind = ACCESS_READ, .size = count * bytes};
     FOR_EACH_LANE (lane, lookup->lanes) {
         if (tap >= lookup->footprints[lane].count) continue;
         uint64_t address = lookup->footprints[lane].taps[tap].address;

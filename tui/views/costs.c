@@ -14,10 +14,10 @@ typedef struct {
     uint32_t offsets[MAX_LANES];
     unsigned size, conflicts;
     bool takes_turns; // even lanes at one word do
-} Request;
+} ShownAccess;
 
-static Request gather(const Scene *scene, const Touch **next, const Touch *end) {
-    Request request = {.first = *next, .size = (*next)->size};
+static ShownAccess gather(const Scene *scene, const Touch **next, const Touch *end) {
+    ShownAccess request = {.first = *next, .size = (*next)->size};
     const Object *object = scene->machine->memory.objects[request.first->object];
     const Instruction *instruction = &scene->kernel->code[request.first->pc];
     if (instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE)
@@ -43,7 +43,8 @@ static Request gather(const Scene *scene, const Touch **next, const Touch *end) 
     return request;
 }
 
-static void write_verdict(const Scene *scene, Page *page, const Request *request, bool is_shared) {
+static void write_verdict(const Scene *scene, Page *page, const ShownAccess *request,
+                          bool is_shared) {
     const Touch *first = request->first;
     const Array *array = touched_array(scene, first);
     Label what = label_format("Line %d, warp %u %s %s", scene_place(scene, first->pc).line,
@@ -67,7 +68,7 @@ static void write_verdict(const Scene *scene, Page *page, const Request *request
                is_coalesced ? "coalesced" : "not coalesced");
 }
 
-static void write_request(const Scene *scene, Page *page, const Request *request) {
+static void write_request(const Scene *scene, Page *page, const ShownAccess *request) {
     bool is_shared = scene->machine->memory.objects[request->first->object]->space == SPACE_SHARED;
     write_verdict(scene, page, request, is_shared);
     Bands *bands = allocate(1, sizeof *bands);
@@ -114,7 +115,7 @@ static void write_requests(const Stepper *stepper, Page *page) {
     const Touch *next = find_move(stepper), *end = next;
     while (end <= &arrlast(scene->touches) && end->move == next->move) end++;
     for (int listed = 0; next < end && listed < LISTED_REQUESTS;) {
-        Request request = gather(scene, &next, end);
+        ShownAccess request = gather(scene, &next, end);
         if (scene->kernel->code[request.first->pc].flags & CONTINUES_REQUEST) continue;
         write_request(scene, page, &request);
         listed++;

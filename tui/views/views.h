@@ -3,7 +3,7 @@
 #ifndef TUI_VIEWS_VIEWS_H
 #define TUI_VIEWS_VIEWS_H
 
-#include "debugger/deeds.h"
+#include "debugger/activity.h"
 #include "debugger/labels.h"
 #include "tui/state.h"
 

@@ -18,7 +18,7 @@ static cudaError_t check_stream(cudaStream_t stream, Caller caller) {
 static cudaError_t allocate_in(uint64_t space, void **pointer, size_t size, Caller caller) {
     REQUIRE_RESULT(pointer, caller);
     Answer answer =
-        warpstep_call((Request){.call = CALL_ALLOCATE, .size = size, .number = space}, caller);
+        warpstep_call((Request){.call = CALL_ALLOCATE, .size = size, .space = space}, caller);
     (void)GIVE(pointer, (void *)answer.address, caller);
     return answer.error;
 }
@@ -71,14 +71,14 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
 cudaError_t cudaFree(void *pointer) {
     if (warpstep_return_to_pool(pointer)) return cudaSuccess;
     return warpstep_call(
-               (Request){.call = CALL_FREE, .address = (uintptr_t)pointer, .number = SPACE_GLOBAL},
+               (Request){.call = CALL_FREE, .address = (uintptr_t)pointer, .space = SPACE_GLOBAL},
                HERE)
         .error;
 }
 
 cudaError_t cudaFreeHost(void *pointer) {
     return warpstep_call(
-               (Request){.call = CALL_FREE, .address = (uintptr_t)pointer, .number = SPACE_PINNED},
+               (Request){.call = CALL_FREE, .address = (uintptr_t)pointer, .space = SPACE_PINNED},
                HERE)
         .error;
 }

@@ -85,7 +85,7 @@ static cudaError_t allocate_array(cudaArray_t *result, const cudaChannelFormatDe
     size_t size = lay_out_levels(
         array, (struct cudaArray){LIVE_ARRAY, 0, *format, extent, flags, count, levels > 0});
     Answer answer = warpstep_call(
-        (Request){.call = CALL_ALLOCATE_FOR, .size = size, .number = ROLE_ARRAY}, caller);
+        (Request){.call = CALL_ALLOCATE_FOR, .size = size, .role = ROLE_ARRAY}, caller);
     if (answer.error) {
         free(array);
         return answer.error;

@@ -143,9 +143,10 @@ static cudaError_t check_bystander(const Request *request, Capture *capture, Cal
                       (pthread_equal(capture->thread, pthread_self()) ||
                        (capture->mode == cudaStreamCaptureModeGlobal &&
                         thread_mode == cudaStreamCaptureModeGlobal));
-    bool is_unsafe = (request->call == CALL_ALLOCATE && !(request->number & ALLOCATE_POOLED)) ||
-                     (request->call == CALL_FREE && request->address) ||
-                     (request->call == CALL_WAIT_FOR_STREAM && request->effort == EFFORT_WAIT);
+    bool is_unsafe =
+        (request->call == CALL_ALLOCATE && !(request->space & ALLOCATE_POOLED)) ||
+        (request->call == CALL_FREE && request->address) ||
+        (request->call == CALL_WAIT_FOR_STREAM && request->wait_mode == WAIT_UNTIL_DONE);
     if (request->call == CALL_WAIT_FOR_DEVICE || (is_unsafe && is_watched))
         return spoil(capture, cudaErrorStreamCaptureUnsupported,
                      "a stream is being captured; make this call before or after the capture",

@@ -9,11 +9,12 @@ static _Thread_local cudaError_t last_error;
 static Answer wait_for_answer(Request *request, Caller caller) {
     for (;;) {
         Answer answer = warpstep_exchange(request, caller);
-        if (answer.error != cudaErrorNotReady || request->effort != EFFORT_WAIT) return answer;
+        if (answer.error != cudaErrorNotReady || request->wait_mode != WAIT_UNTIL_DONE)
+            return answer;
         if (warpstep_has_other_threads())
             usleep(200);
         else
-            request->effort = EFFORT_GIVE_UP;
+            request->wait_mode = WAIT_OR_DEADLOCK;
     }
 }
 
@@ -38,7 +39,7 @@ cudaError_t warpstep_refuse(cudaError_t error, const char *reason, Caller caller
     if (warpstep_link.is_forked) return last_error = cudaErrorInitializationError;
     warpstep_lock();
     warpstep_put_text(reason);
-    warpstep_exchange(&(Request){.call = CALL_NOTE_FAILURE, .number = error}, caller);
+    warpstep_exchange(&(Request){.call = CALL_NOTE_FAILURE, .error = error}, caller);
     warpstep_unlock();
     return last_error = error;
 }

@@ -17,7 +17,7 @@ typedef struct {
 // What a node does. Parameters are as the program would read them back.
 typedef struct {
     cudaGraphNodeParams parameters;
-    Request request; // CALL_ERRAND_DONE if there is none
+    Request request; // CALL_UPCALL_DONE if there is none
     uint8_t *window; // request.size bytes, for a launch or a routine
     bool is_disabled;
 } Task;

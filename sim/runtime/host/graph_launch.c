@@ -60,7 +60,7 @@ static void choose_lane(Launching *launching, Graph *graph, Node *node) {
             node->lane = SMALLER(node->lane, earlier->lane);
     }
     if (node->lane == graph->lane_count) {
-        Request create = {.call = CALL_CREATE_STREAM, .number = cudaStreamNonBlocking};
+        Request create = {.call = CALL_CREATE_STREAM, .flags = cudaStreamNonBlocking};
         Lane lane = {node->lane ? send_request(launching, create).address : 0, NULL};
         APPEND(graph->lanes, graph->lane_count, lane);
     }

@@ -33,10 +33,10 @@ static cudaGraphNodeParams describe_request(const Request *request) {
         return (cudaGraphNodeParams){cudaGraphNodeTypeMemcpy,
                                      .memcpy = {0, describe_copy(transfer)}};
     case CALL_FILL:
-        return (cudaGraphNodeParams){cudaGraphNodeTypeMemset,
-                                     .memset = {(void *)transfer->to.address,
-                                                transfer->to.row_pitch, (uint8_t)request->number, 1,
-                                                transfer->width, transfer->height}};
+        return (cudaGraphNodeParams){
+            cudaGraphNodeTypeMemset,
+            .memset = {(void *)transfer->to.address, transfer->to.row_pitch,
+                       (uint8_t)request->fill_value, 1, transfer->width, transfer->height}};
     case CALL_ADD_CALLBACK:
         return (cudaGraphNodeParams){cudaGraphNodeTypeHost,
                                      .host = warpstep_take_host_function(request->address)};
@@ -280,8 +280,7 @@ cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle *handle,
     REQUIRE_RESULT(handle, HERE);
     REQUIRE_LIVE(HANDLE_GRAPH, graph, "graph", HERE);
     Answer word = warpstep_exchange(
-        &(Request){.call = CALL_ALLOCATE, .size = sizeof first_value, .number = SPACE_GLOBAL},
-        HERE);
+        &(Request){.call = CALL_ALLOCATE, .size = sizeof first_value, .space = SPACE_GLOBAL}, HERE);
     if (word.error) return word.error;
     if (flags & cudaGraphCondAssignDefault)
         APPEND(graph->defaults, graph->default_count, ((Condition){word.address, first_value}));

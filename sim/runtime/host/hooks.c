@@ -27,7 +27,7 @@ static void use_plainly(uintptr_t address, size_t size, AccessKind kind, Caller 
     if (kind == ACCESS_WRITE) warpstep_note_progress();
     if (warpstep_link.status.is_busy && ++count % PLAIN_ACCESSES_PER_TURN == 0 &&
         !warpstep_link.is_called_back)
-        warpstep_exchange(&(Request){.call = CALL_POLL, .effort = EFFORT_TURN}, caller);
+        warpstep_exchange(&(Request){.call = CALL_POLL, .wait_mode = WAIT_ONE_TURN}, caller);
     warpstep_use_shared(address, size, kind, WARPSTEP_RELAXED, caller);
 }
 

@@ -35,7 +35,7 @@ extern Link warpstep_link;
 bool warpstep_connect(void);
 void warpstep_lock(void);
 void warpstep_unlock(void);
-// One request and its answer, with any errands between.
+// One request and its answer, with any upcalls between.
 Answer warpstep_exchange(Request *request, Caller caller);
 void warpstep_put_text(const char *text);
 bool warpstep_has_other_threads(void);
@@ -84,7 +84,7 @@ void warpstep_forget_streams(void);
 
 // polling.c
 // The host is about to look at `address` (a stream, an event) for news from the device.
-Effort warpstep_polling_effort(uint64_t address);
+WaitMode warpstep_polling_wait_mode(uint64_t address);
 void warpstep_poll(uint64_t address, AccessKind kind, Caller caller);
 // Something has changed, so earlier polls were not in vain.
 void warpstep_note_progress(void);
@@ -96,7 +96,7 @@ typedef struct {
 
 // shared.c: memory that the device knows about.
 typedef struct {
-    uintptr_t start, size; // bounds on the ranges of ERRAND_WATCH
+    uintptr_t start, size; // bounds on the ranges of UPCALL_WATCH
 } Watched;
 
 extern Watched warpstep_watched;

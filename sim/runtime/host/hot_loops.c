@@ -29,7 +29,7 @@ static void ask_for_nest(HotNest *nest, bool is_watched, Caller caller) {
         Request request = {.call = CALL_COMPILE_NEST,
                            .address = (uintptr_t)nest->bitcode,
                            .size = nest->bitcode_size,
-                           .number = 2 * nest->index + is_watched};
+                           .nest = 2 * nest->index + is_watched};
         Answer answer = warpstep_exchange(&request, caller);
         bool is_ready = !answer.error && answer.value == NEST_READY;
         if (is_ready)

@@ -29,7 +29,7 @@ typedef struct {
     size_t shared;
     cudaStream_t stream;
     Caller caller;
-    Telling telling;
+    ErrorChannel error_channel;
     bool is_missing;
     dim3 cluster;
 } Configuration;
@@ -130,7 +130,7 @@ static cudaError_t launch(const void *stub, void **arguments, const Configuratio
     REQUIRE(arguments || !facts->parameter_count, how->caller, cudaErrorInvalidValue,
             "the array of arguments is null");
     Request request = {.call = CALL_LAUNCH,
-                       .telling = how->telling,
+                       .error_channel = how->error_channel,
                        .address = (uintptr_t)stub,
                        .stream = warpstep_stream(how->stream, how->caller),
                        .launch = describe_launch(kernel, how->grid, how->block, how->shared)};
@@ -154,7 +154,7 @@ static cudaError_t launch(const void *stub, void **arguments, const Configuratio
 
 unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t shared, cudaStream_t stream) {
     configurations[configuration_count++ % MAX_NESTED_LAUNCHES] =
-        (Configuration){grid, block, shared, stream, HERE, .telling = BY_LAST_ERROR};
+        (Configuration){grid, block, shared, stream, HERE, .error_channel = BY_LAST_ERROR};
     return 0;
 }
 
@@ -164,7 +164,7 @@ unsigned __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, cud
         Caller stub = HERE;
         Caller caller = {"a kernel", (uintptr_t)stub.frame[1], warpstep_outer_frame(stub.frame)};
         configurations[configuration_count++] =
-            (Configuration){.caller = caller, .telling = BY_LAST_ERROR, .is_missing = true};
+            (Configuration){.caller = caller, .error_channel = BY_LAST_ERROR, .is_missing = true};
     }
     popped = &configurations[--configuration_count % MAX_NESTED_LAUNCHES];
     *grid = popped->grid;
@@ -178,7 +178,8 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
                              size_t shared, cudaStream_t stream) {
     // After <<<...>>> our caller is a stub, whose line is the kernel's and not the launch's.
     Configuration how =
-        popped ? *popped : (Configuration){grid, block, shared, stream, HERE, .telling = BY_RESULT};
+        popped ? *popped
+               : (Configuration){grid, block, shared, stream, HERE, .error_channel = BY_RESULT};
     popped = NULL;
     return launch(kernel, arguments, &how, false);
 }
@@ -186,7 +187,8 @@ cudaError_t cudaLaunchKernel(const void *kernel, dim3 grid, dim3 block, void **a
 cudaError_t cudaLaunchCooperativeKernel(const void *kernel, dim3 grid, dim3 block, void **arguments,
                                         size_t shared, cudaStream_t stream) {
     return launch(kernel, arguments,
-                  &(Configuration){grid, block, shared, stream, HERE, .telling = BY_RESULT}, true);
+                  &(Configuration){grid, block, shared, stream, HERE, .error_channel = BY_RESULT},
+                  true);
 }
 
 // NULL if the launch has none of that kind.
@@ -213,7 +215,7 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t *config, const void *ke
                          config->dynamicSmemBytes,
                          config->stream,
                          HERE,
-                         .telling = BY_RESULT,
+                         .error_channel = BY_RESULT,
                          .cluster = cluster_in(config)};
     return launch(kernel, arguments, &how, cooperation && cooperation->cooperative);
 }

@@ -44,7 +44,7 @@ void warpstep_library_failure(const char *status, const char *reason, Caller cal
     (void)snprintf(text, sizeof text, "%s %s", status, reason);
     warpstep_lock();
     warpstep_put_text(text);
-    warpstep_exchange(&(Request){.call = CALL_NOTE_FAILURE, .number = LIBRARY_FAILURE}, caller);
+    warpstep_exchange(&(Request){.call = CALL_NOTE_FAILURE, .error = LIBRARY_FAILURE}, caller);
     warpstep_unlock();
 }
 

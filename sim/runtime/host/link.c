@@ -77,29 +77,29 @@ static void let_device_move(Mailbox *mailbox) {
     warpstep_link.turns++;
 }
 
-static bool run_errand(Mailbox *mailbox, Errand errand, Caller caller) {
-    void *pointer = (void *)errand.address;
-    switch (errand.kind) {
-    case ERRAND_NONE: break;
-    case ERRAND_READ: memcpy(mailbox->window, pointer, errand.size); break;
-    case ERRAND_WRITE:
-        memcpy(pointer, mailbox->window, errand.size);
-        warpstep_untrack(errand.address, errand.size);
-        if (errand.number)
-            warpstep_track(errand.address, mailbox->definedness, errand.size,
-                           (uint32_t)errand.number, caller);
+static bool run_upcall(Mailbox *mailbox, Upcall upcall, Caller caller) {
+    void *pointer = (void *)upcall.address;
+    switch (upcall.kind) {
+    case UPCALL_NONE: break;
+    case UPCALL_READ: memcpy(mailbox->window, pointer, upcall.size); break;
+    case UPCALL_WRITE:
+        memcpy(pointer, mailbox->window, upcall.size);
+        warpstep_untrack(upcall.address, upcall.size);
+        if (upcall.number)
+            warpstep_track(upcall.address, mailbox->definedness, upcall.size,
+                           (uint32_t)upcall.number, caller);
         break;
-    case ERRAND_PRINT:
-        (void)fwrite(mailbox->window, 1, errand.size, stdout);
+    case UPCALL_PRINT:
+        (void)fwrite(mailbox->window, 1, upcall.size, stdout);
         warpstep_link.has_printed = true;
         break;
-    case ERRAND_MAP: return warpstep_map(errand.address, errand.size, errand.number);
-    case ERRAND_UNMAP: warpstep_unmap(errand.address); break;
-    case ERRAND_WATCH: warpstep_watch(errand.address, errand.size, errand.number); break;
-    case ERRAND_UNWATCH: warpstep_unwatch(errand.address); break;
-    case ERRAND_CALL_BACK:
+    case UPCALL_MAP: return warpstep_map(upcall.address, upcall.size, upcall.number);
+    case UPCALL_UNMAP: warpstep_unmap(upcall.address); break;
+    case UPCALL_WATCH: warpstep_watch(upcall.address, upcall.size, upcall.number); break;
+    case UPCALL_UNWATCH: warpstep_unwatch(upcall.address); break;
+    case UPCALL_CALL_BACK:
         warpstep_link.is_called_back = true;
-        warpstep_call_back(errand.address);
+        warpstep_call_back(upcall.address);
         mailbox->callback_signalled |= warpstep_has_other_threads();
         warpstep_link.is_called_back = false;
         break;
@@ -121,9 +121,9 @@ Answer warpstep_exchange(Request *request, Caller caller) {
     Mailbox *mailbox = warpstep_link.mailbox;
     mailbox->request = *request;
     if (request->call == CALL_LAUNCH) warpstep_note_launch();
-    for (let_device_move(mailbox); mailbox->errand.kind != ERRAND_NONE; let_device_move(mailbox)) {
-        mailbox->request.number = run_errand(mailbox, mailbox->errand, caller);
-        mailbox->request.call = CALL_ERRAND_DONE;
+    for (let_device_move(mailbox); mailbox->upcall.kind != UPCALL_NONE; let_device_move(mailbox)) {
+        mailbox->request.succeeded = run_upcall(mailbox, mailbox->upcall, caller);
+        mailbox->request.call = CALL_UPCALL_DONE;
     }
     Answer answer = mailbox->answer;
     if (warpstep_link.status.has_moved) warpstep_note_progress();

@@ -21,14 +21,14 @@ static bool is_out_of_patience(void) {
     return !warpstep_has_other_threads();
 }
 
-Effort warpstep_polling_effort(uint64_t address) {
+WaitMode warpstep_polling_wait_mode(uint64_t address) {
     // Walking through an array is not waiting.
     if (recent[address % RECENT_ADDRESSES] != address) idle_polls = 0;
     recent[address % RECENT_ADDRESSES] = address;
-    if (++idle_polls < EAGER_POLLS) return EFFORT_TURN;
-    if (is_out_of_patience()) return EFFORT_GIVE_UP;
+    if (++idle_polls < EAGER_POLLS) return WAIT_ONE_TURN;
+    if (is_out_of_patience()) return WAIT_OR_DEADLOCK;
     // Stalled kernels need another turn only if a library has written something behind our back.
-    return idle_polls & (idle_polls - 1) ? EFFORT_LOOK : EFFORT_TURN;
+    return idle_polls & (idle_polls - 1) ? WAIT_NEVER : WAIT_ONE_TURN;
 }
 
 // The device keeps up with the host's first stores, and then the host goes on alone until it has to
@@ -48,9 +48,10 @@ static bool runs_ahead(uint64_t address, AccessKind kind) {
 void warpstep_poll(uint64_t address, AccessKind kind, Caller caller) {
     if (warpstep_link.is_called_back || warpstep_link.is_forked) return;
     bool is_ahead = runs_ahead(address, kind);
-    Effort effort = warpstep_polling_effort(address);
+    WaitMode wait_mode = warpstep_polling_wait_mode(address);
     if (is_ahead && idle_polls < EAGER_POLLS) return;
-    if (effort == EFFORT_LOOK || (effort == EFFORT_TURN && !warpstep_link.status.is_busy)) return;
-    Request request = {.call = CALL_POLL, .effort = effort, .address = address};
+    if (wait_mode == WAIT_NEVER || (wait_mode == WAIT_ONE_TURN && !warpstep_link.status.is_busy))
+        return;
+    Request request = {.call = CALL_POLL, .wait_mode = wait_mode, .address = address};
     if (warpstep_exchange(&request, caller).error) warpstep_stop();
 }

@@ -86,7 +86,7 @@ static Routine discarding(const Allocation *allocation) {
 
 static Answer allocate_pooled(size_t size, Caller caller) {
     return warpstep_call(
-        (Request){.call = CALL_ALLOCATE, .size = size, .number = SPACE_GLOBAL | ALLOCATE_POOLED},
+        (Request){.call = CALL_ALLOCATE, .size = size, .space = SPACE_GLOBAL | ALLOCATE_POOLED},
         caller);
 }
 
@@ -226,7 +226,7 @@ cudaError_t cudaFreeAsync(void *pointer, cudaStream_t stream) {
     }
     return warpstep_call((Request){.call = CALL_FREE_LATER,
                                    .address = (uintptr_t)pointer,
-                                   .number = SPACE_GLOBAL,
+                                   .space = SPACE_GLOBAL,
                                    .stream = warpstep_stream(stream, HERE)},
                          HERE)
         .error;

@@ -36,7 +36,7 @@ static Answer call_on(Call call, cudaStream_t stream, cudaEvent_t event, Caller 
 
 static cudaError_t query(Request request, Caller caller) {
     warpstep_lock();
-    request.effort = warpstep_polling_effort(request.stream + request.event);
+    request.wait_mode = warpstep_polling_wait_mode(request.stream + request.event);
     cudaError_t error = warpstep_call(request, caller).error;
     if (error != cudaErrorNotReady) warpstep_note_progress();
     warpstep_unlock();
@@ -49,7 +49,7 @@ static cudaError_t create_stream(cudaStream_t *stream, unsigned flags, int prior
     REQUIRE(flags <= cudaStreamNonBlocking, caller, cudaErrorInvalidValue, "a flag is unknown");
     priority = LARGER(GREATEST_PRIORITY, SMALLER(priority, LEAST_PRIORITY));
     Answer answer = warpstep_call(
-        (Request){.call = CALL_CREATE_STREAM, .number = flags, .size = (uint64_t)priority}, caller);
+        (Request){.call = CALL_CREATE_STREAM, .flags = flags, .size = (uint64_t)priority}, caller);
     return answer.error ? answer.error : GIVE(stream, (cudaStream_t)answer.address, caller);
 }
 
@@ -155,7 +155,7 @@ static cudaError_t create_event(cudaEvent_t *event, unsigned flags, Caller calle
     REQUIRE(flags < 2 * cudaEventInterprocess, caller, cudaErrorInvalidValue, "a flag is unknown");
     REQUIRE(!(flags & cudaEventInterprocess) || flags & cudaEventDisableTiming, caller,
             cudaErrorInvalidValue, "an event for other processes cannot be timed");
-    Answer answer = warpstep_call((Request){.call = CALL_CREATE_EVENT, .number = flags}, caller);
+    Answer answer = warpstep_call((Request){.call = CALL_CREATE_EVENT, .flags = flags}, caller);
     return answer.error ? answer.error : GIVE(event, (cudaEvent_t)answer.address, caller);
 }
 
@@ -188,7 +188,7 @@ cudaError_t cudaEventElapsedTime(float *milliseconds, cudaEvent_t start, cudaEve
     cudaError_t error = cudaSuccess;
     for (int i = 0; i < 2 && (!error || error == cudaErrorNotReady); i++) {
         Answer answer = warpstep_call((Request){.call = CALL_TIME_EVENT,
-                                                .effort = EFFORT_TURN,
+                                                .wait_mode = WAIT_ONE_TURN,
                                                 .event = (uintptr_t)events[i]},
                                       HERE);
         if (answer.error) error = answer.error;

@@ -86,7 +86,7 @@ static cudaError_t create(unsigned long long *handle, const WarpstepTexture *tex
     warpstep_lock();
     memcpy(warpstep_link.mailbox->window, texture, sizeof *texture);
     Answer answer = warpstep_call(
-        (Request){.call = CALL_ALLOCATE_FOR, .size = sizeof *texture, .number = ROLE_TEXTURE},
+        (Request){.call = CALL_ALLOCATE_FOR, .size = sizeof *texture, .role = ROLE_TEXTURE},
         caller);
     *record = (Created){answer.address, *resource, *how, created};
     if (answer.error)

@@ -27,7 +27,7 @@ static cudaError_t send_transfer(Call call, Transfer transfer, int value, Manner
     warpstep_find_rooms(&transfer, manner.caller);
     warpstep_adopt_library_writes();
     Request request = {.call = call,
-                       .number = (uint32_t)value,
+                       .fill_value = (uint32_t)value,
                        .stream = warpstep_stream(manner.stream, manner.caller),
                        .transfer = transfer};
     return warpstep_call(request, manner.caller).error;

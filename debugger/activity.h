@@ -1,6 +1,6 @@
 // What the threads did in the step that is being shown: one thread's line, or the block's.
-#ifndef DEBUGGER_DEEDS_H
-#define DEBUGGER_DEEDS_H
+#ifndef DEBUGGER_ACTIVITY_H
+#define DEBUGGER_ACTIVITY_H
 
 #include "debugger/debugger.h"
 
@@ -13,10 +13,10 @@ typedef struct {
     bool had_effect; // it used memory, set a variable, or met others
     bool tested;     // it came to a branch
     bool skipped;    // it had no effect, though others on the same line had
-} Deed;
+} Activity;
 
 // By thread; the caller frees it.
-Deed *step_deeds(const Debugger *debugger);
+Activity *step_activities(const Debugger *debugger);
 bool step_assigned(const Debugger *debugger, unsigned thread, const Variable *variable);
 
 // Whether the thread took part in the line that the block has just run.

@@ -1,4 +1,4 @@
-#include "debugger/deeds.h"
+#include "debugger/activity.h"
 
 #include "gpu/trace/diff.h"
 #include "sim/replay/tracer.h"
@@ -65,10 +65,10 @@ static bool has_effect(const Kernel *kernel, uint32_t pc) {
            instruction->opcode != OP_CHECK;
 }
 
-Deed *step_deeds(const Debugger *debugger) {
+Activity *step_activities(const Debugger *debugger) {
     const Scene *scene = &debugger->scene;
     unsigned warp_size = scene->machine->options.warp_size;
-    Deed *deeds = allocate(MAX_BLOCK_THREADS, sizeof *deeds);
+    Activity *activities = allocate(MAX_BLOCK_THREADS, sizeof *activities);
     bool any_effect = false;
     for (ptrdiff_t i = 0; i < arrlen(scene->instructions); i++) {
         const SeenInstruction *seen = &scene->instructions[i];
@@ -78,14 +78,15 @@ Deed *step_deeds(const Debugger *debugger) {
         FOR_EACH_LANE (lane, seen->lanes) {
             unsigned thread = seen->warp * warp_size + (unsigned)lane;
             if (!step_includes(debugger, seen->move, thread)) continue;
-            deeds[thread].ran = true;
-            deeds[thread].had_effect |= effect;
-            deeds[thread].tested |= scene->kernel->code[seen->pc].opcode == OP_BRANCH;
+            activities[thread].ran = true;
+            activities[thread].had_effect |= effect;
+            activities[thread].tested |= scene->kernel->code[seen->pc].opcode == OP_BRANCH;
         }
     }
     for (unsigned thread = 0; thread < MAX_BLOCK_THREADS; thread++)
-        deeds[thread].skipped = any_effect && deeds[thread].tested && !deeds[thread].had_effect;
-    return deeds;
+        activities[thread].skipped =
+            any_effect && activities[thread].tested && !activities[thread].had_effect;
+    return activities;
 }
 
 bool step_assigned(const Debugger *debugger, unsigned thread, const Variable *variable) {
