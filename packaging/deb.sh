@@ -16,8 +16,10 @@ mv "$stage/usr/share/zsh/site-functions" "$stage/usr/share/zsh/vendor-completion
 
 mkdir "$stage/DEBIAN"
 echo 'Source: warpstep' >"$build/debian/control"
-libraries=$(cd "$build" && dpkg-shlibdeps -O debian/warpstep/usr/bin/warpstep)
-tools=$(sh packaging/setup.sh --list simulate | sed 's/ /, /g')
+libraries=$(cd "$build" && dpkg-shlibdeps -O debian/warpstep/usr/bin/warpstep \
+    debian/warpstep/usr/lib/warpstep/libhost.so)
+# libarchive is opened only when it is needed, so dpkg-shlibdeps does not see it.
+tools="libarchive13t64 | libarchive13, $(sh packaging/setup.sh --list simulate | sed 's/ /, /g')"
 cat >"$stage/DEBIAN/control" <<END
 Package: warpstep
 Version: $version
@@ -25,7 +27,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-warpstep} <${DEBEMAIL:-warpstep@localhost}>
 Installed-Size: $(du -sk "$stage/usr" | cut -f 1)
 Depends: ${libraries#*=}, $tools
-Recommends: bubblewrap, make, $(sh packaging/setup.sh --list libraries | sed 's/ /, /g')
+Recommends: bubblewrap (>= 0.8), make, g++, $(sh packaging/setup.sh --list libraries | sed 's/ /, /g')
 Section: education
 Priority: optional
 Description: run, step through and check CUDA and HIP programs without a GPU

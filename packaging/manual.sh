@@ -52,6 +52,9 @@ The size that the cache is kept under. The default is 512.
 .B WARPSTEP_CLANG
 The command that runs clang 19. The default is clang\-19.
 .TP
+.B WARPSTEP_OPTIONS
+Options of run, for a program that was built under with and is started alone.
+.TP
 .B WARPSTEP_RESOURCES
 The folder of headers and lessons. The default is the nearest lib/warpstep above the program.
 .TP

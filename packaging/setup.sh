@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian or Ubuntu packages that are missing for some jobs.
-# usage: setup.sh [--list] simulate|libraries|build|grade|test|browser|node|lint|vendor|deb|bench...
+# usage: setup.sh [--list] simulate|libraries|build|test|browser|node|lint|vendor|deb|bench...
 set -eu
 
 packages_for() {
@@ -25,7 +25,6 @@ packages_for() {
             python3-ipython
         packages_for node
         ;;
-    grade) echo bubblewrap ;;
     vendor) echo hipcc libamdhip64-dev ;;
     deb) echo dpkg-dev ;;
     bench) echo time ;;
@@ -63,14 +62,15 @@ if [ "$(id -u)" != 0 ]; then
     as_root=sudo
     if ! command -v sudo >/dev/null || ! sudo true; then
         echo "That needs root. Ask for this to be run: apt-get install$missing" >&2
+        echo "Or install without root, as docs/install.md says." >&2
         exit 1
     fi
 fi
 
 $as_root apt-get -q update >&2 || echo "Going on with the package lists that are here." >&2
 if ! apt-cache show clang-19 >/dev/null 2>&1; then
-    echo "This release has no clang-19. Add LLVM's own repository (https://apt.llvm.org)," \
-        "or use Debian 12, Ubuntu 24.04 or later." >&2
+    echo "This release has no clang-19. \`make conda\` builds an installer that brings its own:" \
+        "see docs/install.md." >&2
     exit 1
 fi
 # shellcheck disable=SC2086 # a list of words

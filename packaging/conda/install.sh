@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs warpstep in a new folder, with the compilers and libraries that it needs, which come from
-# conda-forge. It needs no root, and changes nothing else. This runs from the unpacked installer.
+# conda-forge. It needs no root. This runs from the unpacked installer.
 set -eu
 fail() { echo "install.sh: $1" >&2 && exit 2; }
 [ $# = 1 ] || fail "name one new folder, as in: sh $0 ~/warpstep"

@@ -21,6 +21,16 @@ TEST(works_from_another_place_through_a_link) {
     assert_status(outcome, 0);
     assert_contains(outcome.output, "/moved/lib/warpstep/sim/include");
     assert_contains(outcome.output, "/moved/lib/warpstep/lessons");
+    assert_contains(outcome.output, "ok       the sandbox");
+    there.setup = NULL;
+    assert_status(
+        RUN_IN(there, "./link", "replay", "moved/lib/warpstep/lessons/11-block-sums/program.cu"),
+        0);
+    assert_status(RUN_IN(there, "./link", "with", "nvcc", "-run",
+                         "moved/lib/warpstep/lessons/11-block-sums/program.cu"),
+                  0);
+    // A conda package would lose an empty folder.
+    assert_string_equal(RUN_IN(there, "find", "moved/lib", "-type", "d", "-empty").output, "");
     // The toolkit's links are relative, and lead somewhere.
     assert_string_equal(RUN("find", there.folder, "-lname", "/*", "-o", "-xtype", "l").output, "");
 }
@@ -28,7 +38,9 @@ TEST(works_from_another_place_through_a_link) {
 TEST(has_a_manual_page_and_completion) {
     Surroundings there = {.folder = keep(format_text("%s/opt/my tools", installed()))};
     const char *manual = RUN_IN(there, "cat", "share/man/man1/warpstep.1").output;
-    assert_contains(manual, ".SS doctor\n");
+    static const char *const COMMANDS[] = {"doctor", "with", "toolkit", "replay", "site"};
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++)
+        assert_contains(manual, keep(format_text(".SS %s\n", COMMANDS[i])));
     assert_contains(manual, ".TP\n.B \\-\\-warp\\-size 32|64\n");
 
     const char *script = ". share/bash-completion/completions/warpstep\n"
@@ -49,10 +61,30 @@ TEST(uninstall_removes_only_our_files) {
                         keep(format_text("%s\n", other)));
 }
 
+TEST(everything_that_is_built_for_the_program_is_installed) {
+    const char *warpstep = warpstep_path();
+    const char *built =
+        keep(format_text("%.*slib/warpstep", (int)(path_name(warpstep) - warpstep), warpstep));
+    const char *copied = keep(format_text("%s/opt/my tools/lib/warpstep", installed()));
+    assert_string_equal(RUN("ls", copied).output, RUN("ls", built).output);
+}
+
+TEST(the_conda_installer_leaves_a_folder_in_use_alone) {
+    const char *folder = scratch_folder(), *mine = write_in(folder, "conda-meta/history", "mine");
+    Outcome refused = RUN("sh", "packaging/conda/install.sh", folder);
+    assert_status(refused, 2);
+    assert_contains(refused.errors, "is in use");
+    assert_string_equal(contents_of(mine), "mine");
+    refused = RUN("sh", "packaging/conda/install.sh", keep(format_text("%s/my tools", folder)));
+    assert_contains(refused.errors, "without spaces");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(works_from_another_place_through_a_link),
         cmocka_unit_test(has_a_manual_page_and_completion),
+        cmocka_unit_test(everything_that_is_built_for_the_program_is_installed),
+        cmocka_unit_test(the_conda_installer_leaves_a_folder_in_use_alone),
         cmocka_unit_test(uninstall_removes_only_our_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
