@@ -35,7 +35,9 @@ static void set_start_variable(const Program *program) {
 }
 
 static bool redirect(const char *path, int flags, int stream) {
-    return !path || dup2(open(path, flags, 0666), stream) >= 0;
+    if (!path) return true;
+    int file = open(path, flags, 0666);
+    return file >= 0 && dup2(file, stream) >= 0;
 }
 
 static _Noreturn void become_program(const Session *session, int doorbell, int output) {

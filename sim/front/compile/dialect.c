@@ -210,7 +210,8 @@ static bool mend_file(Search *search, const char *path) {
     Nesting nesting = {.source = text};
     for (Token token = first_token(text); token.length; token = token_after(before = token)) {
         follow_nesting(&nesting, token);
-        if (token.text == nesting.launch_end) replace(&mending, token.text, 0, "; })");
+        if (nesting.launch_end && token.text == nesting.launch_end)
+            replace(&mending, token.text, 0, "; })");
         if (token_is(token, "<") && !token_is(before, "operator") && !token_is(before, "<")) {
             mend_child_launch(&mending, &nesting, token);
             mend_launch(&mending, token);
