@@ -1,5 +1,5 @@
 #!/bin/bash
-# Times `check` on each exercise's solution, and `grade` on 100 mixed submissions.
+# Times `check` on each exercise's solution, and `grade` on a download of 200 mixed submissions.
 # usage: course.sh [check|grade]
 set -eu
 warpstep=${WARPSTEP:-build/warpstep} what=${1:-check grade} status=0
@@ -29,13 +29,22 @@ if [[ $what == *check* ]]; then
 fi
 
 if [[ $what == *grade* ]]; then
-    mkdir "$work/class"
     answers=(lessons/12-scan-any-size/exercise/{solution,starter}.cu tests/answers/scan-any-size/*)
-    for ((student = 0; student < 100; student++)); do
+    for ((student = 0; student < 200; student++)); do
         answer=${answers[student % ${#answers[@]}]}
-        { cat "$answer" && echo "// student $student"; } >"$work/class/$student.${answer##*.}"
+        folder=$work/class/student${student}_${student}_assignsubmission_file
+        mkdir -p "$folder"
+        { cat "$answer" && echo "int student_$student;"; } >"$folder/scan.${answer##*.}"
+        # Some have a header of their own, some a slip, and some are packed.
+        case $((student % 11)) in
+        0) echo '#include "mine.h"' >>"$folder/scan.${answer##*.}" && echo '#pragma once' >"$folder/mine.h" ;;
+        1) echo 'int slip' >>"$folder/scan.${answer##*.}" ;;
+        2) tar -czf "$folder/hw.tgz" -C "$folder" --remove-files "scan.${answer##*.}" ;;
+        esac
     done
-    timed 'grade 100 submissions' 180 "$warpstep" grade scan-any-size "$work/class" -o "$work/grades"
+    tar -czf "$work/class.tgz" -C "$work/class" .
+    timed 'grade 200 submissions' 180 \
+        "$warpstep" grade scan-any-size "$work/class.tgz" -o "$work/grades" --jobs 2
     cut -d, -f3,5 "$work/grades/grades.csv" | tail -n +2 | sort | uniq -c
 fi
 exit "$status"

@@ -11,17 +11,24 @@ static const Option AUDIT_OPTIONS[] = {
     {.name = "export",
      .value = "DIR",
      .help = "instead, write a folder that runs the solutions on a GPU"},
+    {.name = "no-mutants", .help = "leave out the mutants, which take most of the time"},
     {0},
 };
 
 static void print_entry(void *context, const CourseEntry *entry, const char *problems,
-                        const char *summary) {
+                        const char *notes, const char *summary) {
     size_t *failures = context;
+    // The folder of a lesson's exercise has no name of its own.
+    bool is_unnamed = !strcmp(entry->name, "exercise") && entry->exercise_name;
+    const char *name = is_unnamed ? entry->exercise_name : entry->name;
     *failures += problems != NULL;
     if (problems)
-        printf("FAIL  %s\n%s", entry->name, problems);
+        printf("FAIL  %s\n%s", name, problems);
     else
-        printf("ok    %-24s %s\n", entry->name, summary);
+        printf("ok    %-24s %s\n", name, summary);
+    if (notes)
+        printf("note  %s would fail for these, with 'format 2' in its checks.txt:\n%s", name,
+               notes);
     (void)fflush(stdout);
 }
 
@@ -52,7 +59,7 @@ static size_t audit_tracks(const Track *tracks) {
     for (const Track *track = tracks; track < END_OF(tracks); track++) {
         char *problems = audit_track(track, tracks), *printable = NULL;
         if (problems) append_printable(&printable, problems, arrlenu(problems));
-        print_entry(&failures, &(CourseEntry){.name = (char *)track->name}, printable,
+        print_entry(&failures, &(CourseEntry){.name = (char *)track->name}, printable, NULL,
                     "a track, which teaches each term before it uses it");
         arrfree(printable);
         arrfree(problems);
@@ -63,8 +70,12 @@ static size_t audit_tracks(const Track *tracks) {
 static int audit_chosen(const Invocation *invocation, const CourseEntry *entries,
                         const Track *tracks) {
     size_t failures = 0;
-    AuditOptions options = {option_number(invocation, "jobs", 0), catch_interrupts(),
-                            option_text(invocation, "export"), print_entry, &failures};
+    AuditOptions options = {option_number(invocation, "jobs", 0),
+                            catch_interrupts(),
+                            option_text(invocation, "export"),
+                            print_entry,
+                            &failures,
+                            option_given(invocation, "no-mutants")};
     char *obstacle = options.export_folder ? export_obstacle(options.export_folder) : NULL;
     if (obstacle) {
         complain("%s would be replaced; choose a new folder", obstacle);
@@ -102,8 +113,9 @@ const Command AUDIT_COMMAND = {
     .details = "A LESSON is a name, or a folder: a lesson, an exercise, or several of them.\n"
                "With none, the whole course is audited. Every quoted value must match a run,\n"
                "every solution must pass, and every starter and wrong answer must fail for\n"
-               "its stated reason. A track, given as its file or with its folder, must teach\n"
-               "each term of the glossary before it uses it.\n",
+               "its stated reason. So must each mutant: the solution with one small mistake,\n"
+               "such as a dropped barrier. A track, given as its file or with its folder, must\n"
+               "teach each term of the glossary before it uses it.\n",
     .example = "warpstep audit block-sums",
     .options = {AUDIT_OPTIONS},
     .main = audit,

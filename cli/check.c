@@ -5,9 +5,13 @@
 #include "lessons/course/judge.h"
 #include "lessons/course/progress.h"
 #include "lessons/course/sandbox.h"
+#include "lessons/course/submissions.h"
+#include "sim/files.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { WATCH_MILLISECONDS = 150 };
@@ -19,7 +23,8 @@ static const Option CHECK_OPTIONS[] = {
     {.name = "model", .help = "after a pass, also print the model answer"},
     {"seed", 0, "N", "choose other inputs (default: 1)", 0, UINT64_MAX},
     {.name = "json", .value = "FILE", .help = "also write the verdict as JSON"},
-    {"time-limit", 0, "SECONDS", "for each case (default: 30)", 1, 86400},
+    {"time-limit", 0, "SECONDS", "for all the cases together (default: 60)", 1, 86400},
+    {.name = "partial", .help = "go on after a failing case, and count as `grade --partial` does"},
     {.name = "for-grader", .help = "read the seed from standard input and print only JSON"},
     {0},
 };
@@ -93,21 +98,63 @@ static int report_verdict(const Check *check, const Verdict *verdict) {
     return status;
 }
 
-static int check_once(Check *check) {
+// False if there is no verdict.
+static bool judge_file(Check *check, Verdict *verdict, const char *path) {
     Loader loader = {0};
-    SourceText answer = {.path = check->path, .text = loader_read(&loader, check->path)};
-    Verdict verdict = {0};
-    int status = EXIT_USAGE;
+    SourceText answer = {.path = path, .text = loader_read(&loader, path)};
     bool is_graded = option_given(check->invocation, "for-grader");
-    if (!answer.text)
-        complain_printably(loader.error);
-    else if ((is_graded ? judge_answer : judge_beside_model)(&verdict, &check->exercise, &answer,
-                                                             &check->options))
-        status = report_verdict(check, &verdict);
-    else if (check->exercise.loader.error)
-        complain_printably(check->exercise.loader.error);
-    verdict_free(&verdict);
+    bool is_judged = answer.text && (is_graded ? judge_answer : judge_beside_model)(
+                                        verdict, &check->exercise, &answer, &check->options);
+    const char *error = answer.text ? check->exercise.loader.error : loader.error;
+    if (!is_judged && error) complain_printably(error);
     loader_free(&loader);
+    return is_judged;
+}
+
+// As under `grade`, the answer's files are judged in a folder that has nothing else.
+static bool judge_copy(Check *check, Verdict *verdict, const SourceText *files) {
+    char *folder = make_temporary_folder(NULL);
+    int home = open(".", O_RDONLY | O_CLOEXEC);
+    bool is_judged = false;
+    check->options.is_copy = true;
+    if (folder && home >= 0 && source_texts_write(files, folder) && !chdir(folder))
+        is_judged = judge_file(check, verdict, files->path);
+    else
+        complain("cannot copy the answer to a temporary folder: %s", strerror(errno));
+    if (home >= 0) is_judged &= !fchdir(home) && !close(home);
+    if (folder) remove_tree(folder);
+    free(folder);
+    append_printable(&verdict->file, files->path, strlen(files->path));
+    return is_judged;
+}
+
+static bool judge_submission(Check *check, Verdict *verdict) {
+    Exercise *exercise = &check->exercise;
+    Class class = {exercise, .size_limit = (uint64_t)DEFAULT_UPLOAD_MEBIBYTES << 20};
+    bool is_judged = exercise_handouts(exercise) && class_read_student(&class, check->path);
+    if (!is_judged) {
+        complain_printably(class.loader.error ? class.loader.error : exercise->loader.error);
+    } else if (class.submissions->problem) {
+        verdict_fail(verdict, "unreadable", "%s", class.submissions->problem);
+        verdict_frame(verdict, exercise);
+    } else {
+        is_judged = judge_copy(check, verdict, class.submissions->answer.files);
+    }
+    class_free(&class);
+    return is_judged;
+}
+
+static bool is_submission(const char *path) {
+    struct stat status;
+    return is_archive_name(path) || (!stat(path, &status) && S_ISDIR(status.st_mode));
+}
+
+static int check_once(Check *check) {
+    Verdict verdict = {0};
+    bool is_judged = is_submission(check->path) ? judge_submission(check, &verdict)
+                                                : judge_file(check, &verdict, check->path);
+    int status = is_judged ? report_verdict(check, &verdict) : EXIT_USAGE;
+    verdict_free(&verdict);
     return status;
 }
 
@@ -137,6 +184,16 @@ static int watch(Check *check) {
     return status;
 }
 
+static bool take_secrets(Check *check) {
+    char line[32];
+    sandbox_seal();
+    if (!fgets(line, sizeof line, stdin) || !exercise_take_orders(&check->exercise, stdin))
+        return false;
+    check->options.seed = strtoull(line, NULL, 10);
+    check->options.seed_is_secret = check->options.is_copy = check->options.measures = true;
+    return freopen("/dev/null", "r", stdin) != NULL;
+}
+
 static int check_file(Check *check) {
     const Invocation *invocation = check->invocation;
     bool is_new = false;
@@ -146,21 +203,22 @@ static int check_file(Check *check) {
     check->path = loader_keep(&check->exercise.loader, format_text("%s", path));
     if (is_new && !print_task(&check->exercise, 0))
         printf("\nThe starter is now in %s. Edit it and check again.\n\n", path);
-    if (option_given(invocation, "for-grader")) {
-        char line[32];
-        sandbox_seal();
-        if (!fgets(line, sizeof line, stdin)) return complain("no seed came from the grader");
-        check->options.seed = strtoull(line, NULL, 10);
-    }
+    // The checker will work in another folder.
+    char *whole = is_submission(path) ? realpath(check->exercise.folder, NULL) : NULL;
+    if (whole) check->exercise.folder = loader_keep(&check->exercise.loader, whole);
+    check->exercise.has_parts |= option_given(invocation, "partial");
+    if (option_given(invocation, "for-grader") && !take_secrets(check))
+        return complain("no seed came from the grader");
     return option_given(invocation, "watch") ? watch(check) : check_once(check);
 }
 
 static int check_main(const Invocation *invocation) {
-    Check check = {invocation, .options = {.seed = option_number(invocation, "seed", DEFAULT_SEED),
-                                           .seconds = option_number(invocation, "time-limit",
-                                                                    DEFAULT_CASE_SECONDS),
-                                           .interrupt = catch_interrupts(),
-                                           .print_finding = print_finding}};
+    Check check = {invocation,
+                   .options = {.seed = option_number(invocation, "seed", DEFAULT_SEED),
+                               .seconds = option_number(invocation, "time-limit", ANSWER_SECONDS),
+                               .interrupt = catch_interrupts(),
+                               .print_finding = print_finding,
+                               .measures = option_given(invocation, "json")}};
     int status = EXIT_USAGE;
     if (outputs_are_safe(invocation, (const char *[]){"json", NULL}) &&
         open_exercise(&check.exercise, invocation->operands[0]))
@@ -178,8 +236,9 @@ const Command CHECK_COMMAND = {
     .most_operands = 2,
     .summary = "check an answer to an exercise",
     .details = "EXERCISE is a name or a folder. Without a FILE, your own in ~/warpstep-work (or\n"
-               "$WARPSTEP_WORK) is checked; it begins as a copy of the starter. The exit status\n"
-               "is 0 for a pass, 1 for a fail, and 2 if there is no verdict.\n",
+               "$WARPSTEP_WORK) is checked; it begins as a copy of the starter. FILE may also be\n"
+               "a folder or a zip, which is read as `grade` would read it. The exit status is 0\n"
+               "for a pass, 1 for a fail, and 2 if there is no verdict.\n",
     .example = "warpstep check scan-any-size --task",
     .options = {CHECK_OPTIONS},
     .main = check_main,

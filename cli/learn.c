@@ -49,14 +49,13 @@ static bool idle(void *learn) { return learn_idle(learn); }
 static int interact(const Invocation *invocation, const CourseEntry *entries,
                     const CourseEntry *opened) {
     Display display = {.interrupt = catch_interrupts()};
-    Learn *learn =
-        learn_open(&(LearnOptions){.entries = entries,
-                                   .opened = opened,
-                                   .judge = {DEFAULT_SEED, DEFAULT_CASE_SECONDS, display.interrupt,
-                                             .print_finding = print_finding},
-                                   .progress = {report_progress, &display.bar, display.interrupt},
-                                   .run_command = run_command,
-                                   .context = &display});
+    Learn *learn = learn_open(&(LearnOptions){
+        .entries = entries,
+        .opened = opened,
+        .judge = {DEFAULT_SEED, ANSWER_SECONDS, display.interrupt, .print_finding = print_finding},
+        .progress = {report_progress, &display.bar, display.interrupt},
+        .run_command = run_command,
+        .context = &display});
     bool was_shown =
         display_run(&display, invocation, &(Application){learn, draw, input, patience_ms, idle});
     learn_close(learn);

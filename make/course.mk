@@ -3,9 +3,13 @@
 
 TEST_SCRIPTS += tests/course.sh
 
-.PHONY: site bench-course lesson-times
+.PHONY: site audit-course bench-course lesson-times
 site: all
 	@$(BUILD)/warpstep site lessons -o $(BUILD)/site
+
+# With the mutants, which `make test` leaves out.
+audit-course: all
+	@$(BUILD)/warpstep audit lessons
 
 # Needs an H100 and nvcc.
 lesson-times:

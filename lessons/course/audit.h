@@ -15,10 +15,12 @@ typedef struct {
     const volatile sig_atomic_t *interrupt;
     // If set, only the solutions run, and each is written there for a GPU.
     const char *export_folder;
-    // Hears of each entry, in order: its problems as whole lines, or NULL and what was checked.
-    void (*report)(void *context, const CourseEntry *entry, const char *problems,
+    // Hears of each entry, in order: its problems, notes that do not fail it, and what was checked.
+    // The first two are whole lines, or NULL.
+    void (*report)(void *context, const CourseEntry *entry, const char *problems, const char *notes,
                    const char *summary);
     void *context;
+    bool skips_mutants;
 } AuditOptions;
 
 // False if it was interrupted.
@@ -32,6 +34,8 @@ char *audit_track(const Track *track, const Track *others);
 
 void audit_program(FILE *problems, Lesson *lesson, size_t program);
 void audit_times(FILE *problems, Lesson *lesson);
+void audit_tolerance(FILE *problems, Exercise *exercise);
+void audit_starter(FILE *problems, const SourceText *starter, const SourceText *solution);
 void export_solution(FILE *problems, Exercise *exercise, const SourceText *solution,
                      const char *folder);
 

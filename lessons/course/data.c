@@ -2,6 +2,7 @@
 
 #include "lessons/course/harness.h"
 #include "lessons/course/pool.h"
+#include "lessons/course/syntax.h"
 #include "sim/front/compile/job.h"
 #include "sim/process.h"
 
@@ -22,9 +23,13 @@ static void append_entry(char **text, const Exercise *exercise, const char *entr
     if (function) append_text(text, " %s(", function);
     for (ptrdiff_t i = 0; function && i < arrlen(exercise->arguments); i++) {
         const Argument *argument = &exercise->arguments[i];
-        append_text(text, "(%s%s[%td]%s", argument->type.name,
-                    argument->is_array ? " *)arrays" : ")numbers", i,
-                    i + 1 < arrlen(exercise->arguments) ? ", " : ");");
+        if (argument->is_array)
+            append_text(text, "(%s *)arrays[%td]", argument->type.name, i);
+        else if (argument->type.kind == TYPE_FLOAT)
+            append_text(text, "__builtin_bit_cast(double, numbers[%td])", i);
+        else
+            append_text(text, "(%s)numbers[%td]", argument->type.name, i);
+        append_text(text, i + 1 < arrlen(exercise->arguments) ? ", " : ");");
     }
     append_text(text, "}\n");
 }
@@ -75,12 +80,13 @@ static size_t size_of(const Exercise *exercise, const CaseData *data, size_t ind
     return argument->is_array ? data->lengths[index] * argument->type.size : 0;
 }
 
-static void fill_cells(const Argument *array, uint8_t *bytes, int64_t count, uint64_t state) {
-    uint64_t choices = (uint64_t)(int64_t)array->high - (uint64_t)(int64_t)array->low + 1;
+static void fill_cells(const Argument *array, Interval range, uint8_t *bytes, int64_t count,
+                       uint64_t state) {
+    uint64_t choices = (uint64_t)(int64_t)range.high - (uint64_t)(int64_t)range.low + 1;
     for (int64_t i = 0; i < count; i++, bytes += array->type.size) {
         uint64_t random = next_random(&state);
-        int64_t whole = (int64_t)array->low + (int64_t)(random % choices);
-        double real = array->low + (array->high - array->low) * (double)(random >> 11) * 0x1p-53;
+        int64_t whole = (int64_t)range.low + (int64_t)(random % choices);
+        double real = range.low + (range.high - range.low) * (double)(random >> 11) * 0x1p-53;
         float single = (float)real;
         const void *cell = array->type.size == sizeof single ? (void *)&single : &real;
         memcpy(bytes, array->type.kind == TYPE_FLOAT ? cell : &whole, array->type.size);
@@ -115,7 +121,10 @@ static bool run_reference(void *context, size_t index, FILE *report) {
         const Argument *argument = &request->exercise->arguments[i];
         uint64_t stream = next_random(&request->seed);
         data->given[i] = allocate(size_of(request->exercise, data, i), 1);
-        if (argument->is_filled) fill_cells(argument, data->given[i], data->lengths[i], stream);
+        const Case *test = data->sizes.test;
+        Interval range = test->has_range[i] ? test->ranges[i] : argument->range;
+        if (argument->is_filled)
+            fill_cells(argument, range, data->given[i], data->lengths[i], stream);
     }
     void *library = dlopen(request->reference, RTLD_NOW);
     return library && call_reference(request, library, "warpstep_prepare", report) &&
@@ -127,6 +136,30 @@ static bool fail_case(Exercise *exercise, const char *file, const char *message)
     loader->path = loader_keep(loader, format_text("%s/%s", exercise->folder, file));
     loader->line = 0;
     return loader_fail(loader, "%s", message);
+}
+
+static double cell_at(const Argument *array, const uint8_t *bytes, int64_t index) {
+    return value_number(value_load(&array->type, bytes + index * array->type.size, NULL));
+}
+
+static void work_out_tolerances(CaseData *data, const Exercise *exercise) {
+    const Argument *arguments = exercise->arguments;
+    double largest_input = 0;
+    for (ptrdiff_t i = 0; i < arrlen(arguments); i++)
+        for (int64_t j = 0; arguments[i].is_filled && j < data->lengths[i] && largest_input < 1;
+             j++)
+            largest_input = fmax(largest_input, fabs(cell_at(&arguments[i], data->given[i], j)));
+    for (ptrdiff_t i = 0; i < arrlen(arguments); i++) {
+        const Argument *array = &arguments[i];
+        if (!array->is_compared || array->type.kind != TYPE_FLOAT) continue;
+        double *expected = NULL;
+        for (int64_t j = 0; j < data->lengths[i]; j++)
+            arrput(expected, cell_at(array, data->expected[i], j));
+        data->tolerances[i] =
+            tolerance_of(exercise, array->has_tolerance ? array->tolerance : exercise->tolerance,
+                         expected, largest_input);
+        arrfree(expected);
+    }
 }
 
 bool case_data_make(CaseData *data, Exercise *exercise, const char *reference, const Sizes *sizes,
@@ -156,6 +189,7 @@ bool case_data_make(CaseData *data, Exercise *exercise, const char *reference, c
         if (exercise->arguments[i].is_unordered)
             sort_cells(&exercise->arguments[i].type, data->expected[i], data->lengths[i]);
     }
+    work_out_tolerances(data, exercise);
     return true;
 }
 
@@ -187,10 +221,8 @@ void sort_cells(const Type *type, uint8_t *bytes, size_t count) {
     free(values);
 }
 
-bool cell_is_right(Value found, Value expected, double tolerance) {
+bool cell_is_right(Value found, Value expected, Tolerance tolerance) {
     if (!found.defined) return false;
     if (found.type->kind != TYPE_FLOAT) return found.bits == expected.bits;
-    double number = value_number(found), wanted = value_number(expected);
-    if (!isfinite(wanted)) return number == wanted;
-    return fabs(number - wanted) <= tolerance * fmax(1, fabs(wanted));
+    return is_close(value_number(found), value_number(expected), tolerance);
 }

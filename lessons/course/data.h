@@ -2,7 +2,7 @@
 #ifndef LESSONS_COURSE_DATA_H
 #define LESSONS_COURSE_DATA_H
 
-#include "lessons/course/exercise.h"
+#include "lessons/course/tolerance.h"
 #include "sim/inspect/cells.h"
 
 enum { MAX_CASE_CELLS = 1 << 24 };
@@ -12,7 +12,8 @@ typedef struct {
     Sizes sizes;
     int64_t lengths[MAX_ARGUMENTS]; // of an array, in cells; of a number, its value
     uint8_t *given[MAX_ARGUMENTS], *expected[MAX_ARGUMENTS];
-    uint64_t cell_count; // of all arrays
+    Tolerance tolerances[MAX_ARGUMENTS]; // of the floats that are compared
+    uint64_t cell_count;                 // of all arrays
     char *storage;
 } CaseData;
 
@@ -34,6 +35,6 @@ void case_data_append(char **bytes, const Exercise *exercise, const CaseData *da
 void sort_cells(const Type *type, uint8_t *bytes, size_t count);
 
 // A cell passes only if it is shown to be close: NaN and undefined cells never are.
-bool cell_is_right(Value found, Value expected, double tolerance);
+bool cell_is_right(Value found, Value expected, Tolerance tolerance);
 
 #endif

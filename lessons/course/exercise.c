@@ -1,303 +1,200 @@
-// Reads checks.txt.
-#include "lessons/course/exercise.h"
+// Reads checks.txt, and the lines of it that both kinds of exercise have.
+#include "lessons/course/exercise_lines.h"
 
 #include <ctype.h>
 #include <math.h>
 #include <unistd.h>
 
-enum { CHECKS_FORMAT = 1 };
+enum { CHECKS_FORMAT = 2, MAX_WORTH = 1000000 };
 
-#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
-
-static const char *try_expression(const Exercise *exercise, const Sizes *sizes,
-                                  const char *expression, int64_t *value) {
-    Binding bindings[MAX_ARGUMENTS + 2];
-    size_t count = 0;
-    for (ptrdiff_t i = 0; i < arrlen(exercise->arguments); i++)
-        if (!exercise->arguments[i].is_array)
-            bindings[count++] = (Binding){exercise->arguments[i].name, sizes->values[i]};
-    bindings[count++] = (Binding){"block", sizes->block};
-    bindings[count++] = (Binding){"span", sizes->span};
-    return evaluate(expression, bindings, count, value);
-}
-
-int64_t exercise_evaluate(const Exercise *exercise, const Sizes *sizes, const char *expression) {
-    int64_t value;
-    try_expression(exercise, sizes, expression, &value);
-    return value;
-}
-
-static const char *checked_expression(Exercise *exercise, const char *expression) {
-    int64_t value;
-    const char *error = try_expression(exercise, &(Sizes){0}, expression, &value);
+const char *checked_expression(Exercise *exercise, const char *expression) {
+    const char *error = exercise_try_expression(exercise, expression);
     if (error) loader_fail(&exercise->loader, "in \"%s\": %s", expression, error);
     return expression;
 }
 
-static Argument *find_argument(Exercise *exercise, const char *name, bool is_array) {
-    for (ptrdiff_t i = 0; i < arrlen(exercise->arguments); i++)
-        if (!strcmp(exercise->arguments[i].name, name) &&
-            exercise->arguments[i].is_array == is_array)
-            return &exercise->arguments[i];
-    loader_fail(&exercise->loader, "no 'call' line above has %s called '%s'",
-                is_array ? "a pointer" : "a number", name);
-    return NULL;
-}
-
-static double read_real(Loader *loader, const char *text) {
+double read_real(Loader *loader, const char *text) {
     char *end;
     double value = strtod(text, &end);
     if (end == text || *end || !isfinite(value)) loader_fail(loader, "'%s' is not a number", text);
     return value;
 }
 
-// ---- The call
-
-static bool find_type(const char *name, Type *type) {
-    static const Type TYPES[] = {{.kind = TYPE_SIGNED, .name = "char", .size = 1},
-                                 {.kind = TYPE_SIGNED, .name = "short", .size = 2},
-                                 {.kind = TYPE_SIGNED, .name = "int", .size = 4},
-                                 {.kind = TYPE_SIGNED, .name = "long long", .size = 8},
-                                 {.kind = TYPE_UNSIGNED, .name = "unsigned char", .size = 1},
-                                 {.kind = TYPE_UNSIGNED, .name = "unsigned short", .size = 2},
-                                 {.kind = TYPE_UNSIGNED, .name = "unsigned", .size = 4},
-                                 {.kind = TYPE_UNSIGNED, .name = "unsigned int", .size = 4},
-                                 {.kind = TYPE_UNSIGNED, .name = "unsigned long long", .size = 8},
-                                 {.kind = TYPE_FLOAT, .name = "float", .size = 4},
-                                 {.kind = TYPE_FLOAT, .name = "double", .size = 8}};
-    for (size_t i = 0; i < COUNT_OF(TYPES); i++) {
-        *type = TYPES[i];
-        if (!strcmp(type->name, name)) return true;
+static bool read_limit(Exercise *exercise, Line line) {
+    if (arrlen(line.words) < 3) return false;
+    char *name = line.words[0];
+    Limit limit = {counter_named(name), .is_floor = !strcmp(line.words[1], ">="),
+                   .worth = line.worth};
+    if (starts_with(name, "reads(") && name[strlen(name) - 1] == ')') {
+        name[strlen(name) - 1] = '\0';
+        limit.array = find_array(exercise, name + strlen("reads("));
     }
-    return false;
-}
-
-static void read_parameter(Exercise *exercise, char *text) {
-    Argument argument = {.is_array = strchr(text, '*') != NULL};
-    if (argument.is_array) *strchr(text, '*') = ' ';
-    char **words = loader_split(&exercise->loader, text);
-    char *type = NULL;
-    for (ptrdiff_t i = 0; i + 1 < arrlen(words); i++) {
-        if (!strcmp(words[i], "const"))
-            argument.is_const = true;
-        else
-            append_text(&type, "%s%s", type ? " " : "", words[i]);
-    }
-    argument.name = words ? arrlast(words) : "";
-    if (!type || !find_type(type, &argument.type) ||
-        argument.name[strspn(argument.name, NAME_LETTERS)])
-        loader_fail(&exercise->loader, "parameter '%s' needs a plain type and a name",
-                    argument.name);
-    else if (arrlen(exercise->arguments) == MAX_ARGUMENTS)
-        loader_fail(&exercise->loader, "a call has at most %d parameters", MAX_ARGUMENTS);
-    else
-        arrput(exercise->arguments, argument);
-    arrfree(type);
-    arrfree(words);
-}
-
-static bool read_call(Exercise *exercise, char *rest, char **words) {
-    (void)words;
-    if (exercise->call) return loader_fail(&exercise->loader, "there is a 'call' line already");
-    exercise->call = loader_keep(&exercise->loader, format_text("%s", rest));
-    char *head = strsep(&rest, "("), *parameters = strsep(&rest, ")");
-    if (!rest || strncmp(head, "void ", 5) != 0) return false;
-    head += 4 + strspn(head + 4, " ");
-    head[strspn(head, NAME_LETTERS)] = '\0';
-    exercise->function = head;
-    while (parameters) read_parameter(exercise, strsep(&parameters, ","));
-    return *head;
-}
-
-// ---- The other lines. Each returns false if the line has the wrong shape.
-
-static bool read_array(Exercise *exercise, char *rest, bool is_filled, bool is_compared) {
-    const char *name = strsep(&rest, "["), *length = strsep(&rest, "]");
-    Argument *array = rest ? find_argument(exercise, name, true) : NULL;
-    if (!array) return false;
-    array->length = checked_expression(exercise, length);
-    array->is_filled = is_filled;
-    array->is_compared = is_compared;
-    char **words = loader_split(&exercise->loader, rest);
-    array->is_unordered = is_compared && words && !strcmp(arrlast(words), "any-order");
-    bool fits = arrlen(words) == 2 * is_filled + array->is_unordered;
-    if (fits && is_filled) {
-        array->low = read_real(&exercise->loader, words[0]);
-        array->high = read_real(&exercise->loader, words[1]);
-    }
-    arrfree(words);
-    return fits && array->low <= array->high && array->low >= -0x1p62 && array->high <= 0x1p62;
-}
-
-static bool read_input(Exercise *exercise, char *rest, char **words) {
-    return words && read_array(exercise, rest, true, false);
-}
-
-static bool read_output(Exercise *exercise, char *rest, char **words) {
-    return words && read_array(exercise, rest, false, true);
-}
-
-static bool read_inout(Exercise *exercise, char *rest, char **words) {
-    return words && read_array(exercise, rest, true, true);
-}
-
-static bool read_case(Exercise *exercise, char *rest, char **words) {
-    (void)rest;
-    Case added = {0};
-    for (ptrdiff_t i = 0; i < arrlen(words); i++) {
-        char *value = words[i];
-        const char *name = strsep(&value, "=");
-        const Argument *number = value ? find_argument(exercise, name, false) : NULL;
-        if (!number) return false;
-        added.values[number - exercise->arguments] = checked_expression(exercise, value);
-    }
-    for (ptrdiff_t i = 0; i < arrlen(exercise->arguments); i++)
-        if (!exercise->arguments[i].is_array && !added.values[i])
-            loader_fail(&exercise->loader, "this case does not set %s",
-                        exercise->arguments[i].name);
-    arrput(exercise->cases, added);
-    return exercise->call != NULL;
-}
-
-static bool read_shrink(Exercise *exercise, char *rest, char **words) {
-    (void)rest;
-    Loader *loader = &exercise->loader;
-    if (arrlen(words) != 2 && arrlen(words) != 3) return false;
-    exercise->shrunk = find_argument(exercise, words[0], false);
-    return loader_number(loader, words[1], 0, INT32_MAX, &exercise->shrink_least) &&
-           loader_number(loader, arrlen(words) == 3 ? words[2] : "1", 1, INT32_MAX,
-                         &exercise->shrink_step);
-}
-
-static bool read_limit(Exercise *exercise, char *rest, char **words) {
-    if (arrlen(words) < 3) return false;
-    Limit limit = {.counter = counter_named(words[0]), .is_floor = !strcmp(words[1], ">=")};
-    if (limit.counter == COUNTER_COUNT)
-        return loader_fail(&exercise->loader, "there is no counter called '%s'", words[0]);
-    if (!limit.is_floor && strcmp(words[1], "<=") != 0) return false;
-    rest = strchr(rest, '=') + 1;
-    limit.bound = checked_expression(exercise, rest + strspn(rest, " \t"));
+    if (limit.counter == COUNTER_COUNT && !limit.array)
+        return loader_fail(&exercise->loader, "there is no counter called '%s'", name);
+    if (!limit.is_floor && strcmp(line.words[1], "<=") != 0) return false;
+    const char *bound = strchr(line.text, '=') + 1;
+    limit.bound = checked_expression(exercise, bound + strspn(bound, " \t"));
     arrput(exercise->limits, limit);
     return true;
 }
 
-static bool read_options(Exercise *exercise, char *rest, char **words) {
-    arrput(exercise->options, run_options_parse(&exercise->loader, rest));
-    return words != NULL;
+static bool read_options(Exercise *exercise, Line line) {
+    arrput(exercise->options, run_options_parse(&exercise->loader, line.text));
+    return line.words != NULL;
 }
 
-static bool read_forbid(Exercise *exercise, char *rest, char **words) {
-    for (ptrdiff_t i = 0; i < arrlen(words); i++) arrput(exercise->forbidden, words[i]);
-    return *rest;
+static bool read_forbid(Exercise *exercise, Line line) {
+    for (ptrdiff_t i = 0; i < arrlen(line.words); i++) arrput(exercise->forbidden, line.words[i]);
+    return line.words != NULL;
 }
 
-static bool read_require(Exercise *exercise, char *rest, char **words) {
-    for (ptrdiff_t i = 0; i < arrlen(words); i++) arrput(exercise->required, words[i]);
-    return *rest;
+static bool read_require(Exercise *exercise, Line line) {
+    for (ptrdiff_t i = 0; i < arrlen(line.words); i++) arrput(exercise->required, line.words[i]);
+    return line.words != NULL;
 }
 
-static bool read_name(Exercise *exercise, char *rest, char **words) {
-    exercise->name = rest;
-    return words && *rest != '-' && !rest[strspn(rest, NAME_LETTERS "-")];
+static bool read_name(Exercise *exercise, Line line) {
+    exercise->name = line.text;
+    return line.words && *line.text != '-' && !line.text[strspn(line.text, NAME_LETTERS "-")];
 }
 
-static bool read_tolerance(Exercise *exercise, char *rest, char **words) {
-    exercise->tolerance = read_real(&exercise->loader, rest);
-    return words && exercise->tolerance >= 0;
+static bool read_tolerance(Exercise *exercise, Line line) {
+    Tolerance *tolerance = &exercise->tolerance;
+    char **word = line.words;
+    if (arrlen(word) > 1 && !strchr(*word, '=') && !isdigit((unsigned char)**word)) {
+        Argument *array = find_array(exercise, *word++);
+        if (!array) return false;
+        array->has_tolerance = true;
+        array->tolerance = exercise->tolerance;
+        tolerance = &array->tolerance;
+    }
+    for (; word < END_OF(line.words); word++) {
+        const char *relative = value_of(*word, "relative"), *absolute = value_of(*word, "absolute");
+        if (absolute)
+            tolerance->absolute = read_real(&exercise->loader, absolute);
+        else
+            tolerance->relative = read_real(&exercise->loader, relative ? relative : *word);
+    }
+    return line.words && tolerance->relative >= 0 && !(tolerance->absolute < 0);
 }
 
-static bool read_allow(Exercise *exercise, char *rest, char **words) {
+static bool read_allow(Exercise *exercise, Line line) {
+    if (!line.words || strcmp(line.words[0], "host") != 0) return false;
     exercise->allows_host = true;
-    return words && !strcmp(rest, "host");
+    if (arrlen(line.words) > 1)
+        exercise->host_bytes = checked_expression(exercise, line.text + strlen("host "));
+    return true;
 }
 
-static bool read_hardware(Exercise *exercise, char *rest, char **words) {
+static bool read_hardware(Exercise *exercise, Line line) {
     exercise->skips_hardware = true;
-    return words && !strcmp(rest, "no");
+    return !strcmp(line.text, "no");
 }
 
-static const struct {
-    const char *key, *shape;
-    bool (*read)(Exercise *exercise, char *rest, char **words);
-} LINES[] = {
-    {"name", "LETTERS-AND-DASHES", read_name},
-    {"call", "void FUNCTION(PARAMETERS)", read_call},
-    {"input", "ARRAY[LENGTH] LOW HIGH", read_input},
-    {"output", "ARRAY[LENGTH] [any-order]", read_output},
-    {"inout", "ARRAY[LENGTH] LOW HIGH [any-order]", read_inout},
-    {"case", "NAME=VALUE ...' after 'call", read_case},
-    {"shrink", "NAME LEAST [STEP]", read_shrink},
-    {"limit", "COUNTER <= VALUE", read_limit},
-    {"tolerance", "NUMBER", read_tolerance},
-    {"options", "OPTION ...", read_options},
-    {"forbid", "WORD ...", read_forbid},
-    {"require", "WORD ...", read_require},
-    {"allow", "host", read_allow},
-    {"hardware", "no", read_hardware},
+static const LineKind COMMON_LINES[] = {
+    {"name", "LETTERS-AND-DASHES", read_name, false},
+    {"limit", "COUNTER <= VALUE [worth N]", read_limit, true},
+    {"tolerance", "[ARRAY] relative=NUMBER [absolute=NUMBER]", read_tolerance, false},
+    {"options", "OPTION ...", read_options, false},
+    {"forbid", "WORD ...", read_forbid, false},
+    {"require", "WORD ...", read_require, false},
+    {"allow", "host [BYTES]", read_allow, false},
+    {"hardware", "no", read_hardware, false},
+    {0},
 };
 
+static const LineKind *find_line_kind(const char *key) {
+    const LineKind *const tables[] = {COMMON_LINES, CALL_LINES, BUILD_LINES};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        for (const LineKind *kind = tables[i]; kind->key; kind++)
+            if (!strcmp(kind->key, key)) return kind;
+    return NULL;
+}
+
+static void trim_end(const char *text, char *end) {
+    while (end > text && isspace((unsigned char)end[-1])) end--;
+    *end = '\0';
+}
+
+// Cuts a closing "worth N" off the line.
+static void take_worth(Exercise *exercise, Line *line) {
+    size_t count = arrlenu(line->words);
+    uint64_t worth;
+    if (count < 2 || strcmp(line->words[count - 2], "worth") != 0 ||
+        !isdigit((unsigned char)*line->words[count - 1]) ||
+        !loader_number(&exercise->loader, line->words[count - 1], 0, MAX_WORTH, &worth))
+        return;
+    char *last = strrchr(line->text, 'w');
+    trim_end(line->text, last);
+    arrsetlen(line->words, count - 2);
+    line->worth = (int)worth;
+    exercise->has_parts = true;
+}
+
 static void read_line(Exercise *exercise, const char *key, char *rest) {
-    for (size_t i = 0; i < COUNT_OF(LINES); i++) {
-        if (strcmp(LINES[i].key, key) != 0) continue;
-        char **words = loader_split(&exercise->loader, rest);
-        if (!LINES[i].read(exercise, rest, words))
-            loader_fail(&exercise->loader, "expected '%s %s'", key, LINES[i].shape);
-        arrfree(words);
+    const LineKind *kind = find_line_kind(key);
+    if (!kind) {
+        loader_fail(&exercise->loader, "no line may start with '%s'", key);
         return;
     }
-    loader_fail(&exercise->loader, "no line may start with '%s'", key);
+    Line line = {rest, loader_split(&exercise->loader, rest), UNSTATED_WORTH};
+    if (kind->has_worth) take_worth(exercise, &line);
+    if (!kind->read(exercise, line))
+        loader_fail(&exercise->loader, "expected '%s %s'", key, kind->shape);
+    arrfree(line.words);
 }
 
 static void read_lines(Exercise *exercise, char *text) {
     Loader *loader = &exercise->loader;
-    bool has_format = false;
     for (loader->line = 1; text && !loader->error; loader->line++) {
-        char *line = strsep(&text, "\n"), *end = line + strcspn(line, "#");
-        while (end > line && isspace((unsigned char)end[-1])) end--;
-        *end = '\0';
+        char *line = strsep(&text, "\n");
+        trim_end(line, line + strcspn(line, "#"));
+        char *end = line + strlen(line);
         line += strspn(line, " \t");
         const char *key = strsep(&line, " \t");
         char *rest = line ? line + strspn(line, " \t") : end;
         if (!*key) continue;
-        if (has_format)
+        if (exercise->format)
             read_line(exercise, key, rest);
-        else if (!strcmp(key, "format"))
-            has_format = loader_format(loader, rest, CHECKS_FORMAT);
-        else
+        else if (strcmp(key, "format") != 0)
             loader_fail(loader, "the first line must be 'format %d'", CHECKS_FORMAT);
+        else if (loader_format(loader, rest, CHECKS_FORMAT))
+            exercise->format = strtoul(rest, NULL, 10);
     }
     loader->line = 0;
 }
 
-static void check_complete(Exercise *exercise) {
-    Loader *loader = &exercise->loader;
-    if (!exercise->name || !exercise->call || !exercise->cases)
-        loader_fail(loader, "it needs a 'name', a 'call' and a 'case'");
-    bool compares = false;
-    for (ptrdiff_t i = 0; i < arrlen(exercise->arguments); i++) {
-        const Argument *argument = &exercise->arguments[i];
-        if (argument->is_array && !argument->length)
-            loader_fail(loader, "no 'input', 'output' or 'inout' line describes %s",
-                        argument->name);
-        compares |= argument->is_compared;
-    }
-    if (!compares) loader_fail(loader, "it needs an 'output' or an 'inout'");
+static bool has_build_lines(const Exercise *exercise) {
+    bool has_run = false;
+    for (ptrdiff_t i = 0; i < arrlen(exercise->cases); i++)
+        has_run |= exercise->cases[i].command != NULL;
+    return has_run || exercise->build || exercise->submitted || exercise->given;
 }
 
 bool exercise_load(Exercise *exercise, const char *folder) {
-    *exercise = (Exercise){.tolerance = 1e-4};
+    *exercise = (Exercise){.tolerance = {1e-4, NAN}};
     Loader *loader = &exercise->loader;
     exercise->folder = loader_keep(loader, format_text("%s", folder));
     read_lines(exercise, loader_read_in(loader, folder, "checks.txt"));
-    check_complete(exercise);
+    if (has_build_lines(exercise))
+        check_build_lines(exercise);
+    else
+        check_call_lines(exercise);
     if (!exercise->options) arrput(exercise->options, run_options_parse(loader, ""));
     const char *driver = loader_keep(loader, format_text("%s/driver.cu", folder));
-    if (!access(driver, F_OK)) exercise->driver = loader_read(loader, driver);
+    if (exercise->call && !access(driver, F_OK)) exercise->driver = loader_read(loader, driver);
     return !loader->error;
+}
+
+static void case_free(Case *test) {
+    for (ptrdiff_t i = 0; i < arrlen(test->expectations); i++) arrfree(test->expectations[i].bytes);
+    arrfree(test->expectations);
+    arrfree(test->words);
 }
 
 void exercise_free(Exercise *exercise) {
     for (ptrdiff_t i = 0; i < arrlen(exercise->options); i++) arrfree(exercise->options[i].defines);
+    for (ptrdiff_t i = 0; i < arrlen(exercise->cases); i++) case_free(&exercise->cases[i]);
     arrfree(exercise->options);
     arrfree(exercise->arguments);
     arrfree(exercise->handouts);
@@ -305,5 +202,8 @@ void exercise_free(Exercise *exercise) {
     arrfree(exercise->limits);
     arrfree(exercise->forbidden);
     arrfree(exercise->required);
+    arrfree(exercise->submitted);
+    arrfree(exercise->given);
+    arrfree(exercise->ignored);
     loader_free(&exercise->loader);
 }

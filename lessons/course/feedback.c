@@ -9,11 +9,7 @@
 enum { SHOWN_CELLS = 10, SHOWN_AFTER_WRONG = 2, TABLE_WIDTH = 76 };
 
 static void describe_input(Verdict *verdict, const Judge *judge, const CaseData *data) {
-    const Argument *arguments = judge->exercise->arguments;
-    for (ptrdiff_t i = 0; i < arrlen(arguments); i++)
-        if (!arguments[i].is_array)
-            append_text(&verdict->input, "%s%s = %" PRId64, verdict->input ? ", " : "",
-                        arguments[i].name, data->lengths[i]);
+    append_sizes(&verdict->input, judge->exercise, &data->sizes);
     if (*judge->run->text)
         append_text(&verdict->input, "%swith %s", verdict->input ? ", " : "", judge->run->text);
 }
@@ -98,6 +94,7 @@ static void describe_wrong_cell(Verdict *verdict, const Judge *judge, const Atte
         strcmp(trial->found.text, "?") ? trial->found.text : "undefined", trial->expected.text,
         trial->wrong_count, attempt->data.lengths[trial->wrong.argument]);
     if (!judge->options->print_finding) return;
+    if (trial->difference) append_text(&verdict->details, "%s\n", trial->difference);
     append_neighbours(&verdict->details, judge->exercise, attempt);
     if (array->is_unordered) return;
     const char *writer = trial->writer.description;
@@ -137,7 +134,8 @@ static bool has_empty_array(const Exercise *exercise, const CaseData *data) {
 
 static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
     const Finding *finding = trial_first_error(&attempt->trial);
-    bool looks_right = attempt->trial.returned && !attempt->trial.wrong_count;
+    bool looks_right =
+        attempt->trial.returned && !attempt->trial.wrong_count && !attempt->trial.mismatch;
     verdict_fail(verdict, attempt->reason, "%s: %s.",
                  looks_right ? "The output is right this time, but there is an error"
                              : "There is an error",
@@ -156,12 +154,16 @@ static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt
 
 static void describe_limit(Verdict *verdict, const Exercise *exercise, const Attempt *attempt) {
     const Limit *limit = attempt->broken_limit;
+    Label meaning = limit->array ? label_format("reads of cells of %s", limit->array->name)
+                                 : label_format("%s", COUNTER_NAMES[limit->counter].meaning);
+    Label name = limit->array ? label_format("reads(%s)", limit->array->name)
+                              : label_format("%s", attempt->reason);
     verdict_fail(verdict, attempt->reason,
-                 "The output is right, but it takes %" PRIu64 " %s, and must take %s %" PRId64 ".",
-                 attempt->trial.tally.of[limit->counter], COUNTER_NAMES[limit->counter].meaning,
+                 "The output is right, but it takes %" PRId64 " %s, and must take %s %" PRId64 ".",
+                 limit_count(exercise, limit, &attempt->trial), meaning.text,
                  limit->is_floor ? "at least" : "at most",
                  exercise_evaluate(exercise, &attempt->data.sizes, limit->bound));
-    append_text(&verdict->details, "The budget is %s %s %s.\n", attempt->reason,
+    append_text(&verdict->details, "The budget is %s %s %s.\n", name.text,
                 limit->is_floor ? ">=" : "<=", limit->bound);
     if (limit->counter == COUNTER_DEPTH && !limit->is_floor)
         append_text(&verdict->details, "Too much runs in one thread, or in one launch after "
@@ -171,11 +173,15 @@ static void describe_limit(Verdict *verdict, const Exercise *exercise, const Att
 static void describe_end(Verdict *verdict, const Exercise *exercise, const Attempt *attempt) {
     const Trial *trial = &attempt->trial;
     if (trial->end == SESSION_TIMED_OUT)
-        verdict_fail(verdict, attempt->reason, "%s did not return in time.", exercise->function);
+        verdict_fail(verdict, attempt->reason, "%s did not %s in time.",
+                     exercise->build ? "The program" : exercise->function,
+                     exercise->build ? "end" : "return");
     else if (trial->end == SESSION_CRASHED)
         verdict_fail(verdict, attempt->reason, "Host code crashed: %s.", strsignal(trial->signal));
     else if (trial->end == SESSION_NOT_STARTED)
         verdict_fail(verdict, attempt->reason, "It could not start: %s.", strerror(trial->status));
+    else if (exercise->build)
+        verdict_fail(verdict, attempt->reason, "The program ended with status %d.", trial->status);
     else
         verdict_fail(verdict, attempt->reason,
                      "The program ended with status %d before %s returned.", trial->status,
@@ -192,8 +198,12 @@ static void write_command(Verdict *verdict, const Judge *judge, const Attempt *a
     if (!file || judge->exercise->loader.scratch) return;
     append_text(&command, "warpstep step ");
     append_shell_word(&command, judge->harness);
+    for (ptrdiff_t i = 0; i < arrlen(judge->parts.linked); i++) {
+        append_text(&command, " ");
+        append_shell_word(&command, judge->parts.linked[i]);
+    }
     if (*judge->run->text) append_text(&command, " %s", judge->run->text);
-    if (strstr(judge->answer->text, "#include \"")) {
+    if (arrlen(judge->parts.files) > 1) {
         char *path = format_text("%s", judge->answer->path);
         append_text(&command, " -I ");
         append_shell_word(&command, dirname(path));
@@ -211,6 +221,25 @@ static void write_command(Verdict *verdict, const Judge *judge, const Attempt *a
     arrfree(command);
 }
 
+static void describe_mismatch(Verdict *verdict, const Attempt *attempt) {
+    verdict_fail(verdict, attempt->reason, "%s", attempt->trial.mismatch);
+    const char *difference = attempt->trial.difference;
+    if (difference) append_printable(&verdict->details, difference, strlen(difference));
+}
+
+void feedback_withhold(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
+    describe_input(verdict, judge, &attempt->data);
+    if (attempt->trial.end == SESSION_TIMED_OUT) {
+        describe_end(verdict, judge->exercise, attempt);
+        return;
+    }
+    verdict_fail(verdict, attempt->reason, "It fails on the grader's secret inputs.");
+    append_text(&verdict->details,
+                "It does not fail in this way on the usual inputs, so the fault depends on the "
+                "values.\nTry others: warpstep check %s FILE --seed 2\n",
+                judge->exercise->name);
+}
+
 void feedback_write(Verdict *verdict, const Judge *judge, const Attempt *attempt) {
     const Trial *trial = &attempt->trial;
     if (trial->refusal) {
@@ -223,8 +252,14 @@ void feedback_write(Verdict *verdict, const Judge *judge, const Attempt *attempt
         verdict_fail(verdict, attempt->reason,
                      "Host code reads the device's data (%s). The kernels must do the computing.",
                      trial->host_read);
+    else if (attempt->forbidden)
+        verdict_fail(verdict, attempt->reason,
+                     "This exercise must be done without %s, however it is spelt.",
+                     attempt->forbidden);
     else if (trial_first_error(trial))
         describe_finding(verdict, judge, attempt);
+    else if (trial->mismatch && !strcmp(attempt->reason, "wrong-output"))
+        describe_mismatch(verdict, attempt);
     else if (!strcmp(attempt->reason, "wrong-output"))
         describe_wrong_cell(verdict, judge, attempt);
     else if (!strcmp(attempt->reason, "input-changed"))
@@ -239,6 +274,7 @@ void feedback_write(Verdict *verdict, const Judge *judge, const Attempt *attempt
     if (arrlen(trial->printed))
         append_text(&verdict->details, "%sIt printed:\n%s%s", verdict->details ? "\n" : "",
                     trial->printed, arrlast(trial->printed) == '\n' ? "" : "\n");
-    if (judge->options->print_finding && trial->block && !trial->host_read)
+    if (judge->options->print_finding && !judge->options->is_copy && trial->block &&
+        !trial->host_read)
         write_command(verdict, judge, attempt);
 }

@@ -28,8 +28,11 @@ static void export_case(void *context, const RunOptions *options, const CaseData
     if (options != export->options) return;
     char *bytes = NULL;
     case_data_append(&bytes, export->exercise, data);
-    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
+    for (ptrdiff_t i = 0; i < arrlen(export->exercise->arguments); i++) {
+        if (!export->exercise->arguments[i].is_compared) continue;
+        append_bytes(&bytes, &data->tolerances[i], sizeof data->tolerances[i]);
         append_bytes(&bytes, trial->outputs[i].bytes, trial->outputs[i].size);
+    }
     write_exported(export, label_format("case-%02u", ++export->cases).text, bytes);
     arrfree(bytes);
 }
@@ -48,7 +51,7 @@ static void export_source(const Export *export, const char *harness) {
 
 void export_solution(FILE *problems, Exercise *exercise, const SourceText *solution,
                      const char *folder) {
-    if (exercise->skips_hardware) return;
+    if (exercise->skips_hardware || exercise->build) return;
     Export export = {problems, exercise,
                      .folder = loader_keep(&exercise->loader,
                                            format_text("%s/exercises/%s", folder, exercise->name))};
@@ -60,7 +63,7 @@ void export_solution(FILE *problems, Exercise *exercise, const SourceText *solut
         return;
     }
     Verdict verdict;
-    JudgeOptions options = {DEFAULT_SEED, DEFAULT_CASE_SECONDS, .passed = export_case,
+    JudgeOptions options = {DEFAULT_SEED, ANSWER_SECONDS, .passed = export_case,
                             .context = &export};
     if (!judge_answer(&verdict, exercise, solution, &options))
         (void)fprintf(problems, "%s\n", exercise->loader.error);

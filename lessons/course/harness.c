@@ -95,7 +95,8 @@ static void append_main(char **text, const Exercise *exercise, bool compares) {
     for (ptrdiff_t i = 0; i < arrlen(arguments); i++) {
         const char *type = arguments[i].type.name, *name = arguments[i].name;
         if (!arguments[i].is_array)
-            append_text(text, "    %s %s = warpstep_number(warpstep_case);\n", type, name);
+            append_text(text, "    %s %s = warpstep_%s(warpstep_case);\n", type, name,
+                        arguments[i].type.kind == TYPE_FLOAT ? "real" : "number");
         else
             append_text(text, "    %s *%s = warpstep_array<%s>(warpstep_case, %d);\n", type, name,
                         type, arguments[i].is_filled);
@@ -107,9 +108,8 @@ static void append_main(char **text, const Exercise *exercise, bool compares) {
     append_marker_launch(text, exercise);
     for (ptrdiff_t i = 0; compares && i < arrlen(arguments); i++)
         if (arguments[i].is_compared)
-            append_text(text, "    warpstep_compare<%s>(warpstep_case, %td, %d, %g);\n",
-                        arguments[i].type.name, i, arguments[i].is_unordered,
-                        arguments[i].type.kind == TYPE_FLOAT ? exercise->tolerance : 0);
+            append_text(text, "    warpstep_compare<%s>(warpstep_case, %td, %d);\n",
+                        arguments[i].type.name, i, arguments[i].is_unordered);
     append_text(text, "}\n");
 }
 

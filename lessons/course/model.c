@@ -39,27 +39,19 @@ static void keep_largest(void *context, const RunOptions *run, const CaseData *d
 
 static void append_comparison(char **text, const Exercise *exercise, const Sample *sample,
                               const Tally *model) {
-    append_text(text, "%sWhat it costs", *text ? "\n" : "");
-    const char *joint = " at";
-    for (ptrdiff_t i = 0; i < arrlen(exercise->arguments); i++) {
-        if (exercise->arguments[i].is_array) continue;
-        append_text(text, "%s %s = %" PRId64, joint, exercise->arguments[i].name,
-                    sample->sizes.values[i]);
-        joint = ",";
-    }
+    char *sizes = NULL;
+    append_sizes(&sizes, exercise, &sample->sizes);
+    append_text(text, "%sWhat it costs%s%s", *text ? "\n" : "", sizes ? " at " : "",
+                sizes ? sizes : "");
+    arrfree(sizes);
     append_text(text, ":\n  %-18s %9s %9s\n", "", "yours", "model");
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
         Counter counter = ROWS[i].counter;
-        if (sample->tally.of[counter] || model->of[counter])
+        if (model->of[counter] || (sample->tally.of[counter] && counter != COUNTER_NANOSECONDS))
             append_text(text, "  %-18s %9" PRIu64 " %9" PRIu64 "  %s\n",
                         COUNTER_NAMES[counter].name, sample->tally.of[counter], model->of[counter],
                         ROWS[i].meaning);
     }
-}
-
-SourceText model_answer(const Exercise *exercise, Loader *loader) {
-    return source_text_load(loader, exercise->folder,
-                            source_name_in(loader, exercise->folder, "solution"), NULL);
 }
 
 bool judge_beside_model(Verdict *verdict, Exercise *exercise, const SourceText *answer,

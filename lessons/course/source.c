@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <iconv.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 
@@ -51,6 +52,31 @@ static char *plain_lines(char *text) {
     return text;
 }
 
+// Notepad and PowerShell save UTF-16, always with a BOM. NULL if it is anything else.
+static char *from_utf16(const char *bytes, size_t *size) {
+    if (*size < 2 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0))
+        return NULL;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if ((intptr_t)converter == -1) return NULL;
+    size_t left = *size, room = 2 * *size;
+    char *text = allocate(room + 1, 1), *from = (char *)bytes, *to = text;
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    if (!left) *size = to - text;
+    if (!left) return text;
+    free(text);
+    return NULL;
+}
+
+char *plain_text(const char *bytes, size_t size) {
+    char *text = from_utf16(bytes, &size);
+    if (!text) text = strndup(bytes, size);
+    if (!text) run_out_of_memory();
+    if (strlen(text) == size) return plain_lines(text);
+    free(text);
+    return NULL;
+}
+
 char *loader_read(Loader *loader, const char *path) {
     loader->path = loader_keep(loader, format_text("%s", path));
     loader->line = 0;
@@ -70,9 +96,10 @@ char *loader_read(Loader *loader, const char *path) {
         if (!text) loader_fail(loader, "%s", strerror(errno));
     }
     if (!text) return NULL;
-    if (strlen(loader_keep(loader, text)) == size) return plain_lines(text);
-    loader_fail(loader, "this is a binary or UTF-16 file; save it as UTF-8 text");
-    return NULL;
+    char *plain = plain_text(text, size);
+    free(text);
+    if (!plain) loader_fail(loader, "this is a binary file, not text");
+    return loader_keep(loader, plain);
 }
 
 char *loader_read_in(Loader *loader, const char *folder, const char *name) {
@@ -139,6 +166,30 @@ bool lines_match(const char *one, const char *other) {
     return length == trim(&other) && !strncmp(one, other, length);
 }
 
+char *plain_path(const char *path) {
+    char *plain = allocate(strlen(path) + 1, 1), *start = plain, *end;
+    if (*path == '/') *start++ = '/';
+    end = start;
+    for (size_t length; *(path += strspn(path, "/")); path += length) {
+        length = strcspn(path, "/");
+        char *last = (char *)path_name(start);
+        if (length == 1 && *path == '.') continue;
+        if (length == 2 && starts_with(path, "..") && *last && strcmp(last, "..") != 0) {
+            end = last > start ? last - 1 : start;
+        } else {
+            if (end > start) *end++ = '/';
+            memcpy(end, path, length);
+            end += length;
+        }
+        *end = '\0';
+    }
+    return plain;
+}
+
+bool leaves_its_folder(const char *path) {
+    return *path == '/' || !strcmp(path, "..") || starts_with(path, "../");
+}
+
 bool make_folders_above(const char *path) {
     char *folder = format_text("%.*s.", (int)(path_name(path) - path), path);
     bool made = make_folders(folder);
@@ -150,28 +201,4 @@ uint64_t hash_bytes(const void *bytes, size_t size) {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t i = 0; i < size; i++) hash = (hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
     return hash;
-}
-
-static size_t token_length(const char *at) {
-    if (!strncmp(at, "//", 2)) return strcspn(at, "\n");
-    if (!strncmp(at, "/*", 2)) {
-        const char *end = strstr(at + 2, "*/");
-        return end ? (size_t)(end + 2 - at) : strlen(at);
-    }
-    size_t length = 0;
-    if (*at == '"' || *at == '\'') {
-        for (length = 1; at[length] && at[length] != *at && at[length] != '\n'; length++)
-            length += at[length] == '\\' && at[length + 1];
-        return length + (at[length] == *at);
-    }
-    while (isalnum((unsigned char)at[length]) || at[length] == '_') length++;
-    return LARGER(length, 1);
-}
-
-bool source_has_name(const char *source, const char *name) {
-    for (size_t length; *source; source += length) {
-        length = token_length(source);
-        if (length == strlen(name) && !strncmp(source, name, length)) return true;
-    }
-    return false;
 }

@@ -23,8 +23,10 @@ void loader_free(Loader *loader);
 // Records "path:line: message" unless there is an error already. Returns false.
 PRINTF_LIKE(2, 3) bool loader_fail(Loader *loader, const char *format, ...);
 
-// A text file, with no BOM, carriage returns or no-break spaces; or NULL. Later errors name this
-// file.
+// A file's bytes as UTF-8 with no BOM, carriage returns or no-break spaces, which the caller frees;
+// NULL if they are not text.
+char *plain_text(const char *bytes, size_t size);
+// The same for a file on the disk. Later errors name this file.
 char *loader_read(Loader *loader, const char *path);
 // The same for a file in a folder.
 char *loader_read_in(Loader *loader, const char *folder, const char *name);
@@ -44,14 +46,15 @@ char **split_lines(char *text);
 // Whether two lines are the same, apart from the blanks at their ends.
 bool lines_match(const char *one, const char *other);
 
+// A new string, with each "." and ".." worked out as far as they can be.
+char *plain_path(const char *path);
+// Of such a path.
+bool leaves_its_folder(const char *path);
 // Makes the folders that a file of this path needs. False, with errno set, on failure.
 bool make_folders_above(const char *path);
 
 // FNV-1a. That of stb_ds overflows an int on bytes above 127.
 uint64_t hash_bytes(const void *bytes, size_t size);
-
-// Whether C++ source has this name outside its comments and strings.
-bool source_has_name(const char *source, const char *name);
 
 // The source after an edit (see docs/lesson-format.md), or NULL.
 char *loader_edit(Loader *loader, const char *source, const char *diff);

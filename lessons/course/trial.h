@@ -4,6 +4,7 @@
 #define LESSONS_COURSE_TRIAL_H
 
 #include "lessons/course/data.h"
+#include "lessons/course/uses.h"
 #include "sim/finding.h"
 #include "sim/runtime/session.h"
 
@@ -19,7 +20,10 @@ typedef struct {
     MachineOptions machine;
     const CaseData *data;
     const CellPlace *watched; // whose writer is wanted, or NULL
-    unsigned seconds;
+    double seconds;
+    unsigned host_seconds;
+    bool wants_estimate;
+    bool withholds; // see host_watch.h
     const volatile sig_atomic_t *interrupt;
 } TrialPlan;
 
@@ -39,8 +43,11 @@ typedef struct {
 
     Findings findings;
     char *host_read; // where host code first read the device's data, or NULL
+    bool has_withheld;
+    Uses uses;
     Tally tally;
-    int64_t block, span; // 0 if they could not be measured
+    uint64_t reads[MAX_ARGUMENTS]; // cells that kernels read of each array
+    int64_t block, span;           // 0 if they could not be measured
 
     Storage outputs[MAX_ARGUMENTS]; // of the arrays that are compared
     uint64_t wrong_count;
@@ -48,10 +55,21 @@ typedef struct {
     Label found, expected;
     Writer writer;
     const char *spoiled_input; // the name of a const array that was changed or freed, or NULL
+
+    char *difference; // whole lines on how the output is wrong, for append_text; or NULL
+
+    // Of an assignment:
+    char *mismatch;   // the same in one line; NULL if it is right
+    Program *program; // its own, in which the findings have their places
 } Trial;
 
 void trial_run(Trial *trial, const TrialPlan *plan);
 void trial_free(Trial *trial);
+
+// The parts of that which an assignment's run shares. The machine is NULL if there is no room.
+Machine *trial_begin(Trial *trial, const TrialPlan *plan);
+// Frees the machine. Returns all that was captured, as an array for append_bytes.
+char *trial_simulate(Trial *trial, const TrialPlan *plan, Machine *machine, SessionOptions options);
 
 // NULL if there is none.
 const Finding *trial_first_error(const Trial *trial);

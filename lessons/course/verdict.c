@@ -1,15 +1,31 @@
 #include "lessons/course/verdict.h"
 
-enum { VERDICT_VERSION = 1 };
+#include <inttypes.h>
 
-static const struct {
+enum { VERDICT_VERSION = 1, WORDING_FIELDS = 5 }; // the first of the fields below
+
+typedef struct {
     const char *key;
     size_t offset;
-} FIELDS[] = {{"reason", offsetof(Verdict, reason)},
-              {"input", offsetof(Verdict, input)},
-              {"summary", offsetof(Verdict, summary)},
-              {"details", offsetof(Verdict, details)},
-              {"command", offsetof(Verdict, command)}};
+} Key;
+
+static const Key FIELDS[] = {{"reason", offsetof(Verdict, reason)},
+                             {"input", offsetof(Verdict, input)},
+                             {"summary", offsetof(Verdict, summary)},
+                             {"details", offsetof(Verdict, details)},
+                             {"command", offsetof(Verdict, command)},
+                             {"file", offsetof(Verdict, file)},
+                             {"compiler_error", offsetof(Verdict, compiler_error)},
+                             {"measured_at", offsetof(Verdict, measured_at)}};
+
+static const Key NUMBERS[] = {{"cases", offsetof(Verdict, cases)},
+                              {"cases_passed", offsetof(Verdict, cases_passed)},
+                              {"worth", offsetof(Verdict, worth)},
+                              {"earned", offsetof(Verdict, earned)}};
+
+static uint64_t *number_of(const Verdict *verdict, size_t index) {
+    return (uint64_t *)((char *)verdict + NUMBERS[index].offset);
+}
 
 static char **field_of(const Verdict *verdict, size_t index) {
     return (char **)((char *)verdict + FIELDS[index].offset);
@@ -25,6 +41,10 @@ void verdict_fail(Verdict *verdict, const char *reason, const char *format, ...)
     free(summary);
 }
 
+void verdict_unsay(Verdict *verdict) {
+    for (size_t i = 0; i < WORDING_FIELDS; i++) arrfree(*field_of(verdict, i));
+}
+
 void verdict_free(Verdict *verdict) {
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++) arrfree(*field_of(verdict, i));
 }
@@ -35,7 +55,16 @@ char *verdict_text(const Verdict *verdict, const char *exercise) {
         append_text(&text, "%s: FAILED [%s]\n", exercise, verdict->reason);
     else
         append_text(&text, "%s: PASSED\n", exercise);
-    if (verdict->input) append_text(&text, "Smallest failing input found: %s\n", verdict->input);
+    if (verdict->file) append_text(&text, "File: %s\n", verdict->file);
+    if (verdict->has_parts)
+        append_text(&text,
+                    "It earns %" PRIu64 " of %" PRIu64 " parts, with %" PRIu64 " of %" PRIu64
+                    " cases right.\n",
+                    verdict->earned, verdict->worth, verdict->cases_passed, verdict->cases);
+    if (verdict->input)
+        append_text(&text, "%s: %s\n",
+                    verdict->is_run ? "Failing run" : "Smallest failing input found",
+                    verdict->input);
     append_text(&text, "%s\n", verdict->summary);
     if (verdict->details) append_text(&text, "\n%s", verdict->details);
     if (verdict->command) append_text(&text, "\nSee it in the stepper:\n  %s\n", verdict->command);
@@ -46,6 +75,13 @@ json_t *verdict_to_json(const Verdict *verdict) {
     json_t *json = json_pack("{si sb}", "version", VERDICT_VERSION, "passed", !verdict->reason);
     for (size_t i = 0; i < COUNT_OF(FIELDS); i++)
         json_object_set_new(json, FIELDS[i].key, json_pack("s?", *field_of(verdict, i)));
+    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
+        json_object_set_new(json, NUMBERS[i].key, json_integer((json_int_t)*number_of(verdict, i)));
+    json_t *counters = verdict->measured_at ? json_object() : json_null();
+    for (Counter counter = 0; counter < COUNTER_COUNT && verdict->measured_at; counter++)
+        json_object_set_new(counters, COUNTER_NAMES[counter].name,
+                            json_integer((json_int_t)verdict->tally.of[counter]));
+    json_object_set_new(json, "counters", counters);
     return json;
 }
 
@@ -56,6 +92,12 @@ bool verdict_from_json(Verdict *verdict, const char *text) {
         const char *value = json_string_value(json_object_get(json, FIELDS[i].key));
         if (value) append_printable(field_of(verdict, i), value, strlen(value));
     }
+    for (size_t i = 0; i < COUNT_OF(NUMBERS); i++)
+        *number_of(verdict, i) = json_integer_value(json_object_get(json, NUMBERS[i].key));
+    const json_t *counters = json_object_get(json, "counters");
+    for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+        verdict->tally.of[counter] =
+            json_integer_value(json_object_get(counters, COUNTER_NAMES[counter].name));
     bool is_whole = json_integer_value(json_object_get(json, "version")) == VERDICT_VERSION &&
                     json_is_true(json_object_get(json, "passed")) == !verdict->reason &&
                     verdict->summary;

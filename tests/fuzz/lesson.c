@@ -1,6 +1,9 @@
 // Fuzzes the readers of a lesson folder: the same bytes stand in for each of its files.
-#include "lessons/course/lesson.h"
+#include "lessons/course/audit.h"
 #include "lessons/course/layout.h"
+#include "lessons/course/mutants.h"
+#include "lessons/course/platforms.h"
+#include "lessons/course/syntax.h"
 #include "sim/files.h"
 #include "tests/support/fuzz.h"
 
@@ -27,11 +30,27 @@ static void read_exercise(const char *folder) {
     Task task;
     exercise_load(&exercise, folder);
     exercise.loader.error = NULL;
-    KnownAnswer *answers = exercise_known_answers(&exercise);
+    // Without a 'submit' line, an assignment has no solution to look for.
+    if (!exercise.submitted) exercise.build = NULL;
+    KnownAnswer *harmless = NULL, *answers = exercise_known_answers(&exercise, &harmless);
+    arrfree(harmless);
     arrfree(answers);
     task_load(&task, &exercise);
     task_free(&task);
     exercise_free(&exercise);
+}
+
+// Also as a source file, and as what Gradescope says of a class.
+static void read_source_text(const char *text) {
+    Loader loader = {0};
+    Mutant *mutants = mutants_of(&loader, text);
+    arrfree(mutants);
+    free_texts(source_includes(text));
+    free_texts(source_prototypes(text));
+    SourceText source = {"starter.cu", text, false};
+    audit_starter(stderr, &source, &source);
+    owner_of(&loader, "submission_1", text);
+    loader_free(&loader);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
@@ -44,6 +63,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; i < COUNT_OF(SOURCES); i++) put(folder, SOURCES[i], SOURCE, strlen(SOURCE));
     read_lesson(folder, 1 + (int)(size % 90));
     read_exercise(folder);
+    char *text = plain_text((const char *)data, size);
+    if (text) read_source_text(text);
+    free(text);
     remove_tree(folder);
     free(folder);
     return 0;

@@ -115,8 +115,38 @@ TEST(a_track_teaches_each_term_before_it_uses_it) {
     assert_contains(WARPSTEP("audit", track).output, "go round in a circle");
 }
 
+TEST(a_weak_exercise_is_found_out) {
+    const char *folder = keep(format_text("%s/exercise", write_lesson("", "wrong-output")));
+    const char *checks = strchr(contents_of(keep(format_text("%s/checks.txt", folder))), '\n');
+    write_in(folder, "solution.cu",
+             "__global__ void halve(const float *in, float *out) {\n    __syncthreads();\n"
+             "    out[4 - threadIdx.x] = in[threadIdx.x] * 0.5f;\n}\n");
+    write_in(folder, "starter.cu",
+             "__global__ void halve(const float *x, float *out) {\n// TODO\n}\n");
+    static const char *const WEAKNESSES[] = {
+        "solution.cu:2: it still passes without `__syncthreads()` (mutant barrier-1)",
+        "starter.cu:1: the starter has drifted"};
+    for (int format = 1; format <= 2; format++) {
+        write_in(folder, "checks.txt", keep(format_text("format %d%s", format, checks)));
+        Outcome outcome = WARPSTEP("audit", folder);
+        assert_status(outcome, format == 2);
+        assert_int_equal(count_occurrences(outcome.output, "still passes"), 1);
+        for (size_t i = 0; i < COUNT_OF(WEAKNESSES); i++)
+            assert_contains(outcome.output, WEAKNESSES[i]);
+    }
+    write_in(folder, "wrong.md", "<!-- harmless barrier-1 index-1 fence-1 -->\n");
+    write_in(folder, "checks.txt",
+             keep(format_text("format 2%stolerance out absolute=1\n", checks)));
+    const char *problems = WARPSTEP("audit", folder).output;
+    assert_lacks(problems, "barrier-1");
+    assert_contains(problems, "wrong.md:1: mutant index-1 is not harmless");
+    assert_contains(problems, "the solution has no mutant called fence-1");
+    assert_contains(problems, "zeros pass for out in every case");
+    assert_contains(problems, "(mutant zero-1)");
+}
+
 TEST(a_lesson_of_format_1_still_passes) {
-    assert_status(WARPSTEP("audit", "tests/course/format-1"), 0);
+    assert_status(WARPSTEP("audit", "--no-mutants", "tests/course/format-1"), 0);
 }
 
 int main(void) {
@@ -125,6 +155,7 @@ int main(void) {
         cmocka_unit_test(every_untrue_statement_is_named),
         cmocka_unit_test(a_stop_may_name_a_line_and_a_time_may_be_quoted),
         cmocka_unit_test(a_track_teaches_each_term_before_it_uses_it),
+        cmocka_unit_test(a_weak_exercise_is_found_out),
         cmocka_unit_test(a_lesson_of_format_1_still_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

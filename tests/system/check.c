@@ -23,6 +23,41 @@ static void check_answers(const char *exercise) {
 TEST(other_scans_get_their_verdicts) { check_answers("scan-any-size"); }
 TEST(other_convolutions_get_their_verdicts) { check_answers("conv-halo"); }
 
+TEST(weak_spots_and_ways_round_the_rules_are_closed) {
+    static const char *const EXERCISES[] = {"add-index",     "first-largest", "smallest",
+                                            "kokkos-filter", "warp-sum",      "tensor-product"};
+    for (size_t i = 0; i < COUNT_OF(EXERCISES); i++) check_answers(EXERCISES[i]);
+}
+
+TEST(cases_set_floats_and_ranges_and_earn_parts) {
+    const char *folder = scratch_folder();
+    write_in(folder, "checks.txt",
+             "format 2\nname scale\ncall void solve(const float *in, float *out, int n, float by)\n"
+             "input in[n] 1 2\noutput out[n]\ncase n=20 by=0.25\ncase n=20 by=1e-9 worth 2\n"
+             "case n=20 by=1e-9 in=-2..-1 worth 4\nlimit threads >= n worth 8\n");
+    write_in(folder, "reference.cpp",
+             "void solve(const float *in, float *out, int n, float by) { while (n--) out[n] = by * "
+             "in[n]; }");
+    static const char *const CASES[][3] = {
+        {"by * in[n]", "FAILED [threads]\nIt earns 7 of 15 parts, with 3 of 3 cases right.",
+         "at least 20"},
+        {"by * fabsf(in[n])", "It earns 3 of 15", "in from -2 to -1, n = 20, by = 1e-09\n"},
+        {"by < 0.1f ? 0 : in[n] / 4", "It earns 1 of 15", "0.0001 relative, plus 1."},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        const char *answer =
+            scratch_file("a.cu", keep(format_text("__global__ void k(const float *in, float *out, "
+                                                  "int n, float by) { while (n--) out[n] = %s; }\n"
+                                                  "void solve(const float *a, float *b, int n, "
+                                                  "float by) { k<<<1, 1>>>(a, b, n, by); }",
+                                                  CASES[i][0])));
+        Outcome outcome = WARPSTEP("check", folder, answer);
+        assert_status(outcome, 1);
+        assert_contains(outcome.output, CASES[i][1]);
+        assert_contains(outcome.output, CASES[i][2]);
+    }
+}
+
 TEST(a_change_in_a_header_of_the_reference_is_noticed) {
     const char *folder = scratch_folder(), *exercise = keep(format_text("%s/exercise", folder));
     const char *answer = keep(format_text("%s/solution.cu", exercise));
@@ -124,6 +159,8 @@ int main(void) {
         cmocka_unit_test(the_model_answer_is_shown_only_after_a_pass),
         cmocka_unit_test(other_scans_get_their_verdicts),
         cmocka_unit_test(other_convolutions_get_their_verdicts),
+        cmocka_unit_test(weak_spots_and_ways_round_the_rules_are_closed),
+        cmocka_unit_test(cases_set_floats_and_ranges_and_earn_parts),
         cmocka_unit_test(a_change_in_a_header_of_the_reference_is_noticed),
         cmocka_unit_test(a_failure_gives_the_smallest_input_the_writer_and_a_command_that_works),
         cmocka_unit_test(watching_checks_again_on_save),

@@ -3,6 +3,7 @@
 #include "lessons/course/layout.h"
 #include "lessons/course/lesson.h"
 #include "lessons/course/marking.h"
+#include "lessons/course/syntax.h"
 #include "tests/support/test.h"
 
 #include <inttypes.h>
@@ -91,7 +92,7 @@ TEST(a_mistake_in_a_lesson_names_its_line) {
 
 TEST(a_mistake_in_checks_names_its_line) {
     static const char *const CASES[][2] = {
-        {"name x\n", ":1: the first line must be 'format 1'"},
+        {"name x\n", ":1: the first line must be 'format 2'"},
         {"format 1\nname ../x\n", ":2: expected 'name"},
         {"format 1\ncall void solve(Thing *in)\n", "parameter 'in' needs a plain type"},
         {CALL "input in[m] 0 9\n", ":4: in \"m\": an unknown name"},
@@ -101,6 +102,16 @@ TEST(a_mistake_in_checks_names_its_line) {
         {ARRAYS "case n=(1\n", "a bracket or a comma is missing"},
         {ARRAYS "limit speed <= 1\n", "no counter called 'speed'"},
         {ARRAYS "cases n=1\n", "no line may start with 'cases'"},
+        {ARRAYS "case n=1.5\n", "in \"1.5\""},
+        {ARRAYS "case n=1 out=0..1\n", "no 'input' or 'inout' line above describes out"},
+        {ARRAYS "case n=1 in=2..1\n", "expected 'case"},
+        {ARRAYS "tolerance absolute=-1\n", "expected 'tolerance"},
+        {ARRAYS "limit reads(n) <= 1\n", "a pointer called 'n'"},
+        {ARRAYS "case n=1\nbuild make\n", "not both"},
+        {"format 2\nsubmit ../a.cu\n", ":2: '../a.cu' is not a path within"},
+        {"format 2\nexpect a.txt\n", "after 'run'"},
+        {"format 2\nrun ./a > b\n", "no shell reads this line"},
+        {"format 2\nname a\nbuild make\n", "it needs a 'name', a 'submit', a 'build' and a 'run'"},
         {ARRAYS, "it needs a 'name', a 'call' and a 'case'"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {

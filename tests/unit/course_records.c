@@ -1,11 +1,9 @@
-// What the course keeps and reports: progress, verdicts, grades, and the comparison of cells.
-#include "lessons/course/data.h"
-#include "lessons/course/grades.h"
+// What the course keeps and reports: progress and verdicts.
 #include "lessons/course/pool.h"
 #include "lessons/course/progress.h"
+#include "lessons/course/verdict.h"
 #include "tests/support/test.h"
 
-#include <math.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -91,23 +89,6 @@ TEST(a_starter_never_replaces_the_learners_edits) {
     exercise_free(&exercise);
 }
 
-TEST(only_a_float_that_is_shown_to_be_close_passes) {
-    const Type type = {.kind = TYPE_FLOAT, .size = 4};
-    const struct {
-        float found, expected;
-        bool is_right;
-    } cases[] = {{1000.05F, 1000, true}, {1000.2F, 1000, false},    {1e-5F, 0, true},
-                 {NAN, 1, false},        {NAN, NAN, false},         {INFINITY, 1, false},
-                 {1, INFINITY, false},   {INFINITY, INFINITY, true}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        Value found = value_load(&type, (const uint8_t *)&cases[i].found, NULL);
-        Value expected = value_load(&type, (const uint8_t *)&cases[i].expected, NULL);
-        assert_int_equal(cell_is_right(found, expected, 1e-4), cases[i].is_right);
-        found.defined = false;
-        assert_false(cell_is_right(found, expected, 1e-4));
-    }
-}
-
 TEST(a_verdict_stays_text_and_survives_json) {
     Verdict verdict = {0}, again;
     verdict_fail(&verdict, "crash", "%s", "\033[2J 한글 \xff \xc2\x9b");
@@ -123,39 +104,13 @@ TEST(a_verdict_stays_text_and_survives_json) {
     verdict_free(&verdict);
 }
 
-TEST(every_student_gets_a_row_and_names_stay_text) {
-    const char *class = scratch_folder(), *results = scratch_folder();
-    static const char *const FILES[] = {".DS_Store", "=1+1.cu",   "a \"b\",\033c.cu", "ann.cu",
-                                        "ann.hip",   "bo/sum.cu", "bo/test.cu",       "cy/a.cu",
-                                        "cy/b.cu",   "di.pdf"};
-    for (size_t i = 0; i < COUNT_OF(FILES); i++) write_in(class, FILES[i], "");
-    assert_int_equal(symlink("ann.cu", keep(format_text("%s/ed.cu", class))), 0);
-    Submission *submissions = NULL;
-    submissions_add(&submissions, class, "sum");
-    assert_int_equal(arrlen(submissions), 8);
-    assert_contains(submissions[4].path, "bo/sum.cu");
-    assert_contains(submissions[5].problem, "several source files");
-    assert_contains(submissions[6].problem, ".cu or .hip");
-    assert_contains(submissions[7].problem, "a link");
-    for (ptrdiff_t i = 0; i < arrlen(submissions); i++)
-        verdict_fail(&submissions[i].verdict, "race", "@x");
-    assert_true(write_grades(results, "sum", submissions, 5));
-    const char *csv = contents_of(keep(format_text("%s/grades.csv", results)));
-    assert_contains(csv, "\n\"'=1+1\",sum,fail,0,race,,\"'@x\",1\n\"a \"\"b\"\",\\x1bc\",");
-    assert_contains(csv, "\n\"ann (2)\",");
-    for (ptrdiff_t i = 0; i < arrlen(submissions); i++) submission_free(&submissions[i]);
-    arrfree(submissions);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_full_disk_leaves_the_earlier_progress_whole),
         cmocka_unit_test(a_kill_while_saving_loses_nothing),
         cmocka_unit_test(progress_that_cannot_be_read_is_not_overwritten),
         cmocka_unit_test(a_starter_never_replaces_the_learners_edits),
-        cmocka_unit_test(only_a_float_that_is_shown_to_be_close_passes),
         cmocka_unit_test(a_verdict_stays_text_and_survives_json),
-        cmocka_unit_test(every_student_gets_a_row_and_names_stay_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

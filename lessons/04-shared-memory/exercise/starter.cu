@@ -4,9 +4,8 @@ constexpr int BLOCK = 128;
 
 __global__ void rank_values(const int *in, int *ranks, int n) {
     int t = threadIdx.x;
-    if (t >= n) return;
-
     // TODO: read from a shared tile.
+    if (t >= n) return;
     int smaller = 0;
     for (int j = 0; j < n; j++) smaller += in[j] < in[t];
     ranks[t] = smaller;

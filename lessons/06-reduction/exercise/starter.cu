@@ -6,9 +6,9 @@ __global__ void block_min(const float *in, float *out, int n) {
     __shared__ float tile[BLOCK];
     int t = threadIdx.x;
     int i = blockIdx.x * BLOCK + t;
+    // TODO: pad the tile, and fold it.
     if (i < n) tile[t] = in[i];
 
-    // TODO: pad the tile, and fold it.
     if (t == 0) out[blockIdx.x] = tile[0];
 }
 

@@ -3,10 +3,10 @@
 constexpr int TILE = 16;
 
 __global__ void multiply(const float *a, const float *b, float *c, int n) {
+    // TODO: go through shared tiles.
     int row = blockIdx.y * TILE + threadIdx.y;
     int column = blockIdx.x * TILE + threadIdx.x;
     if (row >= n || column >= n) return;
-    // TODO: go through shared tiles.
     float sum = 0;
     for (int k = 0; k < n; k++) sum += a[row * n + k] * b[k * n + column];
     c[row * n + column] = sum;

@@ -2,7 +2,7 @@
 
 constexpr int BLOCK = 128;
 
-__global__ void scan_blocks(const int *in, int *out, int n) {
+__global__ void scan_blocks(const int *in, int *out, int n) { // TODO: a place for the totals.
     __shared__ int tile[BLOCK];
     int t = threadIdx.x;
     int i = blockIdx.x * BLOCK + t;
@@ -23,6 +23,6 @@ __global__ void scan_blocks(const int *in, int *out, int n) {
 void solve(const int *in, int *out, int n) {
     if (n == 0) return;
     int blocks = (n + BLOCK - 1) / BLOCK;
-    scan_blocks<<<blocks, BLOCK>>>(in, out, n);
     // TODO: give each block the total of all the blocks before it.
+    scan_blocks<<<blocks, BLOCK>>>(in, out, n);
 }

@@ -11,5 +11,6 @@ __global__ void histogram(const int *in, int *bins, int n) {
 
 void solve(const int *in, int *bins, int n) {
     cudaMemset(bins, 0, BINS * sizeof(int));
+    // TODO: give each block more values.
     histogram<<<n / BLOCK + 1, BLOCK>>>(in, bins, n);
 }

@@ -16,7 +16,7 @@ __device__ void scan(int *tile, int value) {
 }
 
 __global__ void sort(int *keys, int n) {
-    __shared__ int zeros[MOST_KEYS];
+    __shared__ int zeros[MOST_KEYS]; // TODO: make room for the moved keys.
     int t = threadIdx.x;
     int key = keys[t];
     for (int bit = 0; bit < 8; bit++) {

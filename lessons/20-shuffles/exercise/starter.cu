@@ -5,8 +5,8 @@ constexpr unsigned ALL_LANES = 0xffffffff;
 
 __global__ void tally(const int *in, int *sum, int *negatives, int n) {
     int i = blockIdx.x * BLOCK + threadIdx.x;
-    if (i >= n) return;
     // TODO: combine within the warp first.
+    if (i >= n) return;
     atomicAdd(sum, in[i]);
     if (in[i] < 0) atomicAdd(negatives, 1);
 }

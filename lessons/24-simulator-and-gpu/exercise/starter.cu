@@ -5,7 +5,7 @@ constexpr int BLOCK = 64;
 
 __global__ void start(int *largest, int *index) {
     *largest = INT_MIN;
-    *index = 0;
+    *index = 0; // TODO: is this the right start?
 }
 
 __global__ void find_largest(const int *in, int *largest, int n) {

@@ -10,4 +10,5 @@ __global__ void change_all(const float *in, float *out, int n) {
     if (i < n) out[i] = change(in[i]);
 }
 
+// TODO: fewer threads will do.
 void solve(const float *in, float *out, int n) { change_all<<<n / BLOCK + 1, BLOCK>>>(in, out, n); }

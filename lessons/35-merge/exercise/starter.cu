@@ -7,4 +7,5 @@ __global__ void merge(const int *a, const int *b, int *out, int m, int n) {
         out[place] = j == n || (i < m && a[i] <= b[j]) ? a[i++] : b[j++];
 }
 
+// TODO: launch those threads.
 void solve(const int *a, const int *b, int *out, int m, int n) { merge<<<1, 1>>>(a, b, out, m, n); }

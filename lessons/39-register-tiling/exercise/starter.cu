@@ -1,6 +1,6 @@
 #include <cuda_runtime.h>
 
-constexpr int SIDE = 16;
+constexpr int SIDE = 16; // TODO: and the sizes of a patch and of a tile.
 
 // TODO: a patch of results for each thread.
 __global__ void layer(const float *a, const float *b, const float *bias, float *c, int n) {
@@ -18,5 +18,6 @@ __global__ void layer(const float *a, const float *b, const float *bias, float *
 }
 
 void solve(const float *a, const float *b, const float *bias, float *c, int n) {
+    // TODO: a block for each of the larger tiles.
     layer<<<dim3(n / SIDE, n / SIDE), dim3(SIDE, SIDE)>>>(a, b, bias, c, n);
 }

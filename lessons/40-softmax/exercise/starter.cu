@@ -9,5 +9,6 @@ __global__ void softmax(const float *in, float *out, int width) {
 }
 
 void solve(const float *in, float *out, int rows, int width) {
+    // TODO: launch those warps.
     softmax<<<rows, 1>>>(in, out, width);
 }

@@ -19,5 +19,6 @@ __global__ void multiply(const half *a, const half *b, float *c, int n, int k) {
 }
 
 void product(const half *a, const half *b, float *c, int m, int n, int k) {
+    // TODO: launch those warps.
     multiply<<<1, 32>>>(a, b, c, n, k);
 }

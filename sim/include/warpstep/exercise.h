@@ -9,6 +9,7 @@
 #include <cuda_runtime.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct WarpstepCase {
     FILE *file;
@@ -47,6 +48,14 @@ inline long long warpstep_number(WarpstepCase &test) {
     return number;
 }
 
+// A float travels as the bits of a double.
+inline double warpstep_real(WarpstepCase &test) {
+    long long bits = warpstep_number(test);
+    double real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
+
 template <typename T> T *warpstep_array(WarpstepCase &test, bool is_filled) {
     void *&array = test.arrays[test.parameter];
     size_t bytes = warpstep_number(test) * sizeof(T);
@@ -71,22 +80,24 @@ template <typename T> int warpstep_order(const void *a, const void *b) {
     return (*(const T *)a > *(const T *)b) - (*(const T *)a < *(const T *)b);
 }
 
-// On hardware, the simulator's outputs follow the inputs in the file.
-template <typename T>
-void warpstep_compare(WarpstepCase &test, int parameter, bool any_order, double tolerance) {
+// On hardware, the simulator's outputs follow the inputs in the file. Before each stand the
+// relative and the absolute part of its tolerance.
+template <typename T> void warpstep_compare(WarpstepCase &test, int parameter, bool any_order) {
+    double *tolerance = (double *)warpstep_read(test, 2 * sizeof(double));
     size_t count = test.lengths[parameter], bytes = count * sizeof(T);
     T *simulated = (T *)warpstep_read(test, bytes), *real = (T *)calloc(count + 1, sizeof(T));
     if (bytes) cudaMemcpy(real, test.arrays[parameter], bytes, cudaMemcpyDeviceToHost);
     if (any_order) qsort(real, count, sizeof(T), warpstep_order<T>);
     for (size_t i = 0; i < count; i++) {
         double wanted = simulated[i], found = real[i];
-        double margin = tolerance * (wanted > 1 ? wanted : wanted < -1 ? -wanted : 1);
+        double margin = tolerance[0] * (wanted < 0 ? -wanted : wanted) + tolerance[1];
         if (real[i] == simulated[i] || (found - wanted < margin && wanted - found < margin))
             continue;
         fprintf(stderr, "parameter %d, cell %zu: the GPU has %.9g and the simulator %.9g\n",
                 parameter + 1, i, found, wanted);
         exit(1);
     }
+    free(tolerance);
     free(simulated);
     free(real);
 }
