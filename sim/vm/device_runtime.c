@@ -79,12 +79,12 @@ static void read_struct(const Executor *executor, unsigned lane, Row row, void *
     if (from.size >= size) memcpy(to, from.bytes, size);
 }
 
-static void check_pointer(const Executor *executor, unsigned lane, uint64_t address) {
+static bool is_private(const Executor *executor, uint64_t address) {
     const Object *object = memory_object_at(&executor->launch->machine->memory, address);
-    if (object && (object->space == SPACE_LOCAL || object->space == SPACE_SHARED))
-        raise_misuse(executor, LANE_BIT(lane), MISUSE_PRIVATE_ARGUMENT, 0);
+    return object && (object->space == SPACE_LOCAL || object->space == SPACE_SHARED);
 }
 
+// NULL if one of them points to memory that the child cannot reach.
 static uint8_t *read_arguments(const Executor *executor, unsigned lane, const Kernel *kernel) {
     uint8_t *arguments = allocate(kernel->argument_bytes, 1);
     Row row = FIRST_ARGUMENT_ROW;
@@ -94,8 +94,11 @@ static uint8_t *read_arguments(const Executor *executor, unsigned lane, const Ke
             row += 2;
             continue;
         }
-        if (each->type && each->type->kind == TYPE_POINTER)
-            check_pointer(executor, lane, launch_operand(executor, lane, row));
+        if (each->type && each->type->kind == TYPE_POINTER &&
+            is_private(executor, launch_operand(executor, lane, row))) {
+            free(arguments);
+            return NULL;
+        }
         for (unsigned done = 0; done < each->size; done += sizeof(uint32_t))
             memcpy(arguments + each->offset + done,
                    &warp_row(executor->warp, executor->instruction->a + row++)[lane],
@@ -141,6 +144,10 @@ static void launch_child(const Executor *executor, unsigned lane) {
     } else {
         child.config.dynamic_shared_bytes = (uint32_t)shared_bytes;
         child.config.arguments = read_arguments(executor, lane, child.config.kernel);
+        if (!child.config.arguments) {
+            raise_misuse(executor, LANE_BIT(lane), MISUSE_PRIVATE_ARGUMENT, 0);
+            return;
+        }
         arrput(launch->children, child);
         launch->child_count++;
     }

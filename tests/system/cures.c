@@ -31,6 +31,8 @@ static void try_cases(const char *file, const char *warp_size) {
 TEST(advice_about_memory_cures) { try_cases("memory.cu", "32"); }
 TEST(advice_about_calls_cures) { try_cases("calls.cu", "32"); }
 TEST(advice_about_threads_cures) { try_cases("threads.cu", "32"); }
+TEST(advice_about_streams_cures) { try_cases("streams.cu", "32"); }
+TEST(advice_about_modern_kernels_cures) { try_cases("device.cu", "32"); }
 TEST(hints_cure) { try_cases("hints.cu", "32"); }
 
 TEST(advice_about_vendors_cures) {
@@ -74,6 +76,8 @@ int main(void) {
         cmocka_unit_test(advice_about_memory_cures),
         cmocka_unit_test(advice_about_calls_cures),
         cmocka_unit_test(advice_about_threads_cures),
+        cmocka_unit_test(advice_about_streams_cures),
+        cmocka_unit_test(advice_about_modern_kernels_cures),
         cmocka_unit_test(hints_cure),
         cmocka_unit_test(advice_about_vendors_cures),
         cmocka_unit_test(a_failed_launch_is_listed_before_its_symptom),
