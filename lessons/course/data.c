@@ -36,9 +36,9 @@ static void append_entry(char **text, const Exercise *exercise, const char *entr
 
 // Through the cache, which notices when a header that the reference includes has changed.
 static const char *compile_library(Loader *loader, const char *source) {
-    const char *const command[] = {clang_command(), "--driver-mode=g++", "-std=c++17", "-O1",
-                                   "-fwrapv",       "-ffp-contract=off", "-shared",    "-fPIC",
-                                   source};
+    const char *const command[] = {
+        clang_command(), "--driver-mode=g++", "-std=c++17", "-O1",   "-fsigned-char",
+        "-fwrapv",       "-ffp-contract=off", "-shared",    "-fPIC", source};
     if (!loader->cache) loader->cache = cache_open(NULL);
     Job job = {.recipe.reads_headers = true};
     job_add_all(&job, command, COUNT_OF(command));
