@@ -29,7 +29,7 @@ void module_free(Module *module) {
     arrfree(module->kernels);
     arrfree(module->objects);
     arrfree(module->sites);
-    arrfree(module->library_sites);
+    arrfree(module->site_kinds);
     arrfree(module->types);
     arrfree(module->strings);
     free(module);

@@ -18,6 +18,12 @@ typedef struct {
 typedef uint32_t Site;
 
 typedef enum {
+    SITE_USERS,
+    SITE_LIBRARYS,    // in a library's code that no code of the user's has called
+    SITE_FENCED_CALL, // the user's call of a library function that has fences of its own
+} SiteKind;
+
+typedef enum {
     TYPE_SIGNED,
     TYPE_UNSIGNED,
     TYPE_BOOL,
@@ -233,7 +239,7 @@ typedef struct {
     Kernel *kernels;
     StaticObject *objects;
     Place *sites;
-    bool *library_sites;      // by site: whether it lies in a library's code, with no user's caller
+    SiteKind *site_kinds;     // by site
     Type **types;             // owns every type
     char **strings;           // owns every name
     bool uses_device_runtime; // its device code launches kernels, or makes streams for them

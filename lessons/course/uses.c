@@ -56,8 +56,8 @@ static void note_use(UseWatch *watch, unsigned use, Site site) {
     if (watch->noted[site] >> use & 1) return;
     watch->noted[site] |= 1U << use;
     const char *file = machine_place(watch->machine, site).file;
-    const bool *library_sites = watch->machine->module->library_sites;
-    if (!file || (site < arrlenu(library_sites) && library_sites[site])) {
+    const SiteKind *kinds = watch->machine->module->site_kinds;
+    if (!file || (site < arrlenu(kinds) && kinds[site] == SITE_LIBRARYS)) {
         watch->seen.by_libraries |= 1U << use;
     } else if (!is_teachers_file(watch->exercise, file)) {
         watch->seen.by_answer |= 1U << use;

@@ -60,7 +60,71 @@ TEST(findings_stay_at_the_users_lines) {
     assert_lacks(outcome.errors, "library.h");
 }
 
+// Its set is safe for many threads on a GPU, though not by the memory model. Its reduction keeps
+// the lanes in step in a way that only it knows of, and calls the user's function meanwhile.
+static const char CONCURRENT_LIBRARY[] =
+    "struct Set {\n"
+    "    int is_modified, count;\n"
+    "    __device__ void insert() {\n"
+    "        if (!is_modified) is_modified = 1;\n"
+    "        __threadfence();\n"
+    "        atomicAdd(&count, 1);\n"
+    "    }\n"
+    "    __device__ void clear() { count = threadIdx.x; }\n"
+    "};\n"
+    "template <class Join> __global__ void reduce(Join join, int *out) {\n"
+    "    __shared__ int sums[2];\n"
+    "    join(sums[threadIdx.x]);\n"
+    "    __syncwarp(1 << threadIdx.x);\n"
+    "    out[threadIdx.x] = ((volatile int *)sums)[1 - threadIdx.x];\n"
+    "}\n";
+
+static const char CONCURRENT_PROGRAM[] =
+    "#include <library.h>\n"
+    "#define PUBLISH(cell) ((cell) = threadIdx.x, __threadfence())\n"
+    "__device__ Set set, other;\n"
+    "__device__ int cell;\n"
+    "__global__ void fill() {\n"
+    "    set.insert();\n"
+    "    other.clear();\n"
+    "    PUBLISH(cell);\n"
+    "}\n"
+    "int main() {\n"
+    "    int *out;\n"
+    "    cudaMalloc(&out, 8);\n"
+    "    reduce<<<1, 2>>>([] __device__(int &sum) { sum = 1; }, out);\n"
+    "    fill<<<2, 2>>>();\n"
+    "    cudaDeviceSynchronize();\n"
+    "}\n";
+
+TEST(only_a_librarys_own_ordering_is_trusted) {
+    Surroundings there = {.folder = scratch_folder()};
+    write_in(there.folder, "installed/library.h", CONCURRENT_LIBRARY);
+    write_in(there.folder, "main.cu", CONCURRENT_PROGRAM);
+    Outcome outcome = RUN_IN(there, warpstep_path(), "run", "-isystem", "installed", "main.cu");
+    assert_contains(outcome.errors, "--> main.cu:7:");
+    assert_contains(outcome.errors, "--> main.cu:8:");
+    assert_int_equal(count_occurrences(outcome.errors, "[race]"), 2);
+}
+
+TEST(a_function_of_another_file_needs_relocatable_code) {
+    Surroundings there = {.folder = scratch_folder()};
+    write_in(there.folder, "one.cu", "__device__ int one() { return 1; }\n");
+    write_in(there.folder, "main.cu",
+             "__device__ int one();\n"
+             "__global__ void call() { one(); }\n"
+             "int main() { call<<<1, 1>>>(); }\n");
+    assert_status(RUN_IN(there, warpstep_path(), "with", "nvcc", "one.cu", "main.cu"), 0);
+    Outcome outcome = RUN_IN(there, "./a.out");
+    assert_status(outcome, 2);
+    assert_contains(outcome.errors, "calling 'one' in another file without -rdc=true");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(findings_stay_at_the_users_lines)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(findings_stay_at_the_users_lines),
+        cmocka_unit_test(only_a_librarys_own_ordering_is_trusted),
+        cmocka_unit_test(a_function_of_another_file_needs_relocatable_code),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

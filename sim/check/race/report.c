@@ -171,13 +171,19 @@ static Cause report_new_pair(RaceReporter *races, const Race *race) {
     return key;
 }
 
-// A library orders its own threads in ways that rely on the hardware, so that is no finding. Its
-// code in a user's function has the user's lines, but still uses variables of its own.
+// A library orders its own threads in ways that rely on the hardware, so that is no finding.
 static bool is_librarys(const Reporter *reporter, const Race *race) {
+    SiteKind earlier = site_kind(reporter, race->earlier.site);
+    SiteKind later = site_kind(reporter, race->later.site);
+    if (earlier == SITE_LIBRARYS && later == SITE_LIBRARYS) return true;
+    // A function with fences, such as a hash table's insert, is made for many threads at once.
+    if (earlier == SITE_FENCED_CALL && later == SITE_FENCED_CALL &&
+        race->object->space != SPACE_SHARED)
+        return true;
+    // A library may hand its own variable to the user's code, as a reduction does to `join`.
     const StaticObject *variable = race->object->declaration;
-    return (race->same_value && variable && is_library_site(reporter, variable->declared)) ||
-           (is_library_site(reporter, race->earlier.site) &&
-            is_library_site(reporter, race->later.site));
+    return variable && is_library_site(reporter, variable->declared) &&
+           (race->same_value || earlier == SITE_LIBRARYS || later == SITE_LIBRARYS);
 }
 
 static void on_race(void *context, const Race *race) {

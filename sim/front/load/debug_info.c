@@ -95,7 +95,7 @@ static Site add_site(Loader *loader, const void *key, LLVMMetadataRef file, LLVM
     place.function = function_around(loader, scope);
     site = (Site)arrlen(loader->module->sites);
     arrput(loader->module->sites, place);
-    arrput(loader->module->library_sites, !is_users_file(loader, file));
+    arrput(loader->module->site_kinds, is_users_file(loader, file) ? SITE_USERS : SITE_LIBRARYS);
     hmput(loader->sites, key, site);
     return site;
 }
@@ -112,6 +112,18 @@ Site site_of_location(Loader *loader, LLVMMetadataRef location) {
         location = LLVMDIBuilderCreateDebugLocation(loader->context, place.line, place.column,
                                                     scope, NULL);
     return add_site(loader, location, file, scope, place);
+}
+
+void note_fence(Loader *loader, LLVMMetadataRef location) {
+    const char *called = NULL; // by the user
+    for (; location; location = LLVMDILocationGetInlinedAt(location)) {
+        LLVMMetadataRef scope = LLVMDILocationGetScope(location);
+        if (is_users_file(loader, LLVMDIScopeGetFile(scope))) break;
+        called = function_around(loader, scope);
+    }
+    // A call of __threadfence or its like is the user's own fence.
+    Site site = called && !strstr(called, "fence") ? site_of_location(loader, location) : 0;
+    if (site) loader->module->site_kinds[site] = SITE_FENCED_CALL;
 }
 
 Site site_of_variable(Loader *loader, LLVMMetadataRef variable) {

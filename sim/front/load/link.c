@@ -76,6 +76,17 @@ static void add_unit(Loader *loader, LLVMModuleRef part, const char *suffix) {
     LLVMLinkModules2(loader->ir, part);
 }
 
+bool is_private_elsewhere(const Loader *loader, const char *name) {
+    bool is_found = false;
+    for (size_t i = 0; i < loader->options->unit_count && !is_found; i++) {
+        char *own_name = format_text("%s%s", name, loader->options->units[i].suffix);
+        LLVMValueRef function = LLVMGetNamedFunction(loader->ir, own_name);
+        is_found = function && !LLVMIsDeclaration(function);
+        free(own_name);
+    }
+    return is_found;
+}
+
 void link_units(Loader *loader) {
     LLVMContextSetDiagnosticHandler(loader->context, note_diagnostic, loader);
     for (size_t i = 0; i < loader->options->unit_count && !loader->error; i++) {

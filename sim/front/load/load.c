@@ -136,7 +136,7 @@ Module *module_load(const LoadOptions *options, ModuleLoader **result, char **er
     choose_llvm_options();
     Module *module = allocate(1, sizeof *module);
     arrput(module->sites, (Place){0});
-    arrput(module->library_sites, false);
+    arrput(module->site_kinds, SITE_USERS);
     arrsetcap(module->objects, MAX_STATIC_OBJECTS); // so that they never move
     Loader *loader = *result = allocate(1, sizeof *loader);
     *loader = (Loader){.options = options, .context = LLVMContextCreate(), .module = module};

@@ -82,6 +82,10 @@ bool is_named_by_user(Loader *loader, LLVMMetadataRef variable);
 // Named by the user, and no reference.
 bool is_users_variable(Loader *loader, LLVMMetadataRef variable);
 Site site_of_location(Loader *loader, LLVMMetadataRef location);
+// There is a fence at this location; see SITE_FENCED_CALL.
+void note_fence(Loader *loader, LLVMMetadataRef location);
+// Whether another file defines a function of this name, but keeps it to itself.
+bool is_private_elsewhere(const Loader *loader, const char *name);
 Site site_of_variable(Loader *loader, LLVMMetadataRef variable);
 Site site_of_function(Loader *loader, LLVMMetadataRef subprogram);
 // The DIGlobalVariable of a global, or NULL.

@@ -149,11 +149,13 @@ static void lower_block(Lowering *lowering, LLVMBasicBlockRef block, NumberMap *
             lowering->site = site_of_instruction(lowering, placed);
             lowering->location = LLVMInstructionGetDebugLoc(placed);
         }
-        size_t first_draft = arrlenu(lowering->drafts);
         size_t first = arrlenu(lowering->drafts);
         if (!lowering->loader->error) lower_instruction(lowering, instruction);
         add_checks(lowering, instruction, first);
-        mark_idioms(lowering, idioms, instruction, first_draft);
+        mark_idioms(lowering, idioms, instruction, first);
+        for (size_t i = first; i < arrlenu(lowering->drafts); i++)
+            if (lowering->drafts[i].instruction.opcode == OP_FENCE)
+                note_fence(lowering->loader, lowering->location);
     }
 }
 

@@ -20,6 +20,10 @@ void emit_for(Lowering *lowering, LLVMValueRef call, Instruction instruction) {
 
 Row call_library(Lowering *lowering, LLVMValueRef instruction, const char *name, unsigned count) {
     Instruction call = {.opcode = OP_LIBRARY, .immediate = library_find(name)};
+    if (call.immediate < 0 && is_private_elsewhere(lowering->loader, name))
+        refuse_construct(lowering->loader, lowering->site,
+                         "calling '%s' in another file without -rdc=true",
+                         readable_name(lowering->loader, name));
     if (call.immediate < 0 || count > 3)
         refuse_construct(lowering->loader, lowering->site, "calling '%s' in a kernel",
                          readable_name(lowering->loader, name));
