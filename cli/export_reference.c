@@ -66,8 +66,8 @@ static bool trace_run(Runs *runs, struct trace *trace) {
                           .hooks = {.context = tracer, .launch_issued = tracer_note_launch}});
 
     const SessionOutcome *outcome = session_outcome(session);
-    bool ended =
-        outcome->end == SESSION_EXITED && outcome->launches > 0 && !findings_have_error(&findings);
+    bool ended = outcome->end == SESSION_EXITED && (outcome->launches || outcome->routines) &&
+                 !findings_have_error(&findings);
     if (!ended && runs->run == 0) explain_failure(machine, outcome, &findings);
     checks_free(checks);
     machine_free(machine);

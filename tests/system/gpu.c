@@ -153,6 +153,24 @@ TEST(a_kernels_launches_count_as_part_of_the_hosts) {
     assert_int_equal(count_occurrences(contents_of(path_in(tools, "nvcc.log")), "-rdc=true"), 2);
 }
 
+TEST(a_program_needs_no_kernel_beside_a_librarys) {
+    const char *export = scratch_folder();
+    const char *program =
+        scratch_file("scale.cu", "#include <cublas_v2.h>\n"
+                                 "int main() {\n"
+                                 "    float *x, two = 2;\n"
+                                 "    cudaMalloc(&x, 8), cudaMemset(x, 0, 8);\n"
+                                 "    cublasHandle_t handle;\n"
+                                 "    cublasCreate(&handle);\n"
+                                 "    return cublasSscal(handle, 2, &two, x, 1);\n"
+                                 "}\n");
+    assert_status(WARPSTEP("export", program, "-o", export), 0);
+    const char *trace = path_in(export, "simulator.trace");
+    Outcome outcome = WARPSTEP("diff", trace, trace);
+    assert_status(outcome, 0);
+    assert_contains(outcome.output, "no value was compared");
+}
+
 TEST(export_loses_nobodys_files) {
     const char *source = scratch_file("small.cu", SMALL_PROGRAM), *folder = scratch_folder();
     write_in(folder, "Makefile", "mine");
@@ -245,6 +263,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_export_is_self_contained_and_compares),
         cmocka_unit_test(a_kernels_launches_count_as_part_of_the_hosts),
+        cmocka_unit_test(a_program_needs_no_kernel_beside_a_librarys),
         cmocka_unit_test(export_loses_nobodys_files),
         cmocka_unit_test(export_refuses_what_it_cannot_trace),
         cmocka_unit_test(gpu_stops_a_hung_program_and_cleans_up),

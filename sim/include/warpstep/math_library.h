@@ -109,6 +109,8 @@ WARPSTEP_DEVICE double __hiloint2double(int high, int low) {
 WARPSTEP_DEVICE double __int2double_rn(int x) { return x; }
 WARPSTEP_DEVICE double __uint2double_rn(unsigned x) { return x; }
 
+WARPSTEP_DEVICE int __isnan(double x) { return __builtin_isnan(x); }
+WARPSTEP_DEVICE int __isinf(double x) { return __builtin_isinf(x); }
 WARPSTEP_DEVICE int __isnanf(float x) { return __builtin_isnan(x); }
 WARPSTEP_DEVICE int __isinff(float x) { return __builtin_isinf(x); }
 WARPSTEP_DEVICE int __finitef(float x) { return __builtin_isfinite(x); }

@@ -37,6 +37,10 @@ int main() {
     Kokkos::fence();
     printf("%d\n", shared()); // output: -599
 
+    Kokkos::deep_copy(Kokkos::Cuda(), shared, 4); // error: unsynchronized-host-access
+    count = shared();                             // error: unsynchronized-host-access
+    Kokkos::fence();
+
     double *cells;
     cudaMallocManaged(&cells, 2 * sizeof *cells);
     cells[0] = cells[1] = 9;
