@@ -48,6 +48,8 @@ struct __align__(4) WS_TYPE_NAME(2_raw) { unsigned short x, y; };
 struct WS_HALF {
     unsigned short __x;
     WS_HALF() = default;
+    // A template is no copy constructor, so the type stays trivial to copy.
+    template <int = 0> WARPSTEP_BOTH WS_HALF(const volatile WS_HALF &other) : __x(other.__x) {}
     WARPSTEP_BOTH constexpr WS_HALF(WS_TYPE_NAME(_raw) raw) : __x(raw.x) {}
     WARPSTEP_BOTH operator WS_TYPE_NAME(_raw)() const { return {__x}; }
 #define WS_CONVERSIONS(T) \
