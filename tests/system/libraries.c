@@ -71,6 +71,7 @@ static const char CONCURRENT_LIBRARY[] =
     "        atomicAdd(&count, 1);\n"
     "    }\n"
     "    __device__ void clear() { count = threadIdx.x; }\n"
+    "    __device__ void add_in_block() { __threadfence_block(), atomicAdd_block(&count, 1); }\n"
     "};\n"
     "template <class Join> __global__ void reduce(Join join, int *out) {\n"
     "    __shared__ int sums[2];\n"
@@ -82,12 +83,13 @@ static const char CONCURRENT_LIBRARY[] =
 static const char CONCURRENT_PROGRAM[] =
     "#include <library.h>\n"
     "#define PUBLISH(cell) ((cell) = threadIdx.x, __threadfence())\n"
-    "__device__ Set set, other;\n"
+    "__device__ Set set, other, third;\n"
     "__device__ int cell;\n"
     "__global__ void fill() {\n"
     "    set.insert();\n"
     "    other.clear();\n"
     "    PUBLISH(cell);\n"
+    "    third.add_in_block();\n"
     "}\n"
     "int main() {\n"
     "    int *out;\n"
@@ -104,7 +106,8 @@ TEST(only_a_librarys_own_ordering_is_trusted) {
     Outcome outcome = RUN_IN(there, warpstep_path(), "run", "-isystem", "installed", "main.cu");
     assert_contains(outcome.errors, "--> main.cu:7:");
     assert_contains(outcome.errors, "--> main.cu:8:");
-    assert_int_equal(count_occurrences(outcome.errors, "[race]"), 2);
+    assert_contains(outcome.errors, "--> main.cu:9:");
+    assert_int_equal(count_occurrences(outcome.errors, "[race]"), 3);
 }
 
 TEST(a_function_of_another_file_needs_relocatable_code) {

@@ -177,7 +177,9 @@ static bool is_librarys(const Reporter *reporter, const Race *race) {
     SiteKind later = site_kind(reporter, race->later.site);
     if (earlier == SITE_LIBRARYS && later == SITE_LIBRARYS) return true;
     // A function with fences, such as a hash table's insert, is made for many threads at once.
-    if (earlier == SITE_FENCED_CALL && later == SITE_FENCED_CALL &&
+    // Two atomics race only through their scope, which the user chooses.
+    bool are_atomic = race->earlier.is_atomic && race->later.is_atomic;
+    if (earlier == SITE_FENCED_CALL && later == SITE_FENCED_CALL && !are_atomic &&
         race->object->space != SPACE_SHARED)
         return true;
     // A library may hand its own variable to the user's code, as a reduction does to `join`.
