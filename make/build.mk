@@ -5,8 +5,8 @@
 ifdef TOOLCHAIN
 export PATH := $(TOOLCHAIN)/bin:$(PATH)
 LLVM_CONFIG ?= $(TOOLCHAIN)/bin/llvm-config
-# Debian's ncurses brings in the first by itself, and since glibc 2.34 the second is part of libc.
-TOOLCHAIN_LIBRARIES := -ltinfow -lrt
+# On Debian, ncurses brings in the first by itself, and the others are part of the C library.
+TOOLCHAIN_LIBRARIES := -ltinfow -liconv -lrt
 $(BUILD)/sim/toolchain.o: PROJECT_FLAGS += -DTOOLCHAIN_FOLDER='"$(TOOLCHAIN)"'
 endif
 

@@ -30,6 +30,7 @@ requirements:
     - cmark-gfm
     - jansson
     - libarchive
+    - libiconv
     - ncurses
     - zlib
     - zstd
