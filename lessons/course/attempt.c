@@ -50,7 +50,7 @@ static const char *find_reason(const Exercise *exercise, Attempt *attempt) {
 
 // ---- Running
 
-static bool limits_time(const Exercise *exercise) {
+bool exercise_limits_time(const Exercise *exercise) {
     for (ptrdiff_t i = 0; i < arrlen(exercise->limits); i++)
         if (exercise->limits[i].counter == COUNTER_NANOSECONDS) return true;
     return false;
@@ -65,7 +65,7 @@ static TrialPlan plan_of(const Judge *judge, const CaseData *data) {
                        .data = data,
                        .seconds = fmax(judge->deadline - monotonic_seconds(), 1e-3),
                        .host_seconds = LARGER(judge->options->seconds / share, 1),
-                       .wants_estimate = limits_time(exercise),
+                       .wants_estimate = exercise_limits_time(exercise),
                        .interrupt = judge->options->interrupt};
 }
 

@@ -90,6 +90,8 @@ static size_t end_of_gap(const CodeLine *lines, size_t mark) {
 
 void audit_starter(FILE *problems, const SourceText *starter, const SourceText *solution) {
     CodeLine *lines = code_lines(starter->text), *model = code_lines(solution->text);
+    enum { REPORTED_LINES = 5 };
+    unsigned reported = 0;
     char *whole = NULL;
     append_text(&whole, " ");
     for (const CodeLine *line = model; line < END_OF(model); line++)
@@ -101,11 +103,11 @@ void audit_starter(FILE *problems, const SourceText *starter, const SourceText *
             i = end_of_gap(lines, i);
         } else if (lines[i].code) {
             char *wanted = format_text(" %s", lines[i].code);
-            rest = strstr(rest, wanted);
+            const char *found = strstr(rest, wanted);
             free(wanted);
-            if (rest)
-                rest += arrlen(lines[i].code);
-            else
+            if (found)
+                rest = found + arrlen(lines[i].code);
+            else if (reported++ < REPORTED_LINES)
                 (void)fprintf(problems,
                               "%s:%zu: the starter has drifted: this line is not in the solution, "
                               "and no TODO covers it\n",

@@ -1,6 +1,7 @@
 // Words a failure so that it teaches: what went wrong, who did it, and where to look.
 #include "lessons/course/harness.h"
 #include "lessons/course/judge.h"
+#include "sim/files.h"
 #include "sim/process.h"
 
 #include <inttypes.h>
@@ -152,6 +153,14 @@ static void describe_finding(Verdict *verdict, const Judge *judge, const Attempt
             "In this exercise no copy will do either: launch a kernel to do the computing.\n");
 }
 
+static void append_costliest(char **text, const CostliestLine *costliest) {
+    if (!costliest->file) return;
+    const char *name = path_name(costliest->file);
+    append_text(text, "The line with the most is ");
+    append_printable(text, name, strlen(name));
+    append_text(text, ":%d, with %" PRIu64 ".\n", costliest->line, costliest->count);
+}
+
 static void describe_limit(Verdict *verdict, const Exercise *exercise, const Attempt *attempt) {
     const Limit *limit = attempt->broken_limit;
     Label meaning = limit->array ? label_format("reads of cells of %s", limit->array->name)
@@ -165,6 +174,8 @@ static void describe_limit(Verdict *verdict, const Exercise *exercise, const Att
                  exercise_evaluate(exercise, &attempt->data.sizes, limit->bound));
     append_text(&verdict->details, "The budget is %s %s %s.\n", name.text,
                 limit->is_floor ? ">=" : "<=", limit->bound);
+    if (!limit->array && !limit->is_floor)
+        append_costliest(&verdict->details, &attempt->trial.costliest[limit->counter]);
     if (limit->counter == COUNTER_DEPTH && !limit->is_floor)
         append_text(&verdict->details, "Too much runs in one thread, or in one launch after "
                                        "another. Share it among more threads.\n");

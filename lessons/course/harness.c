@@ -1,5 +1,6 @@
 #include "lessons/course/harness.h"
 
+#include "lessons/course/syntax.h"
 #include "sim/files.h"
 #include "sim/front/compile/cache.h"
 
@@ -113,12 +114,28 @@ static void append_main(char **text, const Exercise *exercise, bool compares) {
     append_text(text, "}\n");
 }
 
+// Only a function that is really called main may end without a return, and the answer's is renamed.
+static void append_answer(char **text, const char *answer) {
+    const char *rest = answer;
+    for (Token token = first_token(answer); token.length; token = token_after(token)) {
+        if (!token_is(token, "int") || !token_is(token_after(token), "main")) continue;
+        token = token_after(token_closing(token_after(token_after(token))));
+        if (!token_is(token, "{")) continue;
+        token = token_closing(token);
+        append_text(text, "%.*s%s", (int)(token.text - rest), rest,
+                    token.length ? "return 0; " : "");
+        rest = token.text;
+    }
+    append_text(text, "%s", rest);
+}
+
 const char *harness_text(Exercise *exercise, const char *answer, const char *path, bool compares) {
     char *text = NULL;
     if (!strcmp(path_extension(path), ".hip")) append_text(&text, "#include <hip/hip_runtime.h>\n");
     append_text(&text, "#include <warpstep/exercise.h>");
     append_line_marker(&text, path);
-    append_text(&text, "%s\n\n#undef main", answer);
+    append_answer(&text, answer);
+    append_text(&text, "\n\n#undef main");
     if (exercise->driver) {
         append_line_marker(
             &text, loader_keep(&exercise->loader, format_text("%s/driver.cu", exercise->folder)));

@@ -69,6 +69,7 @@ typedef struct {
     const char *forbidden;     // the word, likewise
 } Attempt;
 
+bool exercise_limits_time(const Exercise *exercise);
 bool judge_can_go_on(const Judge *judge);
 Attempt attempt_case(const Judge *judge, const Sizes *sizes, bool wants_estimate);
 void attempt_free(Attempt *attempt);

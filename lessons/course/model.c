@@ -47,7 +47,8 @@ static void append_comparison(char **text, const Exercise *exercise, const Sampl
     append_text(text, ":\n  %-18s %9s %9s\n", "", "yours", "model");
     for (size_t i = 0; i < COUNT_OF(ROWS); i++) {
         Counter counter = ROWS[i].counter;
-        if (model->of[counter] || (sample->tally.of[counter] && counter != COUNTER_NANOSECONDS))
+        if (counter == COUNTER_NANOSECONDS ? exercise_limits_time(exercise)
+                                           : sample->tally.of[counter] || model->of[counter])
             append_text(text, "  %-18s %9" PRIu64 " %9" PRIu64 "  %s\n",
                         COUNTER_NAMES[counter].name, sample->tally.of[counter], model->of[counter],
                         ROWS[i].meaning);

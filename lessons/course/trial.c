@@ -221,6 +221,18 @@ Machine *trial_begin(Trial *trial, const TrialPlan *plan) {
     return machine;
 }
 
+static void add_costs(Trial *trial, const KernelCosts *kernel) {
+    tally_add(&trial->tally, kernel);
+    for (const LineCosts *line = kernel->lines; line < END_OF(kernel->lines); line++) {
+        Tally tally = {0};
+        tally_add(&tally, &(KernelCosts){.total = line->counters});
+        for (Counter counter = 0; counter < COUNTER_COUNT; counter++)
+            if (tally.of[counter] > trial->costliest[counter].count)
+                trial->costliest[counter] =
+                    (CostliestLine){line->file, line->line, tally.of[counter]};
+    }
+}
+
 static void take_outcome(Trial *trial, const SessionOutcome *outcome, Costs *costs) {
     trial->end = outcome->end;
     trial->status = outcome->status;
@@ -229,7 +241,7 @@ static void take_outcome(Trial *trial, const SessionOutcome *outcome, Costs *cos
     append_printable(&trial->printed, outcome->output, SMALLER(outcome->output_size, MAX_PRINTED));
     const KernelCosts *kernels = costs_by_kernel(costs);
     for (ptrdiff_t i = 0; i < arrlen(kernels); i++)
-        if (!is_marker(kernels[i].kernel)) tally_add(&trial->tally, &kernels[i]);
+        if (!is_marker(kernels[i].kernel)) add_costs(trial, &kernels[i]);
     trial->tally.of[COUNTER_NANOSECONDS] = estimated_nanoseconds(outcome);
 }
 

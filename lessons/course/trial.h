@@ -35,6 +35,12 @@ typedef struct {
 } Writer;
 
 typedef struct {
+    const char *file; // the module's; NULL if no line has any of the counter
+    int line;
+    uint64_t count;
+} CostliestLine;
+
+typedef struct {
     SessionEnd end;
     int status, signal;
     char *printed;
@@ -46,6 +52,7 @@ typedef struct {
     bool has_withheld;
     Uses uses;
     Tally tally;
+    CostliestLine costliest[COUNTER_COUNT];
     uint64_t reads[MAX_ARGUMENTS]; // cells that kernels read of each array
     int64_t block, span;           // 0 if they could not be measured
 

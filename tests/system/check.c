@@ -24,8 +24,9 @@ TEST(other_scans_get_their_verdicts) { check_answers("scan-any-size"); }
 TEST(other_convolutions_get_their_verdicts) { check_answers("conv-halo"); }
 
 TEST(weak_spots_and_ways_round_the_rules_are_closed) {
-    static const char *const EXERCISES[] = {"add-index",     "first-largest", "smallest",
-                                            "kokkos-filter", "warp-sum",      "tensor-product"};
+    static const char *const EXERCISES[] = {"add-index",     "cubes",         "first-largest",
+                                            "smallest",      "kokkos-filter", "warp-sum",
+                                            "tensor-product"};
     for (size_t i = 0; i < COUNT_OF(EXERCISES); i++) check_answers(EXERCISES[i]);
 }
 
@@ -142,6 +143,12 @@ TEST(the_checker_keeps_its_own_code_out_of_a_verdict) {
     assert_lacks(past, "exercise's main");
 }
 
+TEST(a_broken_budget_names_its_costliest_line) {
+    assert_contains(
+        WARPSTEP("check", "rank-values", "lessons/04-shared-memory/exercise/starter.cu").output,
+        "The line with the most is starter.cu:10, with 512.");
+}
+
 TEST(the_model_answer_is_shown_only_after_a_pass) {
     const char *failed =
         WARPSTEP("check", "add-index", "lessons/01-launch/exercise/starter.cu", "--model").output;
@@ -156,6 +163,7 @@ int main(void) {
     setenv("WARPSTEP_WORK", keep(format_text("%s/none", scratch_folder())), 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_checker_keeps_its_own_code_out_of_a_verdict),
+        cmocka_unit_test(a_broken_budget_names_its_costliest_line),
         cmocka_unit_test(the_model_answer_is_shown_only_after_a_pass),
         cmocka_unit_test(other_scans_get_their_verdicts),
         cmocka_unit_test(other_convolutions_get_their_verdicts),

@@ -1,3 +1,12 @@
+// A main may have parameters or none.
+static int start(int (*program)()) { return program(); }
+
+template <typename Text> static int start(int (*program)(int, Text *)) {
+    char name[] = "cubes";
+    Text arguments[] = {name, nullptr};
+    return program(1, arguments);
+}
+
 // Runs the learner's main with the case on its standard input, and reads back what it prints.
 void solve(const int *values, int *printed, int n) {
     int numbers[1024];
@@ -10,7 +19,7 @@ void solve(const int *values, int *printed, int n) {
 
     stdin = input;
     stdout = output;
-    warpstep_unused_main();
+    start(warpstep_unused_main);
     stdin = real_input;
     stdout = real_output;
 
