@@ -15,9 +15,9 @@ static const char *const DROPPED[KIND_COUNT] = {
     [WAIT] =
         " cudaStreamWaitEvent cudaEventSynchronize cudaStreamSynchronize cudaDeviceSynchronize "
         "hipStreamWaitEvent hipEventSynchronize hipStreamSynchronize hipDeviceSynchronize "
-        "__pipeline_wait_prior ",
-    [LAUNCH] = " cudaMemset cudaMemsetAsync hipMemset hipMemsetAsync hipLaunchKernelGGL "
-               "parallel_for parallel_reduce parallel_scan ",
+        "__pipeline_wait_prior "),
+    [LAUNCH] = (" cudaMemset cudaMemsetAsync hipMemset hipMemsetAsync hipLaunchKernelGGL "
+               "parallel_for parallel_reduce parallel_scan "),
 };
 
 typedef struct {
