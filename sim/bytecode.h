@@ -73,8 +73,9 @@ typedef struct {
     uint8_t *initial; // `size` bytes, or NULL for zeros; not an stb_ds array
 } StaticObject;
 
-// A static object's address has its index in it. See sim/vm/memory.h.
-enum { FUNCTION_SLOT = 0xfff0, FIRST_STATIC_SLOT = 0x10000, SLOT_SPACING = 16 };
+// A static object's address has its index in it. See sim/vm/memory.h. These slots lie above the
+// host's addresses, which have 48 bits on Arm.
+enum { FUNCTION_SLOT = 0x10010, FIRST_STATIC_SLOT = 0x10020, SLOT_SPACING = 16 };
 
 typedef uint32_t Row;
 enum { WIDE_ROWS = 4 }; // of a 128-bit integer

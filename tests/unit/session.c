@@ -1,5 +1,6 @@
 // Sessions as their callers see them: limits, hooks, deadlocks, and the order of operations.
 #include "sim/runtime/session.h"
+#include "sim/runtime/protocol.h"
 #include "tests/support/programs.h"
 
 #include <errno.h>
@@ -186,8 +187,14 @@ static int free_programs(void **state) {
     return 0;
 }
 
+TEST(the_hosts_stack_is_not_taken_for_the_devices_memory) {
+    assert_false(is_device_address(0x7ffc12345678)); // on x86-64
+    assert_false(is_device_address(0xffffc62a7fe4)); // on Arm
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_hosts_stack_is_not_taken_for_the_devices_memory),
         cmocka_unit_test(waiting_for_nobody_is_a_deadlock),
         cmocka_unit_test(time_and_output_are_bounded),
         cmocka_unit_test(hooks_tell_each_turn_in_order_with_the_output),
