@@ -13,11 +13,11 @@ static const char *const DROPPED[KIND_COUNT] = {
     [BARRIER] = " __syncthreads __syncwarp sync ",
     [FENCE] = " __threadfence __threadfence_block __threadfence_system atomic_thread_fence ",
     [WAIT] =
-        " cudaStreamWaitEvent cudaEventSynchronize cudaStreamSynchronize cudaDeviceSynchronize "
-        "hipStreamWaitEvent hipEventSynchronize hipStreamSynchronize hipDeviceSynchronize "
-        "__pipeline_wait_prior "),
+        (" cudaStreamWaitEvent cudaEventSynchronize cudaStreamSynchronize cudaDeviceSynchronize "
+         "hipStreamWaitEvent hipEventSynchronize hipStreamSynchronize hipDeviceSynchronize "
+         "__pipeline_wait_prior "),
     [LAUNCH] = (" cudaMemset cudaMemsetAsync hipMemset hipMemsetAsync hipLaunchKernelGGL "
-               "parallel_for parallel_reduce parallel_scan "),
+                "parallel_for parallel_reduce parallel_scan "),
 };
 
 typedef struct {
