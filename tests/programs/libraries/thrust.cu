@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cub/block/block_reduce.cuh>
 #include <cuda/barrier>
+#include <cuda/std/functional>
 #include <thrust/device_ptr.h>
 #include <thrust/for_each.h>
 #include <thrust/iterator/counting_iterator.h>
@@ -16,7 +17,7 @@ __global__ void sum_reversed(int *cells) {
     __shared__ int tile[THREADS];
     if (threadIdx.x == 0) init(&barrier, THREADS);
     __syncthreads();
-    tile[threadIdx.x] = cells[threadIdx.x];
+    tile[threadIdx.x] = cuda::std::identity()(cells[threadIdx.x]);
     barrier.arrive_and_wait();
     int sum = Reduce(storage).Sum(tile[THREADS - 1 - threadIdx.x]);
     if (threadIdx.x == 0) printf("%d %d\n", cells[COUNT - 1], sum); // output: 12497500 43680
