@@ -81,13 +81,14 @@ static void add_lines(Layout *layout, const char *text, unsigned style, int inde
 }
 
 static void add_figure(Layout *layout, const Paragraph *figure) {
-    for (const char *text = figure->spans[0].text; *text;) {
+    for (const char *text = figure->spans ? figure->spans[0].text : ""; *text;) {
         size_t length = strcspn(text, "\n");
         Letter *letters = NULL;
         add_spaces(&letters, CODE_INDENT);
         add_letters(&letters, text, length, 0);
         layout->widest_figure = LARGER(layout->widest_figure, width_of(letters, arrlenu(letters)));
-        while (letters && width_of(letters, arrlenu(letters)) > layout->width) (void)arrpop(letters);
+        while (letters && width_of(letters, arrlenu(letters)) > layout->width)
+            (void)arrpop(letters);
         arrput(layout->lines, letters);
         text += length + (text[length] == '\n');
     }

@@ -34,13 +34,14 @@ TEST(a_trace_and_findings) {
     assert_status(RUN_IN((Surroundings){.folder = OLD}, warpstep_path(), "run", "race.cu",
                          "--costs", "--trace", trace, "--json", findings),
                   1);
-    assert_status(WARPSTEP("diff", OLD "/race.trace", trace), 0);
+    assert_status(WARPSTEP("diff", path_in(OLD, "race.trace"), trace), 0);
     assert_keys_kept(findings, OLD "/findings.json");
 }
 
 TEST(checks_and_a_verdict) {
     const char *path = path_in(scratch_folder(), "verdict");
-    assert_status(WARPSTEP("check", OLD_EXERCISE, OLD_EXERCISE "/starter.cu", "--json", path), 1);
+    assert_status(
+        WARPSTEP("check", OLD_EXERCISE, path_in(OLD_EXERCISE, "starter.cu"), "--json", path), 1);
     assert_keys_kept(path, OLD "/verdict.json");
     Verdict old, today;
     assert_true(verdict_from_json(&old, contents_of(OLD "/verdict.json")));
@@ -52,7 +53,7 @@ TEST(checks_and_a_verdict) {
 
 TEST(grades_keep_their_seed_and_their_columns) {
     const char *class = scratch_folder(), *grades = path_in(class, "grades");
-    assert_status(RUN("cp", "-R", OLD "/grades", grades), 0);
+    assert_status(RUN("cp", "-R", path_in(OLD, "grades"), grades), 0);
     write_in(class, "right.cu", contents_of(OLD_EXERCISE "/solution.cu"));
     assert_status(WARPSTEP("grade", OLD_EXERCISE, class, "-o", grades, "--points", "5"), 0);
     assert_string_equal(contents_of(path_in(grades, "seed")), contents_of(OLD "/grades/seed"));
