@@ -23,7 +23,7 @@ static const Option CHECK_OPTIONS[] = {
     {.name = "model", .help = "after a pass, also print the model answer"},
     {"seed", 0, "N", "choose other inputs (default: 1)", 0, UINT64_MAX},
     {.name = "json", .value = "FILE", .help = "also write the verdict as JSON"},
-    {"time-limit", 0, "SECONDS", "for all the cases together (default: 60)", 1, 86400},
+    {"time-limit", 0, "SECONDS", "for each case (default: 60 for all together)", 1, 86400},
     {.name = "partial", .help = "go on after a failing case, and count as `grade --partial` does"},
     {.name = "for-grader", .help = "read the seed from standard input and print only JSON"},
     {0},
@@ -216,6 +216,8 @@ static int check_main(const Invocation *invocation) {
     Check check = {invocation,
                    .options = {.seed = option_number(invocation, "seed", DEFAULT_SEED),
                                .seconds = option_number(invocation, "time-limit", ANSWER_SECONDS),
+                               .limits_each_case = option_given(invocation, "time-limit") &&
+                                                   !option_given(invocation, "for-grader"),
                                .interrupt = catch_interrupts(),
                                .print_finding = print_finding,
                                .measures = option_given(invocation, "json")}};

@@ -59,11 +59,13 @@ bool exercise_limits_time(const Exercise *exercise) {
 static TrialPlan plan_of(const Judge *judge, const CaseData *data) {
     const Exercise *exercise = judge->exercise;
     unsigned share = exercise->build ? ASSIGNMENT_HOST_SHARE : HOST_SHARE;
+    double time_left = fmax(judge->deadline - monotonic_seconds(), 1e-3);
     return (TrialPlan){.exercise = exercise,
                        .program = judge->program,
                        .machine = judge->run->machine,
                        .data = data,
-                       .seconds = fmax(judge->deadline - monotonic_seconds(), 1e-3),
+                       .seconds =
+                           judge->options->limits_each_case ? judge->options->seconds : time_left,
                        .host_seconds = LARGER(judge->options->seconds / share, 1),
                        .wants_estimate = exercise_limits_time(exercise),
                        .interrupt = judge->options->interrupt};

@@ -13,7 +13,8 @@ enum { DEFAULT_SEED = 1, ANSWER_SECONDS = 60 };
 
 typedef struct {
     uint64_t seed;
-    unsigned seconds; // for the whole answer
+    unsigned seconds; // for the whole answer, unless `limits_each_case`
+    bool limits_each_case;
     const volatile sig_atomic_t *interrupt;
     // Without this a failure is reported as it is first met, with no details of its cell or
     // finding.
