@@ -63,8 +63,8 @@ INLINED void compute_lanes(const Executor *executor, uint32_t *registers,
 #define X(name, Result, A, ...)                                                                    \
     case OP_##name:                                                                                \
         IS_WIDE(Result, A)                                                                         \
-            ? compute_wide(executor)                                                               \
-            : compute_##name(registers, instruction, executor->selected, size, size);              \
+        ? compute_wide(executor)                                                                   \
+        : compute_##name(registers, instruction, executor->selected, size, size);                  \
         break;
         ARITHMETIC_OPCODES(X)
 #undef X

@@ -63,6 +63,7 @@ int main(int count, char **arguments) {
     }
     for (size_t i = 0; i < seed_count; i++) arrfree(seeds[i]);
     arrfree(seeds);
+    if (seed_count) printf("[       OK ] %d edits of the inputs in %s\n", ROUNDS, folder);
     free(folder);
     return !seed_count;
 }
