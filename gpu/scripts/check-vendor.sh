@@ -16,21 +16,24 @@ build_kernel() {
 
 # check_with FOLDER COMPILER ARCH...
 check_with() {
-    local build=$1 source failed=0
+    local build=$1 source failed=0 lessons=()
     shift
     rm -rf "$build"
     use_compiler "$@"
     build_support "$build/support"
-    for source in "${programs[@]}"; do in_parallel build_lesson "$source" "$build/$source"; done
+    for source in "${programs[@]}"; do
+        if compiler_takes "$source"; then lessons+=("$source"); fi
+    done
+    for source in "${lessons[@]}"; do in_parallel build_lesson "$source" "$build/$source"; done
     for source in "${kernels[@]}"; do in_parallel build_kernel "$source" "$build/$source"; done
     wait
-    for source in "${programs[@]}" "${kernels[@]}"; do
+    for source in "${lessons[@]}" "${kernels[@]}"; do
         [[ ! -f $build/$source/program ]] || continue
         echo "$source does not build with ${compiler##*/}:"
         cat "$build/$source/build.log"
         ((++failed))
     done
-    echo "${compiler##*/} ${*:2}: ${#programs[@]} lessons and ${#kernels[@]} kernel files, $failed failed"
+    echo "${compiler##*/} ${*:2}: ${#lessons[@]} of ${#programs[@]} lessons and ${#kernels[@]} kernel files, $failed failed"
     ((failed == 0))
 }
 

@@ -27,6 +27,11 @@ uses_subset_headers() {
     grep -Eq '^#include [<"](Kokkos|RAJA)' "$1"
 }
 
+# CUB, Thrust, wmma and asynchronous copies are NVIDIA's own, so hipcc cannot build them.
+compiler_takes() {
+    [[ ${compiler##*/} != *hipcc* ]] || ! grep -Eq '^#include <(cub/|thrust/|mma\.h|cuda_pipeline)' "$1"
+}
+
 # build_lesson PROGRAM FOLDER: leaves FOLDER/program, or the reason in FOLDER/build.log.
 build_lesson() {
     local program=$1 folder=$2 SOURCES=("${1##*/}") INCLUDE_FOLDERS=(.)

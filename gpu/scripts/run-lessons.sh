@@ -43,7 +43,7 @@ run_lesson() {
 echo "Building with $compiler ${target_flags[0]}"
 build_support "$build/support"
 for program in "${programs[@]}"; do
-    if fits_this_gpu "$program"; then
+    if compiler_takes "$program" && fits_this_gpu "$program"; then
         in_parallel build_lesson "$program" "$build/$(lesson_name "$program")"
     fi
 done
@@ -52,7 +52,10 @@ wait
 table=() matched=0 failed=0 skipped=0
 for program in "${programs[@]}"; do
     name=$(lesson_name "$program")
-    if fits_this_gpu "$program"; then
+    if ! compiler_takes "$program"; then
+        result="skipped: it needs an NVIDIA GPU"
+        ((++skipped))
+    elif fits_this_gpu "$program"; then
         printf '\n======== %s\n' "$name"
         if run_lesson "$program" "$build/$name"; then ((++matched)); else ((++failed)); fi
     else
