@@ -67,22 +67,38 @@ static void plan_link(Build *build, char **objects, const char *libraries, const
     job_add(job, "-Wl,--start-group");
     job_add_all(job, (const char *const *)flags->link_words, arrlenu(flags->link_words));
     job_add(job, "-Wl,--end-group");
-    job_add(job, "-lcudart_static");
     // Which files the user's own words lead to is unknown, and a job with no inputs is not kept.
     if (!flags->link_words) arrput(job->inputs, format_text("%s", runtime));
 }
 
-static char *run_link(Build *build, char **objects) {
+static bool try_link(Build *build, const char *runtime, bool needs_cxx) {
+    job_add_unrecorded(&build->link, "%s", runtime);
+    // Reading the C++ library's symbols takes longer than all the rest of the link.
+    if (needs_cxx) job_add_unrecorded(&build->link, "-lstdc++");
+    job_add_unrecorded(&build->link, "-lm");
+    job_start(&build->link, build->cache);
+    job_finish(&build->link, build->cache, build->interrupt);
+    return build->link.done;
+}
+
+static char *run_link(Build *build, char **objects, const char *libraries, const char *runtime) {
     const Flags *flags = build->flags;
     Needs needs = flags->link_words ? (Needs){true, true} : read_needs(objects);
     if (!needs.has_main && !flags->is_shared)
         return format_text("%s: error: the program has no main function\n", flags->sources[0]);
-    // Reading the C++ library's symbols takes longer than all the rest of the link.
-    if (needs.needs_cxx) job_add_unrecorded(&build->link, "-lstdc++");
-    job_add_unrecorded(&build->link, "-lm");
-    job_start(&build->link, build->cache);
-    job_finish(&build->link, build->cache, build->interrupt);
-    return build->link.done ? NULL : explain_failure(build, objects);
+    // gold reads that library in a third of the time, which saves a quarter of an edit's wait. If
+    // it fails or is missing, the usual linker has the last word, and its messages are the ones we
+    // read.
+    if (needs.needs_cxx && !flags->link_words && !flags->is_shared) {
+        job_add_unrecorded(&build->link, "-fuse-ld=gold");
+        // Through our linker script, gold would record a relative path.
+        if (try_link(build, runtime, true)) return NULL;
+        job_free(&build->link);
+        build->link = (Job){0};
+        plan_link(build, objects, libraries, runtime);
+    }
+    return try_link(build, "-lcudart_static", needs.needs_cxx) ? NULL
+                                                               : explain_failure(build, objects);
 }
 
 char *build_link(Build *build) {
@@ -92,7 +108,8 @@ char *build_link(Build *build) {
         arrput(objects, job_output(&build->units[i].object));
     if (libraries && runtime) {
         plan_link(build, objects, libraries, runtime);
-        if (!job_find(&build->link, build->cache)) error = run_link(build, objects);
+        if (!job_find(&build->link, build->cache))
+            error = run_link(build, objects, libraries, runtime);
     } else {
         error = format_text("warpstep: error: its libraries, in lib/warpstep, are missing; "
                             "install it again\n");
