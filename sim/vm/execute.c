@@ -101,12 +101,17 @@ INLINED bool execute_other(Executor *executor) {
 
 void execute_instruction(Executor *executor) { execute_other(executor); }
 
-// warp_add_path, with its commonest case at hand.
+// warp_add_path, with its commonest cases at hand: the lanes run next, or join those that do.
 INLINED void add_path(Warp *warp, uint32_t pc, LaneMask lanes) {
-    if (warp->path_count && pc >= warp->paths[warp->path_count - 1].pc)
+    Path *end = warp->paths + warp->path_count;
+    if (!warp->path_count || pc < end[-1].pc) {
+        *end = (Path){pc, lanes};
+        warp->path_count++;
+    } else if (pc == end[-1].pc) {
+        end[-1].lanes |= lanes;
+    } else {
         warp_add_path(warp, pc, lanes);
-    else
-        warp->paths[warp->path_count++] = (Path){pc, lanes};
+    }
 }
 
 enum { LEFT_THE_PATH = -1 };
