@@ -1,4 +1,4 @@
-# The course: its audit is a test, it can be written as a site, and checking and grading have a
+# The course: it is audited, it can be written as a site, and checking and grading have a
 # benchmark.
 
 TEST_SCRIPTS += tests/course.sh
@@ -7,7 +7,7 @@ TEST_SCRIPTS += tests/course.sh
 site: all
 	@$(BUILD)/warpstep site lessons -o $(BUILD)/site
 
-# With the mutants, which `make test` leaves out.
+# Every lesson, with the mutants. `make test` audits only a few.
 audit-course: all
 	@$(BUILD)/warpstep audit lessons
 
