@@ -61,6 +61,9 @@ $(BUILD)/%.o: %.c | toolchain
 
 $(BUILD)/sim/front/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
 $(BUILD)/tests/%.o: PROJECT_FLAGS += $(LLVM_FLAGS)
+# Here loops over lanes are worth vectorising, but neighbouring fields of a struct are not: a wide
+# load of two that were just stored one by one makes the CPU wait.
+$(BUILD)/sim/vm/%.o $(BUILD)/sim/check/race/%.o: PROJECT_FLAGS += -fno-tree-slp-vectorize
 $(HOST_OBJECTS): PROJECT_FLAGS += -D_GNU_SOURCE
 $(HOST_OBJECTS): override CFLAGS := -O2 -fPIC -fno-omit-frame-pointer -fno-semantic-interposition \
     -ftls-model=initial-exec $(filter -W%,$(CFLAGS))

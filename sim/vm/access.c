@@ -1,100 +1,16 @@
-// Loads and stores. Nearly always, all lanes use one array and stay inside it: then one pass over
-// the warp checks them all, and if they use neighbouring words, one more moves the data. Anything
-// else goes lane by lane through address.c.
-#include "sim/vm/address.h"
+// Loads and stores. Where the lanes of a span use neighbouring words, one pass over the warp moves
+// the data.
+#include "sim/vm/span.h"
 
-enum { WORD = 4, ALL_DEFINED = -1 };
-
-INLINED uint32_t word_at(const uint8_t *bytes) {
-    uint32_t word;
-    memcpy(&word, bytes, WORD);
-    return word;
-}
-
-INLINED void put_word(uint8_t *bytes, uint32_t word) { memcpy(bytes, &word, WORD); }
-
-// Computes offsets in 32 bits, which is exact while the index is small. False if any lane needs a
-// closer look. Lanes that are masked off get offset 0, which is safe to read.
-INLINED bool find_offsets(const Executor *executor, Span *restrict span, bool is_fixed,
-                          size_t lanes) {
-    const Instruction *instruction = executor->instruction;
-    const uint32_t *low = executor->warp->registers + instruction->a * lanes, *high = low + lanes;
-    const uint32_t *index = executor->warp->registers + instruction->b * lanes;
-    const uint32_t size = instruction->size, scale = instruction->scale;
-    const uint32_t constant = (uint32_t)instruction->immediate;
-    const uint32_t last = (uint32_t)span->storage.size - size;
-    // Scaled, the index must stay within 2^30 either way.
-    const uint32_t reach = scale ? 1U << __builtin_clz(scale) >> 2 : 0;
-    const uint32_t bias = instruction->flags & UNSIGNED_INDEX ? 0 : reach;
-    const uint32_t too_far = scale ? ~(reach + bias - 1) : 0;
-    const unsigned first = lowest_lane(executor->lanes);
-    const uint32_t slot = high[first], base = low[first];
-    const uint32_t start = base + index[first] * scale + constant - first * size;
-    // Bit 31 of `found` is set if the lanes' addresses are not consecutive. Any other bit sends the
-    // access to the slow path.
-    const uint32_t gap = 1U << 31, misalignment = instruction->alignment - 1;
-    uint32_t found = 0;
-    LANES_ARE_INDEPENDENT
-    for (uint32_t lane = 0; lane < lanes; lane++) {
-        uint32_t pointer = is_fixed ? base : low[lane];
-        uint32_t offset = pointer + index[lane] * scale + constant;
-        uint32_t strays = ((index[lane] + bias) & too_far) | (is_fixed ? 0 : high[lane] ^ slot);
-        uint32_t doubts =
-            (offset | (last - offset) | pointer) >> 31 | (offset & misalignment) | (strays != 0);
-        found |= executor->selected[lane] & (doubts | (offset == start + lane * size ? 0 : gap));
-        span->offsets[lane] = offset & executor->selected[lane];
-    }
-    span->contiguous = !(found & gap);
-    return !(found & ~gap);
-}
-
-// The commonest case of all is a[i] with an index that rises by one from lane to lane. Then only
-// the first and the last lane need their bounds checked.
-INLINED bool find_run(const Executor *executor, Span *restrict span, size_t lanes) {
-    const Instruction *instruction = executor->instruction;
-    const uint32_t *index = executor->warp->registers + instruction->b * lanes;
-    const uint32_t size = instruction->size;
-    const unsigned first = lowest_lane(executor->lanes), last = highest_lane(executor->lanes);
-    if (instruction->scale != size || index[last] - index[first] != last - first) return false;
-    const uint32_t base = executor->warp->registers[instruction->a * lanes + first];
-    const int64_t start = base + (int64_t)index[first] * size + instruction->immediate;
-    if ((base | index[first] | index[last]) > INT32_MAX || start < 0 ||
-        start & (instruction->alignment - 1) || size & (instruction->alignment - 1) ||
-        (uint64_t)start + (last - first + 1) * size > span->storage.size)
-        return false;
-    LaneGroup differences = {0};
-    UNROLLED
-    for (uint32_t lane = 0; lane < lanes; lane += GROUP) {
-        LaneGroup distances = PLACE_IN_GROUP + (lane - first),
-                  selected = GROUP_AT(executor->selected + lane);
-        differences |= (GROUP_AT(index + lane) ^ (distances + index[first])) & selected;
-        GROUP_AT(span->offsets + lane) = (distances * size + (uint32_t)start) & selected;
-    }
-    return span->contiguous = !any_in_group(&differences);
-}
-
-INLINED bool find_single_span(const Executor *executor, Span *span, size_t lanes) {
-    const Warp *warp = executor->warp;
-    const Instruction *instruction = executor->instruction;
-    unsigned first = lowest_lane(executor->lanes);
-    uint64_t slot = warp->registers[(instruction->a + 1) * lanes + first];
-    span->object = memory_object_at(&executor->launch->machine->memory, slot << 32);
-    if (!span->object || span->object->role == ROLE_HEAP) return false;
-    span->owner = NULL;
-    span->lanes = executor->lanes;
-    span->depth = 0;
-    span->storage = block_storage(warp->block, span->object, warp->first_thread + first, 0);
-    if (span->storage.size < instruction->size) return false;
-    if (!(instruction->flags & FIXED_OPERAND)) return find_offsets(executor, span, false, lanes);
-    return find_run(executor, span, lanes) || find_offsets(executor, span, true, lanes);
-}
+enum { ALL_DEFINED = -1 };
 
 // If the words of all lanes, even the masked ones, are a run inside the object: where it starts.
-INLINED bool is_run_of_words(const Span *span, size_t lanes, size_t *start) {
-    unsigned first = lowest_lane(span->lanes);
+INLINED bool is_run_of_words(const Span *span, Shape shape, size_t *start) {
+    if (shape.size != WORD || !span->contiguous || span->object->space == SPACE_LOCAL) return false;
+    unsigned first = shape.is_whole ? 0 : lowest_lane(span->lanes);
     *start = (size_t)span->offsets[first] - first * WORD;
-    return span->contiguous && span->offsets[first] >= first * WORD &&
-           *start + lanes * WORD <= span->storage.size && span->object->space != SPACE_LOCAL;
+    return shape.is_whole || (span->offsets[first] >= first * WORD &&
+                              *start + shape.lanes * WORD <= span->storage.size);
 }
 
 // How far apart the lanes' copies of the object are.
@@ -110,60 +26,67 @@ INLINED bool is_in_groups(const Span *span, uint32_t step, size_t lanes) {
     UNROLLED
     for (size_t first = 0; first < lanes; first += GROUP)
         differences |=
-            GROUP_AT(span->offsets + first) ^ (span->offsets[first] + PLACE_IN_GROUP * step);
+            (GROUP_AT(span->offsets + first) - PLACE_IN_GROUP * step) ^ span->offsets[first];
     return !any_in_group(&differences);
 }
 
 // For a whole warp that is in such groups. Returns whether every word was defined.
-INLINED bool load_groups(const Span *span, uint32_t *result, size_t step, size_t lanes) {
+INLINED bool load_rows(const Span *span, uint32_t *result, size_t lanes) {
     const Storage storage = span->storage;
     LaneGroup missing = {0};
     UNROLLED
     for (size_t first = 0; first < lanes; first += GROUP) {
-        const uint8_t *bytes = storage.bytes + span->offsets[first];
-        const uint8_t *definedness = storage.definedness + span->offsets[first];
-        if (step) {
-            GROUP_AT(result + first) = GROUP_AT(bytes);
-            missing |= ~GROUP_AT(definedness);
-        } else {
-            GROUP_AT(result + first) = (LaneGroup){0} + word_at(bytes);
-            missing |= ~word_at(definedness);
-        }
+        missing |= ~GROUP_AT(storage.definedness + span->offsets[first]);
+        GROUP_AT(result + first) = GROUP_AT(storage.bytes + span->offsets[first]);
     }
     return !any_in_group(&missing);
 }
 
+INLINED bool load_broadcasts(const Span *span, uint32_t *result, size_t lanes) {
+    const Storage storage = span->storage;
+    uint32_t missing = 0;
+    UNROLLED
+    for (size_t first = 0; first < lanes; first += GROUP) {
+        uint32_t word = word_at(storage.bytes + span->offsets[first]);
+        missing |= ~word_at(storage.definedness + span->offsets[first]);
+        for (size_t lane = 0; lane < GROUP; lane++) result[first + lane] = word;
+    }
+    return !missing;
+}
+
 // Returns whether every word was defined.
 INLINED bool load_words(const Executor *executor, const Span *span, Row row, size_t skip,
-                        size_t lanes) {
-    uint32_t *restrict result = warp_row(executor->warp, row);
-    const uint32_t *restrict selected = executor->selected;
+                        Shape shape) {
+    uint32_t *restrict result = row_of(executor, shape, row);
     const uint8_t *restrict bytes = span->storage.bytes + skip;
     const uint8_t *restrict definedness = span->storage.definedness + skip;
     uint32_t missing = 0;
-    size_t start, stride = lane_stride(executor, span);
-    if (executor->instruction->size == WORD && is_run_of_words(span, lanes, &start)) {
+    const size_t lanes = shape.lanes, stride = lane_stride(executor, span);
+    size_t start;
+    if (is_run_of_words(span, shape, &start)) {
         LANES_ARE_INDEPENDENT
         for (size_t lane = 0; lane < lanes; lane++) {
-            result[lane] =
-                blend(result[lane], word_at(bytes + start + lane * WORD), selected[lane]);
-            missing |= selected[lane] & ~word_at(definedness + start + lane * WORD);
+            result[lane] = blend(result[lane], word_at(bytes + start + lane * WORD),
+                                 selection(executor, shape, lane));
+            missing |=
+                selection(executor, shape, lane) & ~word_at(definedness + start + lane * WORD);
         }
     } else if (!stride) {
-        if (executor->instruction->size == WORD && span->lanes == first_lanes(lanes)) {
+        if (shape.size == WORD && span->lanes == first_lanes(lanes)) {
             uint32_t step = span->offsets[1] - span->offsets[0];
             if (step == 0 && is_in_groups(span, 0, lanes))
-                return load_groups(span, result, 0, lanes);
+                return load_broadcasts(span, result, lanes);
             if (step == WORD && is_in_groups(span, WORD, lanes))
-                return load_groups(span, result, WORD, lanes);
+                return load_rows(span, result, lanes);
         }
         LANES_ARE_INDEPENDENT
         for (size_t lane = 0; lane < lanes; lane++)
-            result[lane] =
-                blend(result[lane], word_at(bytes + span->offsets[lane]), selected[lane]);
+            result[lane] = blend(result[lane], word_at(bytes + span->offsets[lane]),
+                                 selection(executor, shape, lane));
         LANES_ARE_INDEPENDENT
         for (size_t lane = 0; lane < lanes; lane++)
-            missing |= selected[lane] & ~word_at(definedness + span->offsets[lane]);
+            missing |=
+                selection(executor, shape, lane) & ~word_at(definedness + span->offsets[lane]);
     } else {
         FOR_EACH_LANE (lane, span->lanes) {
             size_t place = (lane - lowest_lane(span->lanes)) * stride + span->offsets[lane];
@@ -216,7 +139,7 @@ static void load_with_care(const Executor *executor) {
         write_value(executor->warp, instruction->result, rows_for_bytes(instruction->size), lane,
                     0);
     for (Span span; next_span(executor, &request, &span);) {
-        announce_access(executor, &span, &(Access){.kind = ACCESS_READ, .size = instruction->size});
+        announce_read(executor, &span, instruction->size);
         load_each_lane(executor, &span);
     }
 }
@@ -237,46 +160,54 @@ INLINED bool load_alike_undefined(const Executor *executor, const Span *span, si
     uint8_t origin = origin_in_memory(executor, span, 0, instruction->size);
     for (unsigned skip = 0; skip < instruction->size; skip += WORD) {
         Row row = instruction->result + skip / WORD;
-        if (skip) load_words(executor, span, row, skip, lanes);
+        if (skip) load_words(executor, span, row, skip, ANY_SHAPE(executor, lanes));
         memset(warp->origins + row * lanes, origin, lanes);
         warp->undefined[row] = span->lanes;
     }
     return warp->has_undefined = true;
 }
 
-INLINED void load(const Executor *executor, size_t lanes) {
+VECTORISED static void load_undefined(const Executor *executor, const Span *span) {
+    bool is_alike = executor->warp->size == 32 ? load_alike_undefined(executor, span, 32)
+                                               : load_alike_undefined(executor, span, 64);
+    if (!is_alike) load_each_lane(executor, span);
+}
+
+INLINED void load(const Executor *executor, Shape shape) {
+    const uint32_t size = shape.size;
     const Instruction *instruction = executor->instruction;
-    if (executor->warp->has_undefined) define_result(executor);
+    if (UNLIKELY(executor->warp->has_undefined)) define_result(executor);
     Span span;
-    if (!find_single_span(executor, &span, lanes)) {
+    if (UNLIKELY(!find_single_span(executor, &span, shape))) {
         load_with_care(executor);
         return;
     }
-    announce_access(executor, &span, &(Access){.kind = ACCESS_READ, .size = instruction->size});
-    bool is_done = instruction->size >= WORD;
-    for (unsigned skip = 0; is_done && skip < instruction->size; skip += WORD)
-        is_done = load_words(executor, &span, instruction->result + skip / WORD, skip, lanes);
-    if (instruction->size < WORD && span.object->space != SPACE_LOCAL)
-        is_done = instruction->size == 1 ? load_parts(executor, &span, 1)
-                                         : load_parts(executor, &span, 2);
-    if (!is_done && !load_alike_undefined(executor, &span, lanes)) load_each_lane(executor, &span);
+    announce_read(executor, &span, size);
+    bool is_done = size >= WORD;
+    for (unsigned skip = 0; is_done && skip < size; skip += WORD)
+        is_done = load_words(executor, &span, instruction->result + skip / WORD, skip, shape);
+    if (size < WORD && span.object->space != SPACE_LOCAL)
+        is_done = size == 1 ? load_parts(executor, &span, 1) : load_parts(executor, &span, 2);
+    if (UNLIKELY(!is_done)) load_undefined(executor, &span);
 }
 
 INLINED void store_words(const Executor *executor, const Span *span, Row row, size_t skip,
-                         size_t lanes) {
-    const uint32_t *restrict values = warp_row(executor->warp, row);
-    const uint32_t *restrict selected = executor->selected;
+                         Shape shape) {
+    const uint32_t *restrict values = row_of(executor, shape, row);
     uint8_t *restrict bytes = span->storage.bytes + skip;
     uint8_t *restrict definedness = span->storage.definedness + skip;
-    size_t start, stride = lane_stride(executor, span);
+    const size_t lanes = shape.lanes, stride = lane_stride(executor, span);
+    size_t start;
     // Writing back the words of masked lanes could undo what another host thread just wrote.
     bool is_private = !span->object->borrows_storage || span->lanes == first_lanes(lanes);
-    if (executor->instruction->size == WORD && is_private && is_run_of_words(span, lanes, &start)) {
+    if (is_private && is_run_of_words(span, shape, &start)) {
         LANES_ARE_INDEPENDENT
         for (size_t lane = 0; lane < lanes; lane++) {
             size_t place = start + lane * WORD;
-            put_word(bytes + place, blend(word_at(bytes + place), values[lane], selected[lane]));
-            put_word(definedness + place, word_at(definedness + place) | selected[lane]);
+            put_word(bytes + place,
+                     blend(word_at(bytes + place), values[lane], selection(executor, shape, lane)));
+            put_word(definedness + place,
+                     word_at(definedness + place) | selection(executor, shape, lane));
         }
         return;
     }
@@ -309,12 +240,10 @@ static void store_each_lane(const Executor *executor, const Span *span) {
     }
 }
 
-INLINED void announce_store(const Executor *executor, const Span *span) {
-    const Instruction *instruction = executor->instruction;
-    Row high = instruction->c + rows_for_bytes(instruction->size) - 1;
-    Access access = {.kind = ACCESS_WRITE, .size = instruction->size};
-    access.written[0] = warp_row(executor->warp, instruction->c);
-    access.written[1] = warp_row(executor->warp, high);
+INLINED void announce_store(const Executor *executor, const Span *span, uint32_t size) {
+    const uint32_t *low = warp_row(executor->warp, executor->instruction->c);
+    const uint32_t *high = size > WORD ? low + executor->warp->size : low;
+    Access access = describe_write(executor, span, size, low, high);
     announce_access(executor, span, &access);
 }
 
@@ -322,7 +251,7 @@ static void store_with_care(const Executor *executor) {
     MemoryRequest request;
     make_request(executor, ACCESS_WRITE, &request);
     for (Span span; next_span(executor, &request, &span);) {
-        announce_store(executor, &span);
+        announce_store(executor, &span, executor->instruction->size);
         store_each_lane(executor, &span);
     }
 }
@@ -335,53 +264,67 @@ INLINED bool changes_words(const Executor *executor, const Span *span) {
     return false;
 }
 
-INLINED void store(const Executor *executor, size_t lanes) {
+INLINED void store(const Executor *executor, Shape shape) {
+    const uint32_t size = shape.size;
     const Instruction *instruction = executor->instruction;
     Span span;
-    if (!find_single_span(executor, &span, lanes) || span.object->space == SPACE_CONSTANT) {
+    if (UNLIKELY(!find_single_span(executor, &span, shape) ||
+                 span.object->space == SPACE_CONSTANT)) {
         store_with_care(executor);
         return;
     }
-    announce_store(executor, &span);
+    announce_store(executor, &span, size);
     const LaneMask *undefined = &executor->warp->undefined[instruction->c];
     const bool polls = executor->launch->config.kernel->polls;
-    bool is_plain = (!polls || (instruction->size == WORD && span.object->space != SPACE_LOCAL)) &&
-                    !(executor->warp->has_undefined &&
-                      (undefined[0] | undefined[instruction->size > WORD]) & span.lanes);
-    if (is_plain && polls) executor->launch->changes += changes_words(executor, &span);
-    if (!is_plain)
+    bool is_plain =
+        (!polls || (size == WORD && span.object->space != SPACE_LOCAL)) &&
+        !(executor->warp->has_undefined && (undefined[0] | undefined[size > WORD]) & span.lanes);
+    if (UNLIKELY(is_plain && polls)) executor->launch->changes += changes_words(executor, &span);
+    if (UNLIKELY(!is_plain))
         store_each_lane(executor, &span);
-    else if (instruction->size == 1)
+    else if (size == 1)
         store_parts(executor, &span, 1);
-    else if (instruction->size == 2)
+    else if (size == 2)
         store_parts(executor, &span, 2);
     else
-        for (unsigned skip = 0; skip < instruction->size; skip += WORD)
-            store_words(executor, &span, instruction->c + skip / WORD, skip, lanes);
+        for (unsigned skip = 0; skip < size; skip += WORD)
+            store_words(executor, &span, instruction->c + skip / WORD, skip, shape);
 }
 
-VECTORISED static void load_32(const Executor *executor) { load(executor, 32); }
-VECTORISED static void load_64(const Executor *executor) { load(executor, 64); }
-VECTORISED static void store_32(const Executor *executor) { store(executor, 32); }
-VECTORISED static void store_64(const Executor *executor) { store(executor, 64); }
+VECTORISED static void load_usual(const Executor *executor) { load(executor, USUAL_SHAPE); }
+VECTORISED static void store_usual(const Executor *executor) { store(executor, USUAL_SHAPE); }
+
+VECTORISED static void load_any(const Executor *executor) {
+    if (executor->warp->size == 32)
+        load(executor, ANY_SHAPE(executor, 32));
+    else
+        load(executor, ANY_SHAPE(executor, 64));
+}
+
+VECTORISED static void store_any(const Executor *executor) {
+    if (executor->warp->size == 32)
+        store(executor, ANY_SHAPE(executor, 32));
+    else
+        store(executor, ANY_SHAPE(executor, 64));
+}
 
 VECTORISED static bool single_span(const Executor *executor, Span *span) {
-    return executor->warp->size == 32 ? find_single_span(executor, span, 32)
-                                      : find_single_span(executor, span, 64);
+    return executor->warp->size == 32 ? find_single_span(executor, span, ANY_SHAPE(executor, 32))
+                                      : find_single_span(executor, span, ANY_SHAPE(executor, 64));
 }
 
 bool try_single_span(const Executor *executor, Span *span) { return single_span(executor, span); }
 
 void execute_load(Executor *executor) {
-    if (executor->warp->size == 32)
-        load_32(executor);
+    if (has_usual_shape(executor))
+        load_usual(executor);
     else
-        load_64(executor);
+        load_any(executor);
 }
 
 void execute_store(Executor *executor) {
-    if (executor->warp->size == 32)
-        store_32(executor);
+    if (has_usual_shape(executor))
+        store_usual(executor);
     else
-        store_64(executor);
+        store_any(executor);
 }

@@ -26,7 +26,7 @@ typedef struct {
     unsigned size, alignment;
 } MemoryRequest;
 
-// The quick case: whether all lanes of a LOAD, STORE or ATOMIC make one span.
+// The quick case of span.h: whether all lanes of a LOAD, STORE or ATOMIC make one span.
 bool try_single_span(const Executor *executor, Span *span);
 
 // Where one lane of a LOAD, STORE or ATOMIC points.
@@ -53,22 +53,37 @@ Storage peek_memory(const Executor *executor, unsigned lane, uint64_t address);
 // For a pointer into another block's shared memory, that block's rank plus 1. Otherwise 0.
 unsigned remote_rank(const Launch *launch, const Object *object, uint64_t address);
 
-// Fills in what the span says about an access.
-INLINED void describe_access(const Executor *executor, const Span *span, Access *access) {
-    if (access->kind != ACCESS_READ && access->kind != ACCESS_ATOMIC_READ) span->object->version++;
+// The caller adds what is written or found. Every field is named, or the compiler would first clear
+// the whole struct, which takes as long as a warp's load.
+INLINED Access describe_access(const Executor *executor, const Span *span, AccessKind kind,
+                               unsigned size) {
+    if (access_writes(kind)) span->object->version++;
     executor->launch->accesses++;
-    access->actor = actor_of(executor, span->lanes);
-    access->object = span->object;
-    access->offsets = span->offsets;
-    access->contiguous = span->contiguous;
-    access->bytes = span->storage.bytes;
-    access->definedness = span->storage.definedness;
-    access->owner = span->owner;
+    return (Access){.actor = actor_of(executor, span->lanes),
+                    .kind = kind,
+                    .object = span->object,
+                    .size = size,
+                    .offsets = span->offsets,
+                    .contiguous = span->contiguous,
+                    .owner = span->owner,
+                    .bytes = span->storage.bytes,
+                    .definedness = span->storage.definedness,
+                    .written = {NULL, NULL},
+                    .found = {NULL, NULL},
+                    .order = WARPSTEP_RELAXED,
+                    .scope = 0};
 }
 
-// Tells the observers. The caller has filled in what the span does not say.
-INLINED void announce_access(const Executor *executor, const Span *span, Access *access) {
-    describe_access(executor, span, access);
+INLINED Access describe_write(const Executor *executor, const Span *span, unsigned size,
+                              const uint32_t *low, const uint32_t *high) {
+    Access access = describe_access(executor, span, ACCESS_WRITE, size);
+    access.written[0] = low;
+    access.written[1] = high;
+    return access;
+}
+
+// Tells the observers.
+INLINED void announce_access(const Executor *executor, const Span *span, const Access *access) {
     const Machine *machine = executor->launch->machine;
     uint64_t listeners = span->object->space == SPACE_LOCAL    ? machine->access_listeners.local
                          : span->object->space == SPACE_SHARED ? machine->access_listeners.shared
@@ -77,6 +92,11 @@ INLINED void announce_access(const Executor *executor, const Span *span, Access 
         const Observer *observer = &machine->observers[__builtin_ctzll(listeners)];
         if (observer->access) observer->access(observer->context, access);
     }
+}
+
+INLINED void announce_read(const Executor *executor, const Span *span, unsigned size) {
+    Access access = describe_access(executor, span, ACCESS_READ, size);
+    announce_access(executor, span, &access);
 }
 
 // The origin of a value read from memory, or 0 if any byte of it is defined: a word that is partly

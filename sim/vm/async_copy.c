@@ -27,9 +27,7 @@ static void land_batch(Batch *batch) {
     const Executor *executor = &batch->executor;
     unsigned size = batch->request.size;
     for (Span span; next_span(executor, &batch->request, &span);) {
-        Access access = {
-            .kind = ACCESS_WRITE, .size = size, .written = {batch->bytes, batch->bytes}};
-        describe_access(executor, &span, &access);
+        Access access = describe_write(executor, &span, size, batch->bytes, batch->bytes);
         NOTIFY(executor->launch->machine, copy_landed, &access);
         FOR_EACH_LANE (lane, span.lanes) {
             Storage cell = span_cell(executor, &span, lane);

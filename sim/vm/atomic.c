@@ -1,7 +1,7 @@
 // Atomics. The lanes of a warp take their turns in order, and each sees what the last one left.
 #include "sim/vm/atomic.h"
 
-#include "sim/vm/address.h"
+#include "sim/vm/span.h"
 
 static AccessKind access_kind(WarpstepAtomic operation) {
     if (operation == WARPSTEP_ATOMIC_LOAD) return ACCESS_ATOMIC_READ;
@@ -59,65 +59,112 @@ static LaneMask apply(const Executor *executor, const Span *span, Outcome *outco
     return failed;
 }
 
-// Counting is by far the commonest use, so it has a short loop to itself. False, with nothing done,
-// if an undefined value is involved or another thread may be polling.
-VECTORISED static bool try_counting(const Executor *executor, const Span *span, Outcome *outcome) {
-    const Instruction *instruction = executor->instruction;
-    if (instruction->variant != WARPSTEP_ATOMIC_ADD || instruction->size != sizeof(uint32_t) ||
-        span->object->space == SPACE_LOCAL || executor->warp->has_undefined ||
-        executor->launch->config.kernel->polls)
-        return false;
-    uint8_t *bytes = span->storage.bytes;
-    const LaneMask lanes = span->lanes;
-    uint32_t defined = UINT32_MAX;
-    FOR_EACH_LANE (lane, lanes)
-        defined &= read_bytes(span->storage.definedness + span->offsets[lane], sizeof defined);
-    if (defined != UINT32_MAX) return false;
-    const uint32_t *values = warp_row(executor->warp, instruction->c);
-    uint32_t *results = warp_row(executor->warp, instruction->result);
-    FOR_EACH_LANE (lane, lanes) {
-        uint8_t *cell = bytes + span->offsets[lane];
-        uint32_t old = read_bytes(cell, sizeof old), sum = old + values[lane];
-        memcpy(cell, &sum, sizeof sum);
-        results[lane] = outcome->found[0][lane] = old;
-        outcome->written[0][lane] = sum;
+// A whole warp adds to neighbouring words, so no lane has to wait for another.
+INLINED bool count_in_run(const Span *span, const uint32_t *values, Outcome *outcome) {
+    uint8_t *bytes = span->storage.bytes + span->offsets[0];
+    const uint8_t *definedness = span->storage.definedness + span->offsets[0];
+    uint32_t missing = 0;
+    LANES_ARE_INDEPENDENT
+    for (size_t lane = 0; lane < CHUNK; lane++) missing |= ~word_at(definedness + lane * WORD);
+    if (missing) return false;
+    LANES_ARE_INDEPENDENT
+    for (size_t lane = 0; lane < CHUNK; lane++) {
+        outcome->found[0][lane] = word_at(bytes + lane * WORD);
+        put_word(bytes + lane * WORD, outcome->found[0][lane] + values[lane]);
     }
-    memset(outcome->found[1], 0, sizeof outcome->found[1]);
-    memset(outcome->written[1], 0, sizeof outcome->written[1]);
     return true;
 }
 
-static void apply_to_span(const Executor *executor, Span *span) {
+INLINED bool count_in_turn(const Span *span, const uint32_t *values, Outcome *outcome) {
+    const Storage storage = span->storage;
+    const LaneMask lanes = span->lanes;
+    uint32_t defined = UINT32_MAX;
+    FOR_EACH_LANE (lane, lanes) defined &= word_at(storage.definedness + span->offsets[lane]);
+    if (defined != UINT32_MAX) return false;
+    FOR_EACH_LANE (lane, lanes) {
+        uint8_t *cell = storage.bytes + span->offsets[lane];
+        uint32_t old = outcome->found[0][lane] = word_at(cell);
+        put_word(cell, old + values[lane]);
+    }
+    return true;
+}
+
+// Counting is by far the commonest use, so it has short loops to itself. False, with nothing done,
+// if an undefined value is involved or another thread may be polling.
+INLINED bool try_counting(const Executor *executor, const Span *span, Outcome *outcome,
+                          Shape shape) {
     const Instruction *instruction = executor->instruction;
-    Outcome outcome;
-    LaneMask failed = try_counting(executor, span, &outcome) ? 0 : apply(executor, span, &outcome);
+    if (instruction->variant != WARPSTEP_ATOMIC_ADD || shape.size != WORD ||
+        span->object->space == SPACE_LOCAL || executor->warp->has_undefined ||
+        executor->launch->config.kernel->polls)
+        return false;
+    const uint32_t *values = warp_row(executor->warp, instruction->c);
+    uint32_t *results = warp_row(executor->warp, instruction->result);
+    if (!shape.is_whole) memset(outcome->found[0], 0, shape.lanes * WORD);
+    bool is_run = span->contiguous && span->lanes == first_lanes(CHUNK);
+    if (!(is_run ? count_in_run(span, values, outcome) : count_in_turn(span, values, outcome)))
+        return false;
+    LANES_ARE_INDEPENDENT
+    for (size_t lane = 0; lane < shape.lanes; lane++) {
+        outcome->written[0][lane] = outcome->found[0][lane] + values[lane];
+        outcome->found[1][lane] = outcome->written[1][lane] = 0;
+        results[lane] =
+            blend(results[lane], outcome->found[0][lane], selection(executor, shape, lane));
+    }
+    return true;
+}
+
+// Lanes that only read and lanes that wrote are reported apart, but still in lane order.
+INLINED void announce_atomics(const Executor *executor, Span *span, const Outcome *outcome,
+                              LaneMask failed) {
+    const Instruction *instruction = executor->instruction;
     uint32_t ordering = warp_row(executor->warp, instruction->ordering)[lowest_lane(span->lanes)];
-    Access access = {.size = instruction->size,
-                     .written = {outcome.written[0], outcome.written[1]},
-                     .found = {outcome.found[0], outcome.found[1]},
-                     .order = WARPSTEP_ORDER_OF(ordering),
-                     .scope = WARPSTEP_SCOPE_OF(ordering)};
-    // Lanes that only read and lanes that wrote are reported apart, but still in lane order.
     for (LaneMask rest = span->lanes; rest; rest &= ~span->lanes) {
         bool has_failed = has_lane(failed, lowest_lane(rest));
         LaneMask unlike = rest & (has_failed ? ~failed : failed);
         span->lanes = unlike ? rest & first_lanes(lowest_lane(unlike)) : rest;
-        access.kind = has_failed ? ACCESS_ATOMIC_READ : access_kind(instruction->variant);
+        AccessKind kind = has_failed ? ACCESS_ATOMIC_READ : access_kind(instruction->variant);
+        Access access = describe_access(executor, span, kind, instruction->size);
+        for (unsigned half = 0; half < 2; half++) {
+            access.written[half] = outcome->written[half];
+            access.found[half] = outcome->found[half];
+        }
+        access.order = WARPSTEP_ORDER_OF(ordering);
+        access.scope = WARPSTEP_SCOPE_OF(ordering);
         announce_access(executor, span, &access);
     }
 }
 
-void execute_atomic(Executor *executor) {
+static void apply_to_span(const Executor *executor, Span *span) {
+    Outcome outcome;
+    announce_atomics(executor, span, &outcome, apply(executor, span, &outcome));
+}
+
+INLINED bool apply_to_warp(const Executor *executor, Shape shape) {
     Span span;
-    if (try_single_span(executor, &span) && span.object->space != SPACE_CONSTANT) {
+    if (!find_single_span(executor, &span, shape) || span.object->space == SPACE_CONSTANT)
+        return false;
+    Outcome outcome;
+    if (try_counting(executor, &span, &outcome, shape))
+        announce_atomics(executor, &span, &outcome, 0);
+    else
         apply_to_span(executor, &span);
-        return;
-    }
+    return true;
+}
+
+VECTORISED static bool apply_if_single_span(const Executor *executor) {
+    if (has_usual_shape(executor)) return apply_to_warp(executor, USUAL_SHAPE);
+    return executor->warp->size == 32 ? apply_to_warp(executor, ANY_SHAPE(executor, 32))
+                                      : apply_to_warp(executor, ANY_SHAPE(executor, 64));
+}
+
+void execute_atomic(Executor *executor) {
+    if (apply_if_single_span(executor)) return;
     const Instruction *instruction = executor->instruction;
     MemoryRequest request;
     make_request(executor, access_kind(instruction->variant), &request);
     LaneMask skipped = executor->lanes;
-    while (next_span(executor, &request, &span)) {
+    for (Span span; next_span(executor, &request, &span);) {
         skipped &= ~span.lanes;
         apply_to_span(executor, &span);
     }

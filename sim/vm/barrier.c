@@ -9,7 +9,7 @@ static void count_other(Fault *fault, const Warp *warp, LaneMask lanes) {
     fault->other_count += count_lanes(lanes);
 }
 
-static void report_absent_threads(Block *block) {
+OUT_OF_LINE static void report_absent_threads(Block *block) {
     const Warp *first = block->warps;
     while (!first->live) first++;
     Actor actor = {first, parked_instruction(first, lowest_lane(first->live)),
@@ -64,7 +64,9 @@ void announce_barrier(Block *block) {
 }
 
 void open_barrier(Block *block) {
-    if (block_full_barrier(block)->size) count_predicates(block);
+    const Warp *first = block->warps;
+    while (!first->live) first++;
+    if (parked_instruction(first, lowest_lane(first->live))->size) count_predicates(block);
     for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
         while (warp->at_barrier) {
             LaneMask lanes = warp_parked_with(warp, warp->at_barrier);

@@ -1,9 +1,5 @@
 #include "sim/vm/launch.h"
 
-static size_t shared_bytes(const Launch *launch) {
-    return (size_t)launch->config.kernel->shared_span + launch->config.dynamic_shared_bytes;
-}
-
 static void *carve(void *storage, size_t *used, size_t bytes) {
     void *piece = storage ? (uint8_t *)storage + *used : NULL;
     *used += round_up(bytes, CACHE_LINE);
@@ -25,19 +21,20 @@ static size_t lay_out(Block *block) {
         warp->undefined = carve(block->storage, &used, kernel->row_count * sizeof(LaneMask));
         warp->origins = carve(block->storage, &used, cells);
     }
-    block->shared = carve(block->storage, &used, shared_bytes(block->launch));
-    block->shared_definedness = carve(block->storage, &used, shared_bytes(block->launch));
+    block->shared = carve(block->storage, &used, block->shared_bytes);
+    block->shared_definedness = carve(block->storage, &used, block->shared_bytes);
     block->local = carve(block->storage, &used, local_bytes);
     block->local_definedness = carve(block->storage, &used, local_bytes);
     return used;
 }
 
-static void fill_row(Warp *warp, Row row, uint32_t value) {
-    uint32_t *cells = warp_row(warp, row), *end = cells + warp->size;
-    for (; cells != end; cells += GROUP) GROUP_AT(cells) = (LaneGroup){0} + value;
+INLINED void fill_row(Warp *warp, Row row, uint32_t value) {
+    uint32_t *cells = warp_row(warp, row);
+    for (uint32_t *end = cells + warp->size; cells != end; cells += CHUNK)
+        for (size_t lane = 0; lane < CHUNK; lane++) cells[lane] = value;
 }
 
-static void fill_extent(Warp *warp, Row x_row, Extent extent) {
+INLINED void fill_extent(Warp *warp, Row x_row, Extent extent) {
     fill_row(warp, x_row, extent.x);
     fill_row(warp, x_row + 1, extent.y);
     fill_row(warp, x_row + 2, extent.z);
@@ -72,11 +69,14 @@ static void fill_lasting_rows(Warp *warp, const LaunchConfig *config) {
 }
 
 Block *block_create(Launch *launch) {
+    const Kernel *kernel = launch->config.kernel;
     unsigned lanes = launch->machine->options.warp_size;
     Block *block = allocate(1, sizeof *block);
     block->launch = launch;
     block->thread_count = (unsigned)extent_volume(launch->config.block);
     block->warp_count = (block->thread_count + lanes - 1) / lanes;
+    block->shared_bytes = (size_t)kernel->shared_span + launch->config.dynamic_shared_bytes;
+    block->dynamic_start = kernel->shared_span;
     block->storage_size = lay_out(block);
     block->storage = aligned_alloc(CACHE_LINE, block->storage_size);
     if (!block->storage) {
@@ -122,13 +122,15 @@ static void copy_struct_arguments(Block *block) {
     }
 }
 
-void block_fill_position(Block *block) {
+VECTORISED static void fill_position(Block *block) {
     Extent position = extent_position(block->launch->config.grid, block->index);
     for (unsigned i = 0; i < block->warp_count; i++) {
         fill_extent(&block->warps[i], WARPSTEP_BLOCK_X, position);
         fill_row(&block->warps[i], WARPSTEP_MULTIPROCESSOR, block->index % MULTIPROCESSORS);
     }
 }
+
+void block_fill_position(Block *block) { fill_position(block); }
 
 void block_start(Block *block, uint64_t index) {
     const Launch *launch = block->launch;
@@ -140,8 +142,8 @@ void block_start(Block *block, uint64_t index) {
     for (unsigned i = 0; i < block->warp_count; i++)
         start_warp(&block->warps[i], launch->config.kernel);
     block_fill_position(block);
-    memset(block->shared, 0, shared_bytes(launch));
-    memset(block->shared_definedness, NEVER_WRITTEN, shared_bytes(launch));
+    memset(block->shared, 0, block->shared_bytes);
+    memset(block->shared_definedness, NEVER_WRITTEN, block->shared_bytes);
     copy_struct_arguments(block);
 }
 
@@ -188,11 +190,6 @@ void block_free(Block *block) {
     free(block);
 }
 
-static Storage part_of(Storage whole, uint64_t offset, uint64_t size) {
-    if (offset + size > whole.size) return (Storage){0};
-    return (Storage){whole.bytes + offset, whole.definedness + offset, size};
-}
-
 static Storage local_memory(const Block *block, unsigned thread, unsigned depth) {
     size_t size = block->launch->config.kernel->local_bytes;
     if (!depth)
@@ -206,17 +203,9 @@ static Storage local_memory(const Block *block, unsigned thread, unsigned depth)
     return (Storage){frame->storage, frame->storage + size, size};
 }
 
-Storage block_storage(const Block *block, const Object *object, unsigned thread, unsigned depth) {
-    const StaticObject *declaration = object->declaration;
-    if (object->space == SPACE_LOCAL)
-        return part_of(local_memory(block, thread, depth), declaration->offset, object->size);
-    if (object->space != SPACE_SHARED)
-        return (Storage){object->bytes, object->definedness, object->is_freed ? 0 : object->size};
-    const LaunchConfig *config = &block->launch->config;
-    Storage shared = {block->shared, block->shared_definedness, shared_bytes(block->launch)};
-    if (declaration->is_dynamic)
-        return part_of(shared, config->kernel->shared_span, config->dynamic_shared_bytes);
-    return part_of(shared, declaration->offset, object->size);
+Storage local_storage(const Block *block, const Object *object, unsigned thread, unsigned depth) {
+    return storage_part(local_memory(block, thread, depth), object->declaration->offset,
+                        object->size);
 }
 
 bool block_is_done(const Block *block) {

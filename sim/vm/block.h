@@ -20,6 +20,7 @@ struct Block {
     Warp *warps;
 
     uint8_t *shared, *shared_definedness;
+    size_t shared_bytes, dynamic_start; // the `extern __shared__` arrays are from there to the end
     uint8_t *local, *local_definedness; // [thread][kernel's local_bytes]
 
     uint32_t barriers_passed;
@@ -39,9 +40,25 @@ typedef struct {
     uint64_t size;
 } Storage;
 
+static inline Storage storage_part(Storage whole, uint64_t offset, uint64_t size) {
+    if (offset + size > whole.size) return (Storage){0};
+    return (Storage){whole.bytes + offset, whole.definedness + offset, size};
+}
+
+Storage local_storage(const Block *block, const Object *object, unsigned thread, unsigned depth);
+
 // For any object, as this thread sees it: its block's instance if shared, and if local, that of
 // the call at `depth` (0 for the kernel itself; the thread is at arrlen(warp->frames[lane])).
-Storage block_storage(const Block *block, const Object *object, unsigned thread, unsigned depth);
+INLINED Storage block_storage(const Block *block, const Object *object, unsigned thread,
+                              unsigned depth) {
+    if (object->space == SPACE_LOCAL) return local_storage(block, object, thread, depth);
+    if (object->space != SPACE_SHARED)
+        return (Storage){object->bytes, object->definedness, object->is_freed ? 0 : object->size};
+    Storage shared = {block->shared, block->shared_definedness, block->shared_bytes};
+    if (object->declaration->is_dynamic)
+        return storage_part(shared, block->dynamic_start, shared.size - block->dynamic_start);
+    return storage_part(shared, object->declaration->offset, object->size);
+}
 
 // NULL if there is not enough memory.
 Block *block_create(Launch *launch);

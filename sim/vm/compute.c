@@ -13,9 +13,8 @@ VECTORISED static void compute_chunk(uint32_t *registers, const Instruction *ins
     }
 }
 
-void compute_wide(const Executor *executor) {
+void compute_wide(const Executor *executor, const Instruction *instruction) {
     const Warp *warp = executor->warp;
     for (size_t base = 0; base < warp->size; base += CHUNK)
-        compute_chunk(warp->registers + base, executor->instruction, executor->selected + base,
-                      warp->size);
+        compute_chunk(warp->registers + base, instruction, executor->selected + base, warp->size);
 }

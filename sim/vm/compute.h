@@ -55,22 +55,7 @@ ARITHMETIC_OPCODES(X)
 
 // Work on 64 bits is rarer, so it stays out of the interpreter's own loop.
 #define IS_WIDE(Result, A) (sizeof(Result) + sizeof(A) > 2 * sizeof(uint32_t))
-void compute_wide(const Executor *executor);
-
-INLINED void compute_lanes(const Executor *executor, uint32_t *registers,
-                           const Instruction *instruction, size_t size) {
-    switch (instruction->opcode) {
-#define X(name, Result, A, ...)                                                                    \
-    case OP_##name:                                                                                \
-        IS_WIDE(Result, A)                                                                         \
-        ? compute_wide(executor)                                                                   \
-        : compute_##name(registers, instruction, executor->selected, size, size);                  \
-        break;
-        ARITHMETIC_OPCODES(X)
-#undef X
-    default: break;
-    }
-}
+void compute_wide(const Executor *executor, const Instruction *instruction);
 
 #define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
 static const uint32_t BIT_OF_LANE[CHUNK] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),

@@ -54,7 +54,7 @@ static LaneMask read_pieces(const Executor *executor, const Progress *progress, 
     LaneMask served = padding_lanes(executor, progress);
     request.lanes &= ~served;
     for (Span span; next_span(executor, &request, &span); served |= span.lanes) {
-        announce_access(executor, &span, &(Access){.kind = ACCESS_READ, .size = pieces->size});
+        announce_read(executor, &span, pieces->size);
         pieces->is_from_shared = span.object->space == SPACE_SHARED;
         FOR_EACH_LANE (lane, span.lanes) {
             Storage cell = span_cell(executor, &span, lane);
@@ -88,8 +88,7 @@ static LaneMask write_pieces(const Executor *executor, const Progress *progress,
     request_pieces(executor, executor->instruction->a, progress, &request);
     LaneMask served = 0;
     for (Span span; next_span(executor, &request, &span); served |= span.lanes) {
-        Access access = {.kind = ACCESS_WRITE, .size = pieces->size};
-        access.written[0] = access.written[1] = pieces->bytes;
+        Access access = describe_write(executor, &span, pieces->size, pieces->bytes, pieces->bytes);
         announce_access(executor, &span, &access);
         if (is_asynchronous(executor)) {
             put_off_writes(executor, &span, &request, pieces);

@@ -2,80 +2,7 @@
 // go where. What the lanes compute is in compute.h.
 #include "sim/vm/execute.h"
 
-#include "sim/vm/async_copy.h"
 #include "sim/vm/compute.h"
-#include "sim/vm/library.h"
-
-static void execute_library(Executor *executor) {
-    const Instruction *instruction = executor->instruction;
-    const LibraryFunction *function = library_function((int)instruction->immediate);
-    Warp *warp = executor->warp;
-    LaneMask left = library_call_vectors(
-        (int)instruction->immediate, warp_row(warp, instruction->result),
-        warp_row(warp, instruction->a), warp_row(warp, instruction->b), executor->lanes);
-    FOR_EACH_LANE (lane, left) {
-        uint64_t a = read_value(warp, instruction->a, 1 + (instruction->variant & 1), lane);
-        uint64_t b = read_value(warp, instruction->b, 1 + (instruction->variant >> 1 & 1), lane);
-        uint64_t c = read_value(warp, instruction->c, 1 + (instruction->variant >> 2 & 1), lane);
-        write_value(warp, instruction->result, instruction->size, lane, function->call(a, b, c));
-    }
-}
-
-static void execute_define(Executor *executor) {
-    const Warp *warp = executor->warp;
-    FOR_EACH_LANE (lane, executor->lanes)
-        warp_row(warp, executor->instruction->result)[lane] =
-            warp_row(warp, executor->instruction->a)[lane];
-}
-
-// A delay of a second is 2,000 million cycles, so time flies for a loop that only watches the
-// clock.
-static void execute_clock(Executor *executor) {
-    enum { CYCLES_PER_DELAYING_LOOK = 1 << 14 };
-    Launch *launch = executor->launch;
-    if (executor->instruction->flags & POLLS) launch->skipped_cycles += CYCLES_PER_DELAYING_LOOK;
-    FOR_EACH_LANE (lane, executor->lanes)
-        write_value(executor->warp, executor->instruction->result, 2, lane,
-                    launch->moves + launch->skipped_cycles);
-}
-
-static void execute_fence(Executor *executor) {
-    const uint32_t *orderings = warp_row(executor->warp, executor->instruction->ordering);
-    uint32_t ordering = orderings[lowest_lane(executor->lanes)];
-    Actor actor = actor_of(executor, executor->lanes);
-    NOTIFY(executor->launch->machine, fence, &actor, WARPSTEP_ORDER_OF(ordering),
-           WARPSTEP_SCOPE_OF(ordering));
-}
-
-static void execute_barrier(Executor *executor) {
-    if (executor->instruction->opcode == OP_GRID_BARRIER && !executor->launch->config.cooperative)
-        raise_fault(executor->launch,
-                    (Fault){.kind = FAULT_TRAP,
-                            .actor = actor_of(executor, executor->lanes),
-                            .text = "grid.sync() needs a launch by cudaLaunchCooperativeKernel, "
-                                    "not by <<< >>>"});
-    warp_park(executor->warp, pc_of(executor), executor->lanes);
-    executor->warp->at_barrier |= executor->lanes;
-}
-
-static void execute_exit(Executor *executor) {
-    Warp *warp = executor->warp;
-    const Kernel *kernel = executor->launch->config.kernel;
-    if (warp->copies) land_all_copies(warp, executor->lanes);
-    if (kernel->launches) report_failed_launches(executor);
-    warp_park(warp, pc_of(executor), executor->lanes);
-    warp->live &= ~executor->lanes;
-    if (warp->at_collective) complete_collectives(warp); // nobody waits for a lane that is gone
-    if (!kernel->has_partial_barriers) return;
-    recount_named_barriers(warp);
-    recount_cluster_barrier(warp->block);
-}
-
-static void execute_trap(Executor *executor) {
-    raise_fault(executor->launch,
-                (Fault){.kind = FAULT_TRAP, .actor = actor_of(executor, executor->lanes)});
-    warp_add_path(executor->warp, pc_of(executor), executor->lanes);
-}
 
 static void trace_instruction(const Executor *executor) {
     Actor actor = actor_of(executor, executor->lanes);
@@ -83,157 +10,206 @@ static void trace_instruction(const Executor *executor) {
     if (executor->launch->watch.next_verdict) watch_instruction(&executor->launch->watch, &actor);
 }
 
-static void trace_branch(const Executor *executor, LaneMask taken) {
-    Actor actor = actor_of(executor, executor->lanes);
+static void trace_branch(Executor *executor, const Instruction *branch, LaneMask taken) {
+    Actor actor = {executor->warp, branch, executor->lanes};
     NOTIFY(executor->launch->machine, branch, &actor, taken);
 }
 
-// Every instruction that is not arithmetic or a jump. Returns whether the lanes go straight on.
-INLINED bool execute_other(Executor *executor) {
-    switch (executor->instruction->opcode) {
-#define X(name, function, result, a, b, c, d, properties)                                          \
-    case OP_##name: execute_##function(executor); return !((properties) & STEERS);
-        OTHER_OPCODES(X) // NOLINT(bugprone-branch-clone): some opcodes share a function
-#undef X
-    default: abort();
-    }
+// What comes before an instruction if somebody listens to them all, or a register is undefined.
+static void take_care(Executor *executor, const Instruction *instruction) {
+    executor->instruction = instruction;
+    if (executor->launch->is_traced) trace_instruction(executor);
+    if (executor->warp->has_undefined) flow_undefined(executor);
 }
 
-void execute_instruction(Executor *executor) { execute_other(executor); }
+// What stays the same from move to move.
+typedef struct {
+    const Instruction *code;
+    size_t size;   // of a warp
+    unsigned stop; // a move ends before an instruction with one of these flags
+    bool is_lockstep, is_traced;
+} Rules;
 
-// warp_add_path, with its commonest cases at hand: the lanes run next, or join those that do.
-INLINED void add_path(Warp *warp, uint32_t pc, LaneMask lanes) {
-    Path *end = warp->paths + warp->path_count;
-    if (!warp->path_count || pc < end[-1].pc) {
-        *end = (Path){pc, lanes};
-        warp->path_count++;
-    } else if (pc == end[-1].pc) {
-        end[-1].lanes |= lanes;
+// Where an instruction sends its lanes, if they stay together and ready to run. Otherwise it has
+// put them in the warp's paths, or parked them.
+typedef const Instruction *Next;
+#define LEFT_THE_PATH NULL
+
+// warp_add_path, with its commonest cases at hand: the lanes run next, or join those that do. In
+// those cases the answer is true.
+INLINED bool add_path(Warp *warp, uint32_t pc, LaneMask lanes) {
+    const unsigned count = warp->path_count;
+    if (!count) {
+        warp->paths[0] = (Path){pc, lanes};
+    } else if (pc < warp->paths[count - 1].pc) {
+        warp->paths[count] = (Path){pc, lanes};
+    } else if (pc == warp->paths[count - 1].pc) {
+        warp->paths[count - 1].lanes |= lanes;
+        return true;
     } else {
         warp_add_path(warp, pc, lanes);
+        return false;
     }
+    warp->path_count = count + 1;
+    return true;
 }
 
-enum { LEFT_THE_PATH = -1 };
-
-// Where a BRANCH or a JUMP takes the lanes, if they all stay together and ready to run.
-INLINED int64_t follow_jump(Executor *executor, size_t size) {
-    const Instruction *jump = executor->instruction;
-    if (jump->opcode == OP_JUMP) {
-        if (!(jump->flags & POLLS)) return jump->target;
-        poll_again(executor);
-        return LEFT_THE_PATH;
-    }
-    LaneMask taken = executor->lanes & lanes_that_branch(executor->warp->registers, jump, size);
-    if (UNLIKELY(executor->launch->is_traced)) trace_branch(executor, taken);
-    if (taken == executor->lanes) return jump->target;
-    if (!taken) return jump->other_target;
-    // This is divergence.
-    add_path(executor->warp, jump->other_target, executor->lanes & ~taken);
-    add_path(executor->warp, jump->target, taken);
+// Lanes that catch up with others, or jump past them, go back among the paths.
+INLINED Next go_to(Warp *warp, Rules rules, uint32_t target, LaneMask lanes) {
+    if (!warp->path_count || target < warp->paths[warp->path_count - 1].pc)
+        return &rules.code[target];
+    add_path(warp, target, lanes);
     return LEFT_THE_PATH;
 }
 
-// Runs the selected lanes from `pc` until they split, wait, catch up with other lanes, or come to
-// an instruction with one of the `stop` flags. It leaves them in the warp's paths, or parked.
-INLINED void run_path(Executor *executor, const Instruction *code, uint32_t pc, unsigned stop,
-                      size_t size) {
-    Warp *warp = executor->warp;
-    const Launch *launch = executor->launch;
-    const Instruction *instruction = &code[pc];
-    const uint32_t others = warp->path_count ? warp->paths[warp->path_count - 1].pc : UINT32_MAX;
-    do {
-        executor->instruction = instruction;
-        if (UNLIKELY(launch->is_traced)) trace_instruction(executor);
-        if (UNLIKELY(warp->has_undefined)) flow_undefined(executor);
-        if (instruction->opcode < ARITHMETIC_OPCODE_COUNT) {
-            compute_lanes(executor, warp->registers, instruction++, size);
-        } else if (instruction->opcode == OP_BRANCH || instruction->opcode == OP_JUMP) {
-            int64_t target = follow_jump(executor, size);
-            if (target == LEFT_THE_PATH) return;
-            instruction = &code[target];
-            if (target >= others) break;
-        } else {
-            if (!execute_other(executor)) return;
-            if (UNLIKELY(launch->state == LAUNCH_FAILED)) break;
-            instruction++;
-        }
-    } while (!(instruction->flags & stop));
-    add_path(warp, (uint32_t)(instruction - code), executor->lanes);
+INLINED Next follow_branch(Executor *executor, Warp *warp, Rules rules, const Instruction *branch) {
+    LaneMask lanes = executor->lanes;
+    LaneMask taken = lanes & lanes_that_branch(warp->registers, branch, rules.size);
+    if (UNLIKELY(rules.is_traced)) trace_branch(executor, branch, taken);
+    if (taken == lanes) return go_to(warp, rules, branch->target, lanes);
+    if (!taken) return go_to(warp, rules, branch->other_target, lanes);
+    // This is divergence.
+    add_path(warp, branch->other_target, lanes & ~taken);
+    add_path(warp, branch->target, taken);
+    return LEFT_THE_PATH;
 }
 
-// The warp's lowest path runs, for as long as that is one in the middle of a line.
-INLINED void move_warp(Executor *executor, const Instruction *code, unsigned stop, LaneMask movers,
-                       size_t size) {
-    Warp *warp = executor->warp;
+INLINED Next follow_jump(Executor *executor, Warp *warp, Rules rules, const Instruction *jump) {
+    if (!(jump->flags & POLLS)) return go_to(warp, rules, jump->target, executor->lanes);
+    executor->instruction = jump;
+    poll_again(executor);
+    return LEFT_THE_PATH;
+}
+
+// After an instruction that is not arithmetic or a jump, and so may have ended the launch.
+INLINED Next go_on(Executor *executor, Warp *warp, const Instruction *instruction) {
+    if (!UNLIKELY(executor->launch->state == LAUNCH_FAILED)) return instruction + 1;
+    warp_add_path(warp, pc_of(executor) + 1, executor->lanes);
+    return LEFT_THE_PATH;
+}
+
+INLINED Next carry_out(Executor *executor, Warp *warp, Rules rules,
+                       const Instruction *instruction) {
+    switch ((Opcode)instruction->opcode) {
+#define X(name, Result, A, ...)                                                                    \
+    case OP_##name:                                                                                \
+        if (IS_WIDE(Result, A))                                                                    \
+            compute_wide(executor, instruction);                                                   \
+        else                                                                                       \
+            compute_##name(warp->registers, instruction, executor->selected, rules.size,           \
+                           rules.size);                                                            \
+        return instruction + 1;
+        ARITHMETIC_OPCODES(X)
+#undef X
+#define X(name, function, result, a, b, c, d, properties)                                          \
+    case OP_##name:                                                                                \
+        executor->instruction = instruction;                                                       \
+        execute_##function(executor);                                                              \
+        return (properties) & STEERS ? LEFT_THE_PATH : go_on(executor, warp, instruction);
+        OTHER_OPCODES(X) // NOLINT(bugprone-branch-clone): some opcodes share a function
+#undef X
+    case OP_JUMP: return follow_jump(executor, warp, rules, instruction);
+    case OP_BRANCH: return follow_branch(executor, warp, rules, instruction);
+    }
+    __builtin_unreachable();
+}
+
+// Runs the warp's lowest path until it splits, waits or catches up with other lanes. If it comes to
+// the end of the move first, and is still the lowest, the answer is true.
+INLINED bool run_path(Executor *executor, Warp *warp, Rules rules) {
+    const Path path = warp->paths[--warp->path_count];
+    const Instruction *instruction = &rules.code[path.pc];
+    select_lanes(executor, path.lanes, rules.size);
+    do {
+        if (UNLIKELY(rules.is_traced || warp->has_undefined)) take_care(executor, instruction);
+        instruction = carry_out(executor, warp, rules, instruction);
+        if (instruction == LEFT_THE_PATH) return false;
+    } while (!(instruction->flags & rules.stop));
+    return add_path(warp, (uint32_t)(instruction - rules.code), executor->lanes);
+}
+
+// Whether the warp's lowest path is in the middle of a line, so that the move has to go on.
+INLINED bool is_in_mid_move(const Warp *warp, Rules rules, LaneMask movers) {
+    if (!warp->path_count) return false;
     const Path *path = &warp->paths[warp->path_count - 1];
-    do {
-        warp->path_count--;
-        select_lanes(executor, path->lanes, size);
-        run_path(executor, code, path->pc, stop, size);
-        if (!warp->path_count || executor->launch->state == LAUNCH_FAILED) return;
-        path = &warp->paths[warp->path_count - 1];
-    } while (!(code[path->pc].flags & stop) && !(path->lanes & ~movers));
+    return !(rules.code[path->pc].flags & rules.stop) && !(path->lanes & ~movers);
 }
 
-typedef struct {
-    Path paths[MAX_LANES];
-    unsigned count;
-} Bystanders;
-
-// Makes the chosen lanes the warp's only path for one move. The rest stay where they are.
-static void set_others_aside(Move move, Bystanders *others) {
-    warp_take_lanes(move.warp, move.lanes);
-    others->count = move.warp->path_count;
-    memcpy(others->paths, move.warp->paths, others->count * sizeof(Path));
-    move.warp->path_count = 0;
-    warp_add_path(move.warp, move.pc, move.lanes);
+// False if the block's turn, or the whole launch, ends with this move.
+INLINED bool make_move(Executor *executor, Warp *warp, Rules rules, LaneMask movers) {
+    const Launch *launch = executor->launch;
+    executor->warp = warp;
+    for (bool may_go_on = true;; may_go_on = !launch->ends_turn) {
+        if (run_path(executor, warp, rules)) return may_go_on;
+        if (launch->state == LAUNCH_FAILED) return false;
+        if (!is_in_mid_move(warp, rules, movers)) return !launch->ends_turn;
+    }
 }
 
-static void bring_others_back(Warp *warp, const Bystanders *others) {
-    for (unsigned i = 0; i < others->count; i++)
-        warp_add_path(warp, others->paths[i].pc, others->paths[i].lanes);
-}
-
-// Under lockstep the choice is nearly always the next warp, which needs no call to find.
-INLINED Warp *choose_warp(Launch *launch, Schedule schedule) {
-    Block *block = launch->current;
-    unsigned turn = block->turn < block->warp_count ? block->turn : 0;
-    Warp *warp = &block->warps[turn];
-    if (schedule != SCHEDULE_LOCKSTEP || !warp->path_count || warp->resting)
+// Nearly always the next warp in turn can move, and it takes no call to find that out.
+INLINED Warp *choose_warp(Launch *launch, Block *block, Warp *last, Rules rules) {
+    block->turn = last->index + rules.is_lockstep;
+    Warp *warp = block->turn < block->warp_count ? last + rules.is_lockstep : block->warps;
+    if (UNLIKELY(!warp->path_count || warp->resting))
         return schedule_choose(launch) ? launch->next.warp : NULL;
-    block->turn = turn + 1;
     return warp;
 }
 
-INLINED void execute_moves_of_size(Launch *launch, uint64_t until, size_t size) {
-    Executor executor = {.launch = launch, .warp = launch->next.warp};
+INLINED void make_moves(Launch *launch, uint64_t until, Rules rules, LaneMask movers) {
+    Executor executor;
+    executor.launch = launch;
+    executor.lanes = 0;
+    Block *block = launch->current;
+    for (Warp *warp = launch->next.warp; warp; warp = choose_warp(launch, block, warp, rules)) {
+        bool may_go_on = make_move(&executor, warp, rules, movers);
+        if (++launch->moves < until && may_go_on) continue;
+        block->turn = warp->index + rules.is_lockstep;
+        return;
+    }
+}
+
+// What a copy of the loop takes as constant costs it nothing: above all the warp's size, from which
+// the compiler knows the length of every loop over lanes. The first is for the usual run.
+VECTORISED static void make_plain_moves(Launch *launch, uint64_t until) {
+    make_moves(launch, until, (Rules){launch->config.kernel->code, 32, STARTS_LINE, true, false},
+               ALL_LANES);
+}
+
+VECTORISED static void make_any_moves(Launch *launch, uint64_t until, unsigned stop,
+                                      LaneMask movers) {
     const Instruction *code = launch->config.kernel->code;
-    const Schedule schedule = launch->machine->options.schedule;
-    const bool splits_warps = schedule == SCHEDULE_THREAD || schedule == SCHEDULE_RANDOM;
-    const unsigned stop = splits_warps ? STARTS_LINE | CONVERGES : STARTS_LINE;
-    Bystanders others;
-    do {
-        if (UNLIKELY(splits_warps)) set_others_aside(launch->next, &others);
-        move_warp(&executor, code, stop, splits_warps ? launch->next.lanes : ~(LaneMask)0, size);
-        if (UNLIKELY(splits_warps)) bring_others_back(executor.warp, &others);
-    } while (++launch->moves < until && launch->state != LAUNCH_FAILED && !launch->ends_turn &&
-             (executor.warp = choose_warp(launch, schedule)));
-    launch->next.warp = NULL;
+    const bool is_lockstep = launch->machine->options.schedule == SCHEDULE_LOCKSTEP;
+    if (launch->machine->options.warp_size == 32)
+        make_moves(launch, until, (Rules){code, 32, stop, is_lockstep, launch->is_traced}, movers);
+    else
+        make_moves(launch, until, (Rules){code, 64, stop, is_lockstep, launch->is_traced}, movers);
 }
 
-// The warp's size is a constant in each copy, so the compiler knows the length of every loop.
-VECTORISED static void execute_moves_32(Launch *launch, uint64_t until) {
-    execute_moves_of_size(launch, until, 32);
-}
-
-VECTORISED static void execute_moves_64(Launch *launch, uint64_t until) {
-    execute_moves_of_size(launch, until, 64);
+// The chosen lanes are the warp's only path for one move. The rest stay where they are.
+static void move_some_lanes(Launch *launch) {
+    const Move move = launch->next;
+    Warp *warp = move.warp;
+    warp_take_lanes(warp, move.lanes);
+    Path others[MAX_LANES];
+    unsigned count = warp->path_count;
+    memcpy(others, warp->paths, count * sizeof(Path));
+    warp->path_count = 0;
+    warp_add_path(warp, move.pc, move.lanes);
+    make_any_moves(launch, launch->moves + 1, STARTS_LINE | CONVERGES, move.lanes);
+    for (unsigned i = 0; i < count; i++) warp_add_path(warp, others[i].pc, others[i].lanes);
 }
 
 void execute_moves(Launch *launch, uint64_t until) {
-    if (launch->machine->options.warp_size == 32)
-        execute_moves_32(launch, until);
-    else
-        execute_moves_64(launch, until);
+    const MachineOptions *options = &launch->machine->options;
+    if (options->schedule == SCHEDULE_THREAD || options->schedule == SCHEDULE_RANDOM) {
+        do move_some_lanes(launch);
+        while (launch->moves < until && launch->state != LAUNCH_FAILED && !launch->ends_turn &&
+               schedule_choose(launch));
+    } else if (options->schedule == SCHEDULE_LOCKSTEP && options->warp_size == 32 &&
+               !launch->is_traced) {
+        make_plain_moves(launch, until);
+    } else {
+        make_any_moves(launch, until, STARTS_LINE, ALL_LANES);
+    }
+    launch->next.warp = NULL;
 }

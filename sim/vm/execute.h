@@ -17,7 +17,7 @@ typedef struct {
 // execute.c: makes moves until `until`, or until no warp of the current block can move.
 void execute_moves(Launch *launch, uint64_t until);
 
-// The same for one instruction that is not arithmetic or a jump.
+// instructions.c: carries out one instruction that is not arithmetic or a jump.
 void execute_instruction(Executor *executor);
 
 // schedule.c: fills in launch->next from the current block. False if no lane there can move.
@@ -38,6 +38,10 @@ uint8_t origin_of(const Warp *warp, Row row, unsigned rows, unsigned lane);
 uint8_t new_origin(const Executor *executor, unsigned lane, Origin origin);
 
 void execute_undefine(Executor *executor);
+void execute_define(Executor *executor);
+void execute_library(Executor *executor);
+void execute_clock(Executor *executor);
+void execute_fence(Executor *executor);
 void execute_wide(Executor *executor);
 void execute_load(Executor *executor);
 void execute_store(Executor *executor);
@@ -61,6 +65,9 @@ void report_failed_launches(const Executor *executor);
 // These decide where the lanes go next, and put them there.
 void execute_call(Executor *executor);
 void execute_return(Executor *executor);
+void execute_exit(Executor *executor);
+void execute_trap(Executor *executor);
+void execute_barrier(Executor *executor);
 void execute_collective(Executor *executor);
 void execute_named_barrier(Executor *executor);
 void execute_cluster_barrier(Executor *executor);

@@ -9,27 +9,30 @@ enum { MAX_LANES = 64, MAX_BLOCK_THREADS = 1024 };
 typedef uint64_t LaneMask;
 
 #define LANE_BIT(lane) ((LaneMask)1 << (lane))
+#define ALL_LANES (~(LaneMask)0)
 
 static inline unsigned lowest_lane(LaneMask lanes) { return (unsigned)__builtin_ctzll(lanes); }
 static inline unsigned highest_lane(LaneMask lanes) { return 63 - __builtin_clzll(lanes); }
 static inline unsigned count_lanes(LaneMask lanes) { return (unsigned)__builtin_popcountll(lanes); }
 static inline bool has_lane(LaneMask lanes, unsigned lane) { return lanes >> lane & 1; }
 static inline LaneMask first_lanes(unsigned count) {
-    return count >= MAX_LANES ? ~(LaneMask)0 : LANE_BIT(count) - 1;
+    return count >= MAX_LANES ? ALL_LANES : LANE_BIT(count) - 1;
 }
 
 #define FOR_EACH_LANE(lane, lanes)                                                                 \
     for (LaneMask lane##_rest = (lanes), lane = 0;                                                 \
          lane##_rest && (lane = lowest_lane(lane##_rest), true); lane##_rest &= lane##_rest - 1)
 
-// Compiles a function for AVX2 as well as for any CPU; the loader picks one at start-up.
+// Compiles a function for AVX-512, for AVX2 and for any CPU; the loader picks one at start-up.
 // Only for static functions. What they call in their loops must be INLINED.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(WARPSTEP_PORTABLE)
-#define VECTORISED __attribute__((target_clones("arch=x86-64-v3", "default")))
+#define VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define VECTORISED
 #endif
 #define INLINED static inline __attribute__((always_inline))
+// For a rare case, whose variables would otherwise slow its caller's common one.
+#define OUT_OF_LINE __attribute__((noinline))
 
 // Before a loop in which each lane has cells of its own, so that their order does not matter.
 #ifdef __clang__

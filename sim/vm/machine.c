@@ -45,8 +45,10 @@ void machine_drop_observers(Machine *machine) {
 void listen_to_accesses(Machine *machine, const void *context,
                         void (*on_access)(void *context, const Access *access)) {
     for (Observer *each = machine->observers; each != END_OF(machine->observers); each++)
-        if (each->context == context) each->access = on_access;
-    find_access_listeners(machine);
+        if (each->context == context && each->access != on_access) {
+            each->access = on_access;
+            find_access_listeners(machine);
+        }
 }
 
 bool machine_must_stop(const Machine *machine) {

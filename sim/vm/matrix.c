@@ -158,7 +158,7 @@ static void read_piece(const Executor *executor, Piece *piece, Matrix *matrix) {
     unsigned bits = matrix->layout.bits, size = piece->request.size;
     piece->request.kind = ACCESS_READ;
     for (Span span; next_span(executor, &piece->request, &span);) {
-        announce_access(executor, &span, &(Access){.kind = ACCESS_READ, .size = size});
+        announce_read(executor, &span, size);
         FOR_EACH_LANE (lane, span.lanes) {
             Storage cell = span_cell(executor, &span, lane);
             uint64_t value = read_bytes(cell.bytes, size);
@@ -185,7 +185,7 @@ static void write_piece(const Executor *executor, Piece *piece, const Matrix *ma
     }
     piece->request.kind = ACCESS_WRITE;
     for (Span span; next_span(executor, &piece->request, &span);) {
-        Access access = {.kind = ACCESS_WRITE, .size = size, .written = {halves[0], halves[1]}};
+        Access access = describe_write(executor, &span, size, halves[0], halves[1]);
         announce_access(executor, &span, &access);
         FOR_EACH_LANE (lane, span.lanes) {
             Storage cell = span_cell(executor, &span, lane);

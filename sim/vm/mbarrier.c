@@ -160,12 +160,12 @@ static LaneMask apply_to_span(const Executor *executor, const Span *span) {
         write_cell(executor, cell, pack(use.state), sizeof bits);
         memset(cell.definedness, DEFINED, sizeof bits);
     }
-    Access access = {.kind = access_kind(operation),
-                     .size = sizeof(Mbarrier),
-                     .written = {written[0], written[1]},
-                     .found = {found[0], found[1]},
-                     .order = WARPSTEP_RELAXED,
-                     .scope = WARPSTEP_SCOPE_DEVICE};
+    Access access = describe_access(executor, span, access_kind(operation), sizeof(Mbarrier));
+    for (unsigned half = 0; half < 2; half++) {
+        access.written[half] = written[half];
+        access.found[half] = found[half];
+    }
+    access.scope = WARPSTEP_SCOPE_DEVICE;
     announce_access(executor, span, &access);
     announce_order(&first, operation, alike);
     return failed;

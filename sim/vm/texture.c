@@ -35,7 +35,7 @@ static void read_channels(Lookup *lookup, unsigned tap, unsigned first, unsigned
                 address ? 0 : border_value(&lookup->texture, channel);
     }
     for (Span span; next_span(executor, &request, &span);) {
-        announce_access(executor, &span, &(Access){.kind = ACCESS_READ, .size = request.size});
+        announce_read(executor, &span, request.size);
         FOR_EACH_LANE (lane, span.lanes)
             for (unsigned channel = first; channel < first + count; channel++) {
                 Storage cell = span_cell(executor, &span, lane);

@@ -34,15 +34,6 @@ void warp_take_lanes(Warp *warp, LaneMask lanes) {
     warp->path_count = kept;
 }
 
-void warp_park(Warp *warp, uint32_t pc, LaneMask lanes) {
-    warp->parked_together = lanes;
-    if (lanes == first_lanes(CHUNK))
-        UNROLLED for (unsigned lane = 0; lane < CHUNK; lane += GROUP)
-            GROUP_AT(warp->parked_at + lane) = (LaneGroup){0} + pc;
-    else
-        FOR_EACH_LANE (lane, lanes) warp->parked_at[lane] = pc;
-}
-
 LaneMask warp_parked_with(const Warp *warp, LaneMask lanes) {
     if (!(lanes & ~warp->parked_together)) return lanes;
     uint32_t pc = warp->parked_at[lowest_lane(lanes)];

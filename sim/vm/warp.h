@@ -79,7 +79,17 @@ uint32_t warp_lane_pc(const Warp *warp, unsigned lane);
 void warp_add_path(Warp *warp, uint32_t pc, LaneMask lanes);
 // Takes lanes out of the path that they are in.
 void warp_take_lanes(Warp *warp, LaneMask lanes);
-void warp_park(Warp *warp, uint32_t pc, LaneMask lanes);
+
+INLINED void warp_park(Warp *warp, uint32_t pc, LaneMask lanes) {
+    warp->parked_together = lanes;
+    if (lanes == first_lanes(CHUNK)) {
+        LANES_ARE_INDEPENDENT
+        for (unsigned lane = 0; lane < CHUNK; lane++) warp->parked_at[lane] = pc;
+    } else {
+        FOR_EACH_LANE (lane, lanes) warp->parked_at[lane] = pc;
+    }
+}
+
 // Those of these parked lanes that are at the same instruction as the lowest.
 LaneMask warp_parked_with(const Warp *warp, LaneMask lanes);
 void warp_wake(Warp *warp);

@@ -9,6 +9,15 @@
 #include "sim/check/race/fast_log.h"
 #include "sim/check/race/release_acquire.h"
 
+INLINED Shadow *enter_shadow(RaceChecker *checker, const Access *access) {
+    const Block *block = access->actor.warp->block;
+    enter_block(checker, block);
+    if (UNLIKELY(block->launch->config.cluster.x) && access->object->space == SPACE_SHARED &&
+        cluster_size(&block->launch->config) > 1)
+        return cluster_shadow_of(checker, access);
+    return shadow_of(checker, access->object, block);
+}
+
 // Checks some of an access's lanes. `traits` are the accessor's bits between thread and site.
 INLINED void check_lanes(RaceChecker *checker, const Access *access, Shadow *shadow, LaneMask lanes,
                          AccessClass class, uint32_t traits) {
@@ -37,22 +46,32 @@ INLINED void check_lanes(RaceChecker *checker, const Access *access, Shadow *sha
 
     unsigned first = lowest_lane(lanes);
     LaneMask run = lanes >> first;
-    ByteRange range = ANY_BYTES;
     if (run == 1 || (access->contiguous && !(run & (run + 1)))) { // the lanes have no gaps
         batch->accessor += first;
         batch->count = highest_lane(run) + 1;
         batch->offset = access->offsets[first];
-        range = (ByteRange){batch->offset, batch->offset + batch->count * batch->size, false};
+        check_batch(checker, &check, class,
+                    (ByteRange){batch->offset, batch->offset + batch->count * batch->size, false});
     } else {
         batch->lanes = lanes;
-        if (class == PLAIN_WRITES) range = scattered_range(access, lanes);
+        check_batch(checker, &check, class,
+                    class == PLAIN_WRITES ? scattered_range(access, lanes) : ANY_BYTES);
     }
-    check_batch(checker, &check, class, range);
 }
 
-// Plain loads and stores each get an inlined copy of check_lanes. The rest share this one.
-static void check_other_lanes(RaceChecker *checker, const Access *access, Shadow *shadow,
-                              LaneMask lanes, AccessClass class, uint32_t traits) {
+VECTORISED static void check_plain_load(RaceChecker *checker, const Access *access) {
+    check_lanes(checker, access, enter_shadow(checker, access), access->actor.lanes, PLAIN_READS,
+                0);
+}
+
+VECTORISED static void check_plain_store(RaceChecker *checker, const Access *access) {
+    check_lanes(checker, access, enter_shadow(checker, access), access->actor.lanes, PLAIN_WRITES,
+                0);
+}
+
+// Those two are so common that each has a copy of check_lanes. The rest share this one.
+VECTORISED static void check_other_lanes(RaceChecker *checker, const Access *access, Shadow *shadow,
+                                         LaneMask lanes, AccessClass class, uint32_t traits) {
     check_lanes(checker, access, shadow, lanes, class, traits);
 }
 
@@ -136,7 +155,8 @@ static void note_flag_reads(Timeline *timeline, const Access *access, LaneMask p
 }
 
 // An atomic, or a volatile load.
-static void check_strong_access(RaceChecker *checker, const Access *access, Shadow *shadow) {
+OUT_OF_LINE static void check_strong_access(RaceChecker *checker, const Access *access) {
+    Shadow *shadow = enter_shadow(checker, access);
     Timeline *timeline = &checker->timeline;
     const Actor *actor = &access->actor;
     bool reads = access->kind != ACCESS_ATOMIC_WRITE, writes = access_writes(access->kind);
@@ -167,7 +187,8 @@ static void check_strong_access(RaceChecker *checker, const Access *access, Shad
     }
 }
 
-static void check_volatile_store(RaceChecker *checker, const Access *access, Shadow *shadow) {
+OUT_OF_LINE static void check_volatile_store(RaceChecker *checker, const Access *access) {
+    Shadow *shadow = enter_shadow(checker, access);
     const Actor *actor = &access->actor;
     check_other_lanes(checker, access, shadow, actor->lanes, PLAIN_WRITES, ACCESSOR_FLAG);
     if (!has_fenced(&checker->timeline, actor->warp, actor->lanes)) return;
@@ -179,7 +200,8 @@ static void check_volatile_store(RaceChecker *checker, const Access *access, Sha
 
 // The programming guide starts a compare-exchange loop with a plain load of the word that others
 // are updating. A stale value only costs a retry, so that load counts as atomic.
-static void check_special_load(RaceChecker *checker, const Access *access, Shadow *shadow) {
+OUT_OF_LINE static void check_special_load(RaceChecker *checker, const Access *access) {
+    Shadow *shadow = enter_shadow(checker, access);
     LaneMask lanes = access->actor.lanes;
     if (access->actor.instruction->idioms & IDIOM_FIRST_GUESS) {
         check_other_lanes(checker, access, shadow, lanes, ATOMIC_READS,
@@ -193,25 +215,18 @@ static void check_special_load(RaceChecker *checker, const Access *access, Shado
 void race_on_access(void *context, const Access *access) {
     RaceChecker *checker = context;
     const Instruction *instruction = access->actor.instruction;
-    const Block *block = access->actor.warp->block;
-    enter_block(checker, block);
-    Shadow *shadow = UNLIKELY(block->launch->config.cluster.x) &&
-                             access->object->space == SPACE_SHARED &&
-                             cluster_size(&block->launch->config) > 1
-                         ? cluster_shadow_of(checker, access)
-                         : shadow_of(checker, access->object, block);
     bool is_volatile = instruction->flags & IS_VOLATILE;
     if (access->kind == ACCESS_READ && !is_volatile) {
         if (UNLIKELY(instruction->idioms & (IDIOM_FIRST_GUESS | IDIOM_READ_ONLY)))
-            check_special_load(checker, access, shadow);
+            check_special_load(checker, access);
         else
-            check_lanes(checker, access, shadow, access->actor.lanes, PLAIN_READS, 0);
+            check_plain_load(checker, access);
     } else if (access->kind != ACCESS_WRITE) {
-        check_strong_access(checker, access, shadow);
+        check_strong_access(checker, access);
     } else if (is_volatile) {
-        check_volatile_store(checker, access, shadow);
+        check_volatile_store(checker, access);
     } else {
-        check_lanes(checker, access, shadow, access->actor.lanes, PLAIN_WRITES, 0);
+        check_plain_store(checker, access);
     }
 }
 

@@ -84,9 +84,18 @@ INLINED void log_add(Shadow *shadow, const Batch *batch, const uint32_t *offsets
                  (batch->lanes && shadow->offset_count + lane_count > shadow->offset_capacity)))
         log_make_room(shadow);
     Batch *entry = &shadow->log[shadow->log_count++];
-    *entry = *batch;
+    // Field by field, the batch goes straight from the CPU's registers into the log.
+    const SyncTimes *times = &batch->times;
+    *entry = (Batch){
+        {times->now, times->all_ordered, times->slice_start, times->barrier, times->warp_sync},
+        batch->lanes,
+        batch->lanes ? shadow->offset_count : batch->offset,
+        batch->size,
+        batch->accessor,
+        batch->count,
+        batch->class,
+        batch->keep};
     if (!batch->lanes) return;
-    entry->offset = shadow->offset_count;
     for (unsigned lane = 0; lane < lane_count; lane += CHUNK)
         memcpy(shadow->log_offsets + entry->offset + lane, offsets + lane, CHUNK * sizeof *offsets);
     shadow->offset_count += lane_count;
@@ -107,19 +116,23 @@ INLINED void log_retract_read(Shadow *shadow, const Batch *write) {
 
 // Has the same effect as compare_and_record with all the classes that can conflict with the
 // batch's.
-INLINED void check_batch(RaceChecker *checker, Check *check, AccessClass class, ByteRange range) {
+INLINED void check_batch(RaceChecker *checker, const Check *check, AccessClass class,
+                         ByteRange range) {
     const Batch *batch = &check->batch;
     Shadow *shadow = check->shadow;
     log_expire(shadow, batch->times.all_ordered);
     if (class == PLAIN_WRITES) log_retract_read(shadow, batch);
     unsigned classes = classes_in_the_way(shadow, class, batch->times.all_ordered, range);
-    check->lanes_may_race = range.overlaps && classes >> class & 1;
     summarise(shadow, batch, range);
-    if (classes)
-        compare_and_record(checker, check, classes);
-    else
+    if (!classes) {
         log_add(shadow, batch, check->access ? check->access->offsets : NULL,
                 checker->timeline.warp_size);
+        return;
+    }
+    // Since only this copy has its address taken, the quick way keeps the check in registers.
+    Check copy = *check;
+    copy.lanes_may_race = range.overlaps && classes >> class & 1;
+    compare_and_record(checker, &copy, classes);
 }
 
 #endif
