@@ -96,17 +96,25 @@ char *read_file(const char *path, size_t *size) {
     return result;
 }
 
-bool write_file(const char *path, const void *bytes, size_t size) {
+static bool replace_file(const char *path, const void *bytes, size_t size, bool waits_for_disk) {
     char *draft = format_text("%s.%ld.new", path, (long)getpid());
     FILE *file = fopen(draft, "wb");
     bool written = file && (!size || fwrite(bytes, size, 1, file) == 1) && !fflush(file) &&
-                   !fsync(fileno(file));
+                   (!waits_for_disk || !fsync(fileno(file)));
     if (file) written = !fclose(file) && written && !rename(draft, path);
     int failure = errno;
     if (!written) unlink(draft);
     free(draft);
     errno = failure;
     return written;
+}
+
+bool write_file(const char *path, const void *bytes, size_t size) {
+    return replace_file(path, bytes, size, true);
+}
+
+bool write_scratch_file(const char *path, const void *bytes, size_t size) {
+    return replace_file(path, bytes, size, false);
 }
 
 uint64_t next_random(uint64_t *state) {

@@ -43,6 +43,8 @@ char *read_file(const char *path, size_t *size);
 
 // Replaces a file in one step, so that a full disk or a kill leaves the old one whole.
 bool write_file(const char *path, const void *bytes, size_t size);
+// The same for a file that can be made again, so that nobody need wait until it is on the disk.
+bool write_scratch_file(const char *path, const void *bytes, size_t size);
 
 // The next number of a repeatable sequence (SplitMix64).
 uint64_t next_random(uint64_t *state);

@@ -1,23 +1,25 @@
 #include "sim/front/compile/cache.h"
 #include "tests/support/test.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 typedef struct {
     const char *cache, *sources, *input;
+    char **libraries;
 } Folders;
 
 static Folders fresh_folders(void) {
-    Folders folders = {scratch_folder(), scratch_folder(), NULL};
+    Folders folders = {scratch_folder(), scratch_folder(), NULL, NULL};
     folders.input = write_in(folders.sources, "input.h", "first");
     return folders;
 }
 
 // Looks a recipe up, and if it is not there "compiles" it by copying the input. True on a hit.
 static bool build(Cache *cache, Folders folders, const char *text, const char **entry) {
-    Recipe recipe = {0};
+    Recipe recipe = {.library_folders = folders.libraries};
     append_text(&recipe.text, "%s", text);
     arrput(recipe.search_folders, keep(format_text("%s/nearer", folders.sources)));
     *entry = cache_find(cache, &recipe);
@@ -64,6 +66,21 @@ TEST(is_keyed_by_recipe_and_content) {
     assert_false(hits(folders, "a"));
     write_in(folders.sources, "input.h", "first");
     assert_true(hits(folders, "a"));
+}
+
+TEST(notices_a_changed_library_header_of_the_same_size_and_date) {
+    Folders folders = fresh_folders();
+    arrput(folders.libraries, (char *)folders.sources);
+    assert_false(hits(folders, "a"));
+    assert_true(hits(folders, "a"));
+    struct stat before;
+    assert_int_equal(stat(folders.input, &before), 0);
+    usleep(20000); // longer than a tick of the file system's clock
+    write_in(folders.sources, "input.h", "other");
+    const struct timespec dates[] = {before.st_atim, before.st_mtim};
+    assert_int_equal(utimensat(AT_FDCWD, folders.input, dates, 0), 0);
+    assert_false(hits(folders, "a"));
+    arrfree(folders.libraries);
 }
 
 TEST(notices_a_file_that_would_hide_an_input) {
@@ -138,6 +155,7 @@ TEST(gives_whole_entries_while_others_add_and_remove) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(is_keyed_by_recipe_and_content),
+        cmocka_unit_test(notices_a_changed_library_header_of_the_same_size_and_date),
         cmocka_unit_test(notices_a_file_that_would_hide_an_input),
         cmocka_unit_test(keeps_nothing_made_from_a_file_saved_meanwhile),
         cmocka_unit_test(works_without_a_folder_and_leaves_nothing),

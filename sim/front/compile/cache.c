@@ -2,6 +2,7 @@
 
 #include "sim/files.h"
 #include "sim/front/compile/lookups.h"
+#include "sim/front/library_code.h"
 
 #include <fcntl.h>
 #include <llvm-c/blake3.h>
@@ -63,21 +64,38 @@ bool cache_give_up_if_full(Cache *cache) {
     return !cache->writable;
 }
 
-static bool digest_file(Cache *cache, const char *path, Digest *digest) {
-    if (shgeti(cache->digests, path) >= 0) {
-        *digest = shget(cache->digests, path);
-        return true;
-    }
+static bool hash_contents(llvm_blake3_hasher *hasher, const char *path) {
     int file = open(path, O_RDONLY | O_NONBLOCK);
     if (file < 0) return false;
     struct stat status;
     ssize_t size = fstat(file, &status) || !S_ISREG(status.st_mode) ? -1 : 1;
+    for (char chunk[1 << 16]; size > 0 && (size = read(file, chunk, sizeof chunk)) > 0;)
+        llvm_blake3_hasher_update(hasher, chunk, size);
+    close(file);
+    return size == 0;
+}
+
+// The time of the last change is one that no program can set back.
+static bool hash_size_and_times(llvm_blake3_hasher *hasher, const char *path) {
+    struct stat status;
+    if (stat(path, &status)) return false;
+    const int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                             status.st_ctim.tv_sec, status.st_ctim.tv_nsec};
+    llvm_blake3_hasher_update(hasher, facts, sizeof facts);
+    return true;
+}
+
+// A library's headers are many and seldom change. To read them all would take as long as the rest
+// of a small program's run.
+static bool digest_file(Cache *cache, const Recipe *recipe, const char *path, Digest *digest) {
+    if (shgeti(cache->digests, path) >= 0) {
+        *digest = shget(cache->digests, path);
+        return true;
+    }
     llvm_blake3_hasher hasher;
     llvm_blake3_hasher_init(&hasher);
-    for (char chunk[1 << 16]; size > 0 && (size = read(file, chunk, sizeof chunk)) > 0;)
-        llvm_blake3_hasher_update(&hasher, chunk, size);
-    close(file);
-    if (size < 0) return false;
+    bool is_library = is_library_file(recipe->library_folders, path);
+    if (!(is_library ? hash_size_and_times : hash_contents)(&hasher, path)) return false;
     llvm_blake3_hasher_finalize(&hasher, digest->bytes, DIGEST_BYTES);
     shput(cache->digests, path, *digest);
     return true;
@@ -111,7 +129,7 @@ static char *entry_path(Cache *cache, const Recipe *recipe, const char *list, si
     const char *path = list;
     for (; path < list + size && *path; path += strlen(path) + 1) {
         Digest digest;
-        if (!digest_file(cache, path, &digest)) return NULL;
+        if (!digest_file(cache, recipe, path, &digest)) return NULL;
         llvm_blake3_hasher_update(&hasher, &digest, sizeof digest);
     }
     for (path++; path < list + size; path += strlen(path) + 1)
@@ -151,7 +169,7 @@ static char *describe_entry(const char *entry) {
 
 static bool write_manifest(const char *entry) {
     char *path = format_text("%s/%s", entry, MANIFEST), *text = describe_entry(entry);
-    bool written = write_file(path, text, arrlenu(text));
+    bool written = write_scratch_file(path, text, arrlenu(text));
     arrfree(text);
     free(path);
     return written;
@@ -236,7 +254,7 @@ const char *cache_keep(Cache *cache, const char *draft, const Recipe *recipe, ch
 
     if (entry) {
         char *path = list_path(cache, recipe);
-        write_file(path, list, arrlenu(list));
+        write_scratch_file(path, list, arrlenu(list));
         cache->bytes_added += disk_usage(draft) + disk_usage(path);
         free(path);
         chmod(draft, 0755);

@@ -2,9 +2,9 @@
 //
 // A *recipe* is text that says how to make something. Following it reads files, its *inputs*. The
 // cache remembers each recipe's inputs, and keeps the result in a folder, an *entry*, that is named
-// after the recipe and the contents of those inputs. An entry appears whole, by a rename, and never
-// changes; one that has, as on a failing disk, is thrown away. Whoever uses one holds a lock that
-// stops others from removing it.
+// after the recipe and the contents of those inputs (for a library's header, its size and times).
+// An entry appears whole, by a rename, and never changes; one that has, as on a failing disk, is
+// thrown away. Whoever uses one holds a lock that stops others from removing it.
 #ifndef SIM_FRONT_COMPILE_CACHE_H
 #define SIM_FRONT_COMPILE_CACHE_H
 

@@ -88,7 +88,7 @@ static void add_mended_files(Job *job) {
     for (size_t i = 0; i < arrlenu(job->mended); i++) {
         const MendedFile *file = &job->mended[i];
         char *copy = format_text("%s/mended-%zu", job->folder, i);
-        write_file(copy, file->text, strlen(file->text));
+        write_scratch_file(copy, file->text, strlen(file->text));
         job_add_unrecorded(job, "-Xclang=-remap-file");
         job_add_unrecorded(job, "-Xclang=%s;%s", file->path, copy);
         free(copy);
@@ -103,7 +103,7 @@ void job_start(Job *job, Cache *cache) {
         return;
     }
     char *messages = job_file(job, "messages"), *input = job_file(job, "given");
-    if (job->given) write_file(input, job->given, arrlenu(job->given));
+    if (job->given) write_scratch_file(input, job->given, arrlenu(job->given));
     if (job->given_option) job_add_unrecorded(job, "%s%s", job->given_option, input);
     add_mended_files(job);
     if (!job->output_is_operand) job_add_unrecorded(job, "-o");
@@ -168,10 +168,13 @@ bool job_is_running(const Job *job) {
 
 void jobs_run(Job **jobs, Cache *cache, const volatile sig_atomic_t *interrupt) {
     size_t count = arrlenu(jobs), at_once = LARGER(sysconf(_SC_NPROCESSORS_ONLN), 1);
-    for (size_t started = 0, finished = 0; finished < count; finished++) {
-        while (started < count && started - finished < at_once) job_start(jobs[started++], cache);
-        job_finish(jobs[finished], cache, interrupt);
+    size_t started = 0, finished = 0;
+    for (; started < count; started++) {
+        if (started - finished == at_once) job_finish(jobs[finished++], cache, interrupt);
+        job_start(jobs[started], cache);
     }
+    // A file's device side starts last and ends first. It is put away while the host side runs.
+    while (started > finished) job_finish(jobs[--started], cache, interrupt);
 }
 
 void job_free(Job *job) {

@@ -86,13 +86,12 @@ static char *run_link(Build *build, char **objects, const char *libraries, const
     Needs needs = flags->link_words ? (Needs){true, true} : read_needs(objects);
     if (!needs.has_main && !flags->is_shared)
         return format_text("%s: error: the program has no main function\n", flags->sources[0]);
-    // gold reads that library in a third of the time, which saves a quarter of an edit's wait. If
-    // it fails or is missing, the usual linker has the last word, and its messages are the ones we
-    // read.
-    if (needs.needs_cxx && !flags->link_words && !flags->is_shared) {
+    // gold reads the system's libraries in a third of the time. If it fails or is missing, the
+    // usual linker has the last word, and its messages are the ones we read.
+    if (!flags->link_words && !flags->is_shared) {
         job_add_unrecorded(&build->link, "-fuse-ld=gold");
         // Through our linker script, gold would record a relative path.
-        if (try_link(build, runtime, true)) return NULL;
+        if (try_link(build, runtime, needs.needs_cxx)) return NULL;
         job_free(&build->link);
         build->link = (Job){0};
         plan_link(build, objects, libraries, runtime);
