@@ -42,6 +42,17 @@ static const char KERNELS[] =
     "__global__ void gives_up(volatile int *x) { int i = 0; while (!x[0] && ++i < 9000) {} x[1] = "
     "i; }\n"
     "__global__ void endless(int *x) { for (unsigned i = 0; i != 1; i += 2) x[0] = i; }\n"
+    "template <int shift> __device__ void gather(int *x) {\n"
+    "    __shared__ int s[40];\n"
+    "    int t = threadIdx.x;\n"
+    "    for (int i = t; i < 40; i += blockDim.x) s[i] = 100 + i;\n"
+    "    __syncthreads();\n"
+    "    x[32 + t] = (s + shift)[x[t]];\n"
+    "}\n"
+    "__global__ void gather_below(int *x) { gather<-3>(x); }\n"
+    "__global__ void gather_level(int *x) { gather<0>(x); }\n"
+    "__global__ void gather_above(int *x) { gather<3>(x); }\n"
+    "__global__ void tally(int *x) { x[32 + threadIdx.x] = atomicAdd(&x[threadIdx.x], 5); }\n"
     "__global__ void stray(int *x) { __shared__ int s[4]; s[threadIdx.x - 1] = 1; x[-2] = 1; }\n";
 
 enum { CELLS = 64 };
@@ -186,6 +197,56 @@ static void a_stray_address_is_traced_to_its_own_array(void **module) {
     finish(&bench);
 }
 
+// The shapes that have quick ways: a run, rows of a tile, broadcasts, and none. One lane may stray.
+static void choose_indices(int *indices, uint64_t *seed) {
+    static const int STRAYS[] = {-4, -3, -1, 36, 37, 39, 40, 42, 43, 1 << 30, INT32_MIN};
+    int shape = (int)(next_random(seed) % 4), first = (int)(next_random(seed) % 18) - 4;
+    for (int lane = 0; lane < 32; lane++) {
+        int by_shape[] = {lane, lane % 8 + lane / 16 * 20, lane / 8, (int)(next_random(seed) % 30)};
+        indices[lane] = first + by_shape[shape];
+    }
+    if (next_random(seed) % 2) return;
+    size_t lane = next_random(seed) % 32;
+    indices[lane] = STRAYS[next_random(seed) % COUNT_OF(STRAYS)];
+}
+
+static void exactly_the_lanes_out_of_bounds_are_stopped(void **module) {
+    static const char *const NAMES[] = {"gather_below", "gather_level", "gather_above"};
+    uint64_t seed = 14;
+    for (int round = 0; round < 1500; round++) {
+        Bench bench;
+        uint32_t threads = round % 5 ? 32 : 27;
+        start(&bench, module, NAMES[round % 3], (MachineOptions){0}, 1, threads);
+        choose_indices(cells(&bench), &seed);
+        assert_int_equal(run_until_stuck(bench.launch), LAUNCH_FINISHED);
+        LaneMask stopped = 0;
+        for (ptrdiff_t i = 0; i < arrlen(bench.faults); i++) stopped |= bench.faults[i].actor.lanes;
+        for (unsigned lane = 0; lane < threads; lane++) {
+            int64_t index = (int64_t)cells(&bench)[lane] + (round % 3 - 1) * 3;
+            bool is_inside = index >= 0 && index < 40;
+            assert_int_equal(has_lane(stopped, lane), !is_inside);
+            assert_int_equal(cells(&bench)[32 + lane], is_inside ? 100 + index : 0);
+        }
+        finish(&bench);
+    }
+}
+
+static void a_warp_that_adds_to_a_run_keeps_each_word_as_defined_as_it_was(void **module) {
+    for (size_t unset = 31; unset <= 32; unset++) { // word 32 is not one that it adds to
+        Bench bench;
+        start(&bench, module, "tally", (MachineOptions){0}, 1, 32);
+        for (int i = 0; i < 32; i++) cells(&bench)[i] = i;
+        memset(bench.buffer->definedness + unset * sizeof(int), NEVER_WRITTEN, sizeof(int));
+        assert_int_equal(run_until_stuck(bench.launch), LAUNCH_FINISHED);
+        for (size_t i = 0; i < 32; i++) {
+            assert_int_equal(cells(&bench)[i], i + 5);
+            assert_int_equal(cells(&bench)[32 + i], i);
+            assert_int_equal(bench.buffer->definedness[i * sizeof(int)] == DEFINED, i != unset);
+        }
+        finish(&bench);
+    }
+}
+
 static int load(void **module) {
     *module = load_kernels(KERNELS, 32);
     return 0;
@@ -206,6 +267,8 @@ int main(void) {
         cmocka_unit_test(a_wait_with_a_way_out_is_no_stall),
         cmocka_unit_test(an_endless_kernel_meets_the_step_limit),
         cmocka_unit_test(a_stray_address_is_traced_to_its_own_array),
+        cmocka_unit_test(exactly_the_lanes_out_of_bounds_are_stopped),
+        cmocka_unit_test(a_warp_that_adds_to_a_run_keeps_each_word_as_defined_as_it_was),
     };
     return cmocka_run_group_tests(tests, load, unload);
 }
