@@ -53,6 +53,9 @@ typedef struct {
 // local objects to the module; its kernels and objects never move. False if the kernel is refused
 // or the work was stopped.
 bool module_lower(ModuleLoader *loader, const Kernel *kernel, StopCheck stop);
+// Lowers every kernel, if the module is so small that this takes a few milliseconds. Whether it is
+// depends on the module alone, since the order of lowering decides the addresses of local objects.
+void module_lower_if_small(ModuleLoader *loader, StopCheck stop);
 // "FILE:LINE:COLUMN: error: WHAT is not supported"; NULL unless lowering has refused the kernel.
 const char *module_refusal(const ModuleLoader *loader, const Kernel *kernel);
 

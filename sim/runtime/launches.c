@@ -29,6 +29,10 @@ bool lower_for_launch(Session *session, const Kernel *kernel) {
     return false;
 }
 
+void lower_ahead(Session *session) {
+    module_lower_if_small(session->options.program->loader, (StopCheck){is_over, session});
+}
+
 cudaError_t serve_find_kernel(Session *session, Answer *answer) {
     const Module *module = session->machine->module;
     char *symbol = child_text(session);

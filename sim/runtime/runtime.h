@@ -297,6 +297,8 @@ double finish_time(const Session *session, const uint32_t *clock);
 // launches.c
 // Gives the kernel its code. If it uses what we lack, the session ends there.
 bool lower_for_launch(Session *session, const Kernel *kernel);
+// For the time that the program takes to start, when the simulator has nothing else to do.
+void lower_ahead(Session *session);
 Handler serve_find_kernel, serve_launch, serve_occupancy;
 
 // children.c

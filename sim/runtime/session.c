@@ -151,6 +151,7 @@ Session *session_run(Machine *machine, const SessionOptions *options) {
     host_follow(session, NULL);
 
     if (child_start(session)) {
+        lower_ahead(session);
         while (child_take_turns(session)) serve(session);
         finish(session);
     } else {

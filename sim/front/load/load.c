@@ -190,3 +190,20 @@ bool module_lower(Loader *loader, const Kernel *kernel, StopCheck stop) {
     loader->error = NULL;
     return !module_refusal(loader, kernel);
 }
+
+static bool is_small(LLVMModuleRef ir) {
+    enum { MOST_INSTRUCTIONS = 1000 };
+    size_t count = 0;
+    FOR_EACH_FUNCTION (function, ir)
+        FOR_EACH_BLOCK (block, function)
+            FOR_EACH_INSTRUCTION (instruction, block)
+                if (++count > MOST_INSTRUCTIONS) return false;
+    return true;
+}
+
+void module_lower_if_small(Loader *loader, StopCheck stop) {
+    if (!loader || !is_small(loader->ir)) return;
+    const Kernel *kernels = loader->module->kernels;
+    for (const Kernel *kernel = kernels; kernel != END_OF(kernels); kernel++)
+        module_lower(loader, kernel, stop);
+}
