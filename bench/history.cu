@@ -3,7 +3,12 @@
 #include <cstdlib>
 #include <string>
 
+// Only the loop that uses it has this variable, whose size would hide the others' growth.
+#ifdef WITH_VARIABLE
 __managed__ int big[1 << 22];
+#else
+__device__ int big[32];
+#endif
 
 __global__ void count(int *cells) { cells[threadIdx.x]++; }
 __global__ void count_in_big() { big[threadIdx.x]++; }

@@ -37,6 +37,12 @@ static void pull(Session *session, HostRange *range) {
 // Only what has changed, since another of the host's threads may be writing the rest.
 static void push_part(Session *session, HostRange *range, uint64_t first, uint64_t end) {
     const uint8_t *bytes = range->object->bytes;
+    enum { STRIDE = 256 }; // memcmp is many times as fast as a loop over bytes
+    while (end - first > STRIDE && !memcmp(bytes + first, range->agreed + first, STRIDE))
+        first += STRIDE;
+    while (end - first > STRIDE &&
+           !memcmp(bytes + end - STRIDE, range->agreed + end - STRIDE, STRIDE))
+        end -= STRIDE;
     while (first < end && bytes[first] == range->agreed[first]) first++;
     while (first < end && bytes[end - 1] == range->agreed[end - 1]) end--;
     child_write(session, range->address + first, bytes + first, end - first, NULL, 0);
