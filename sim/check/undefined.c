@@ -119,6 +119,15 @@ static void describe(const Reporter *reporter, Finding *finding, const Launch *l
     finding->counted = "uses";
 }
 
+// A library may well work on the unset end of a tile, and drop the result. A look-back scan does
+// the same with the unset states before its first tile, which lie in the buffer that its blocks
+// poll.
+static bool is_users_data(const Reporter *reporter, const Origin *origin) {
+    if (origin->kind != ORIGIN_MEMORY) return false;
+    const Object *object = reporter->machine->memory.objects[origin->object];
+    return !object->declaration && !object->is_polled;
+}
+
 static void on_fault(void *context, const Fault *fault) {
     Reporter *reporter = context;
     const char *verb = fault->kind == FAULT_UNDEFINED_BRANCH    ? "branches on"
@@ -129,10 +138,7 @@ static void on_fault(void *context, const Fault *fault) {
     const Actor *actor = &fault->actor;
     const Origin *origin = &reporter->machine->origins.entries[fault->origin];
     if (origin->kind == ORIGIN_COPY_IN_FLIGHT) return; // reported as a race, where it was read
-    // A library may well work on the unset end of a tile, and drop the result.
-    bool is_users_data = origin->kind == ORIGIN_MEMORY &&
-                         !reporter->machine->memory.objects[origin->object]->declaration;
-    if (!is_users_data && is_library_site(reporter, origin->source)) return;
+    if (!is_users_data(reporter, origin) && is_library_site(reporter, origin->source)) return;
     Site site = actor->instruction->site;
     Finding *finding = report_in_kernel(reporter, cause_of(reporter, origin, SEVERITY_ERROR, site),
                                         SEVERITY_ERROR, actor, count_lanes(actor->lanes));

@@ -58,6 +58,7 @@ unsigned remote_rank(const Launch *launch, const Object *object, uint64_t addres
 INLINED Access describe_access(const Executor *executor, const Span *span, AccessKind kind,
                                unsigned size) {
     if (access_writes(kind)) span->object->version++;
+    if (UNLIKELY(executor->instruction->flags & POLLS)) span->object->is_polled = true;
     executor->launch->accesses++;
     return (Access){.actor = actor_of(executor, span->lanes),
                     .kind = kind,

@@ -29,6 +29,7 @@ typedef struct {
     Site allocated, freed;
     bool is_freed;
     bool is_pooled;     // from cudaMallocAsync
+    bool is_polled;     // a kernel has waited for some cell of it to change
     bool is_incoherent; // the host and a running kernel need not see each other's writes
     // `size` bytes each. NULL for shared and local objects, whose bytes are in each block.
     uint8_t *bytes, *definedness;

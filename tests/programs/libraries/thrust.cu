@@ -23,7 +23,24 @@ __global__ void sum_reversed(int *cells) {
     if (threadIdx.x == 0) printf("%d %d\n", cells[COUNT - 1], sum); // output: 12497500 43680
 }
 
+// A value this wide makes the scan read, and then drop, unset states before its first tile.
+struct Range {
+    double low, high;
+};
+
+void scan_ranges() {
+    Range *ranges;
+    cudaMalloc(&ranges, COUNT * sizeof(Range));
+    cudaMemset(ranges, 0, COUNT * sizeof(Range));
+    thrust::device_ptr<Range> first(ranges);
+    thrust::inclusive_scan(first, first + COUNT, first, [] __host__ __device__(Range a, Range b) {
+        return a.high > b.high ? a : b;
+    });
+    cudaFree(ranges);
+}
+
 int main() {
+    scan_ranges();
     int *cells;
     cudaMalloc(&cells, COUNT * sizeof(int)); // error: out-of-bounds
     thrust::device_ptr<int> first(cells);
