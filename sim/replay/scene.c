@@ -163,6 +163,7 @@ static void put_bytes(const Scene *scene, const Touch *touch, uint64_t bytes,
                       uint64_t definedness) {
     Object *object = scene->machine->memory.objects[touch->object];
     Storage storage = block_storage(scene->block, object, touch->thread, 0);
+    if (!storage.size) return;
     memcpy(storage.bytes + touch->offset, &bytes, touch->size);
     memcpy(storage.definedness + touch->offset, &definedness, touch->size);
     object->version++;

@@ -41,7 +41,7 @@ bool next_span(const Executor *executor, MemoryRequest *request, Span *span);
 static inline Storage span_cell(const Executor *executor, const Span *span, unsigned lane) {
     Storage storage = span->storage;
     if (span->object->space == SPACE_LOCAL)
-        storage = block_storage(executor->warp->block, span->object,
+        storage = local_storage(executor->warp->block, span->object,
                                 executor->warp->first_thread + lane, span->depth);
     uint32_t offset = span->offsets[lane];
     return (Storage){storage.bytes + offset, storage.definedness + offset, storage.size - offset};
@@ -58,7 +58,6 @@ unsigned remote_rank(const Launch *launch, const Object *object, uint64_t addres
 INLINED Access describe_access(const Executor *executor, const Span *span, AccessKind kind,
                                unsigned size) {
     if (access_writes(kind)) span->object->version++;
-    if (UNLIKELY(executor->instruction->flags & POLLS)) span->object->is_polled = true;
     executor->launch->accesses++;
     return (Access){.actor = actor_of(executor, span->lanes),
                     .kind = kind,
@@ -85,6 +84,7 @@ INLINED Access describe_write(const Executor *executor, const Span *span, unsign
 
 // Tells the observers.
 INLINED void announce_access(const Executor *executor, const Span *span, const Access *access) {
+    if (UNLIKELY(executor->instruction->flags & POLLS)) span->object->is_polled = true;
     const Machine *machine = executor->launch->machine;
     uint64_t listeners = span->object->space == SPACE_LOCAL    ? machine->access_listeners.local
                          : span->object->space == SPACE_SHARED ? machine->access_listeners.shared

@@ -100,7 +100,7 @@ INLINED bool try_counting(const Executor *executor, const Span *span, Outcome *o
         return false;
     const uint32_t *values = warp_row(executor->warp, instruction->c);
     uint32_t *results = warp_row(executor->warp, instruction->result);
-    if (!shape.is_whole) memset(outcome->found[0], 0, shape.lanes * WORD);
+    memset(outcome->found[0], 0, shape.lanes * WORD);
     bool is_run = span->contiguous && span->lanes == first_lanes(CHUNK);
     if (!(is_run ? count_in_run(span, values, outcome) : count_in_turn(span, values, outcome)))
         return false;

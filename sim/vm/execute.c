@@ -93,12 +93,11 @@ INLINED Next carry_out(Executor *executor, Warp *warp, Rules rules,
     switch ((Opcode)instruction->opcode) {
 #define X(name, Result, A, ...)                                                                    \
     case OP_##name:                                                                                \
-        if (IS_WIDE(Result, A))                                                                    \
-            compute_wide(executor, instruction);                                                   \
-        else                                                                                       \
-            compute_##name(warp->registers, instruction, executor->selected, rules.size,           \
-                           rules.size);                                                            \
-        return instruction + 1;
+        IS_WIDE(Result, A)                                                                         \
+        ? compute_wide(executor, instruction)                                                      \
+        : compute_##name(warp->registers, instruction, executor->selected, rules.size,             \
+                         rules.size);                                                              \
+        break;
         ARITHMETIC_OPCODES(X)
 #undef X
 #define X(name, function, result, a, b, c, d, properties)                                          \
@@ -110,8 +109,9 @@ INLINED Next carry_out(Executor *executor, Warp *warp, Rules rules,
 #undef X
     case OP_JUMP: return follow_jump(executor, warp, rules, instruction);
     case OP_BRANCH: return follow_branch(executor, warp, rules, instruction);
+    default: __builtin_unreachable();
     }
-    __builtin_unreachable();
+    return instruction + 1;
 }
 
 // Runs the warp's lowest path until it splits, waits or catches up with other lanes. If it comes to
