@@ -21,7 +21,27 @@ static long search(const std::vector<unsigned> &values, unsigned wanted, size_t 
     return looks;
 }
 
+// Optimised, the loop may keep a pointer in a register, but not one that it changes through a
+// union.
+union Word {
+    int *pointer;
+    unsigned halves[2];
+};
+
+static long walk(Word *to_read, Word *to_write, std::vector<int> &cells) {
+    long sum = 0;
+    for (int i = 0; i < ROUNDS * COUNT; i++) {
+        cells[i % 2] = i % 5 + i % 2;
+        sum += *to_read->pointer;
+        to_write->halves[0] ^= sizeof(int);
+    }
+    return sum;
+}
+
 int main() {
+    std::vector<int> pair(2);
+    Word word = {pair.data()};
+    printf("%ld\n", walk(&word, &word, pair));
     std::vector<unsigned> values(COUNT);
     for (int round = 0; round < ROUNDS; round++)
         for (unsigned &value : values) value = next();

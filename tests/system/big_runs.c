@@ -128,8 +128,8 @@ TEST(hot_host_loops_keep_their_results_and_findings) {
     for (int run = 0; run < 2; run++) {
         Report report = run_with(PROGRAMS "host_loops.cu", "");
         assert_string_equal(report.outcome.output, contents_of(PROGRAMS "host_loops.out"));
-        assert_contains(report.findings, "uninitialized at 46:");
-        assert_contains(report.findings, "out-of-bounds at 52:");
+        assert_contains(report.findings, "uninitialized at 66:");
+        assert_contains(report.findings, "out-of-bounds at 72:");
         assert_int_equal(count_occurrences(report.findings, "\n"), 2);
     }
 }

@@ -4,6 +4,7 @@
 #include "sim/runtime/hot_loops.h"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -116,7 +117,39 @@ void use_table(Module &module, const Nest &nest) {
         }
 }
 
+// A field, element or variable that is declared as a pointer. A union's member is not one.
+bool loads_declared_pointer(const Instruction &instruction) {
+    const auto *load = dyn_cast<LoadInst>(&instruction);
+    if (!load || !load->getType()->isPointerTy()) return false;
+    if (const auto *part = dyn_cast<GetElementPtrInst>(load->getPointerOperand()))
+        return part->getResultElementType()->isPointerTy();
+    const auto *variable = dyn_cast<GlobalVariable>(load->getPointerOperand());
+    return variable && variable->getValueType()->isPointerTy();
+}
+
+// Bytes and 64-bit integers are left out, since programs copy pointers as those.
+bool stores_number(const Instruction &instruction) {
+    const auto *store = dyn_cast<StoreInst>(&instruction);
+    const Type *type = store ? store->getValueOperand()->getType() : nullptr;
+    return type && (type->isFloatingPointTy() || type->isIntegerTy(16) || type->isIntegerTy(32));
+}
+
+// Unoptimised IR does not say that `c[i] = 1.5f` leaves the vector's own pointer alone, so a loop
+// would load that again in every round. This is the only rule of C++'s on aliasing that LLVM gets.
+void tell_pointers_from_numbers(Function &function) {
+    MDBuilder builder(function.getContext());
+    MDNode *root = builder.createTBAARoot("warpstep");
+    for (Instruction &instruction : instructions(function)) {
+        const bool is_pointer = loads_declared_pointer(instruction);
+        if (!is_pointer && !stores_number(instruction)) continue;
+        MDNode *type = builder.createTBAAScalarTypeNode(is_pointer ? "pointer" : "number", root);
+        instruction.setMetadata(LLVMContext::MD_tbaa,
+                                builder.createTBAAStructTagNode(type, type, 0));
+    }
+}
+
 void make_optimisable(Function &function) {
+    tell_pointers_from_numbers(function);
     for (const Attribute::AttrKind kind :
          {Attribute::OptimizeNone, Attribute::NoInline, Attribute::MustProgress,
           Attribute::SanitizeThread, Attribute::SanitizeAddress})
