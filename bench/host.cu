@@ -25,7 +25,8 @@ template <class Body> static double best(int rounds, int calls, Body body) {
 }
 
 int main() {
-    const int bytes = 64 << 20, count = 1 << 18;
+    // With so few cells the loop over them never gets hot, and so stays unoptimised.
+    const int bytes = 64 << 20, count = 1 << 13;
     int *device, *managed, *host = (int *)malloc(bytes);
     cudaMalloc(&device, bytes), cudaMallocManaged(&managed, count * sizeof(int));
     memset(host, 1, bytes), memset(managed, 1, count * sizeof(int));

@@ -10,7 +10,8 @@ trap 'rm -r "$scratch"' EXIT
 # Prints the checksum and the seconds of the median of five runs, and its peak memory in KiB.
 measure() {
     for _ in 1 2 3 4 5; do
-        line=$(/usr/bin/time -f %M -o "$scratch/memory" "$warpstep" run --check-all driver.cu "$@")
+        line=$(/usr/bin/time -f %M -o "$scratch/memory" "$warpstep" run --check-all driver.cu "$@" \
+            2>"$scratch/errors") || { cat "$scratch/errors" >&2 && return 1; }
         echo "$line $(cat "$scratch/memory")"
     done | sort -g -k2 | sed -n 3p
 }
