@@ -35,6 +35,10 @@ void module_free(Module *module) {
     free(module);
 }
 
+SiteKind module_site_kind(const Module *module, Site site) {
+    return site < arrlenu(module->site_kinds) ? module->site_kinds[site] : SITE_USERS;
+}
+
 const Kernel *module_find_kernel(const Module *module, const char *symbol) {
     for (ptrdiff_t i = 0; i < arrlen(module->kernels); i++)
         if (!strcmp(module->kernels[i].symbol, symbol)) return &module->kernels[i];

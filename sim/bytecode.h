@@ -248,6 +248,8 @@ typedef struct {
 
 void module_free(Module *module);
 const Kernel *module_find_kernel(const Module *module, const char *symbol);
+// A site in host code counts as the user's.
+SiteKind module_site_kind(const Module *module, Site site);
 
 // An opcode's row of the tables in opcodes.h. The counts of rows are plain numbers for an
 // arithmetic opcode; for any other, ask the functions below.

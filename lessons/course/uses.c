@@ -56,8 +56,7 @@ static void note_use(UseWatch *watch, unsigned use, Site site) {
     if (watch->noted[site] >> use & 1) return;
     watch->noted[site] |= 1U << use;
     const char *file = machine_place(watch->machine, site).file;
-    const SiteKind *kinds = watch->machine->module->site_kinds;
-    if (!file || (site < arrlenu(kinds) && kinds[site] == SITE_LIBRARYS)) {
+    if (!file || module_site_kind(watch->machine->module, site) == SITE_LIBRARYS) {
         watch->seen.by_libraries |= 1U << use;
     } else if (!is_teachers_file(watch->exercise, file)) {
         watch->seen.by_answer |= 1U << use;

@@ -25,13 +25,8 @@ void involve_cell(Finding *finding, const Object *object, int64_t offset) {
     finding->offset = offset;
 }
 
-SiteKind site_kind(const Reporter *reporter, Site site) {
-    const SiteKind *kinds = reporter->machine->module->site_kinds;
-    return site < arrlenu(kinds) ? kinds[site] : SITE_USERS;
-}
-
 bool is_library_site(const Reporter *reporter, Site site) {
-    return site_kind(reporter, site) == SITE_LIBRARYS;
+    return module_site_kind(reporter->machine->module, site) == SITE_LIBRARYS;
 }
 
 Site users_site(const Reporter *reporter, Site site, const Operation *operation) {

@@ -65,7 +65,6 @@ void involve_cell(Finding *finding, const Object *object, int64_t offset);
 // A site is a library's only if no line of the user's leads to it within the kernel: so in the
 // kernels of Thrust, but not in a user's functor there, nor in CUB's code in a user's kernel.
 bool is_library_site(const Reporter *reporter, Site site);
-SiteKind site_kind(const Reporter *reporter, Site site);
 // For a library's site, the user's call that launched it. `operation` may be NULL.
 Site users_site(const Reporter *reporter, Site site, const Operation *operation);
 

@@ -173,8 +173,8 @@ static Cause report_new_pair(RaceReporter *races, const Race *race) {
 
 // A library orders its own threads in ways that rely on the hardware, so that is no finding.
 static bool is_librarys(const Reporter *reporter, const Race *race) {
-    SiteKind earlier = site_kind(reporter, race->earlier.site);
-    SiteKind later = site_kind(reporter, race->later.site);
+    SiteKind earlier = module_site_kind(reporter->machine->module, race->earlier.site);
+    SiteKind later = module_site_kind(reporter->machine->module, race->later.site);
     if (earlier == SITE_LIBRARYS && later == SITE_LIBRARYS) return true;
     // A function with fences, such as a hash table's insert, is made for many threads at once.
     // Two atomics race only through their scope, which the user chooses.
