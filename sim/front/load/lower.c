@@ -153,9 +153,6 @@ static void lower_block(Lowering *lowering, LLVMBasicBlockRef block, NumberMap *
         if (!lowering->loader->error) lower_instruction(lowering, instruction);
         add_checks(lowering, instruction, first);
         mark_idioms(lowering, idioms, instruction, first);
-        for (size_t i = first; i < arrlenu(lowering->drafts); i++)
-            if (lowering->drafts[i].instruction.opcode == OP_FENCE)
-                note_fence(lowering->loader, lowering->location);
     }
 }
 

@@ -168,6 +168,7 @@ static Row emit_atomic(Lowering *lowering, LLVMValueRef instruction, Atomic atom
 
 void emit_fence(Lowering *lowering, Row ordering) {
     lowering->kernel->orders_memory = true;
+    note_fence(lowering->loader, lowering->location);
     emit(lowering, (Instruction){.opcode = OP_FENCE, .ordering = ordering});
 }
 
