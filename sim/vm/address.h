@@ -82,6 +82,21 @@ INLINED Access describe_write(const Executor *executor, const Span *span, unsign
     return access;
 }
 
+// The low and high halves of what each lane's atomic found in its cell, and left there.
+typedef struct {
+    uint32_t found[2][MAX_LANES], written[2][MAX_LANES];
+} AtomicValues;
+
+INLINED Access describe_atomic(const Executor *executor, const Span *span, AccessKind kind,
+                               unsigned size, const AtomicValues *values) {
+    Access access = describe_access(executor, span, kind, size);
+    for (unsigned half = 0; half < 2; half++) {
+        access.written[half] = values->written[half];
+        access.found[half] = values->found[half];
+    }
+    return access;
+}
+
 // Tells the observers.
 INLINED void announce_access(const Executor *executor, const Span *span, const Access *access) {
     if (UNLIKELY(executor->instruction->flags & POLLS)) span->object->is_polled = true;

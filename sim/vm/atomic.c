@@ -23,12 +23,8 @@ static void flow_through_atomic(const Executor *executor, const Span *span, unsi
                stored_definedness(executor, replaces || !old ? given : old), size);
 }
 
-typedef struct {
-    uint32_t found[2][MAX_LANES], written[2][MAX_LANES];
-} Outcome;
-
 // Returns the lanes whose comparison failed.
-static LaneMask apply(const Executor *executor, const Span *span, Outcome *outcome) {
+static LaneMask apply(const Executor *executor, const Span *span, AtomicValues *outcome) {
     const Instruction instruction = *executor->instruction;
     const WarpstepAtomic operation = instruction.variant;
     const unsigned size = instruction.size;
@@ -60,7 +56,7 @@ static LaneMask apply(const Executor *executor, const Span *span, Outcome *outco
 }
 
 // A whole warp adds to neighbouring words, so no lane has to wait for another.
-INLINED bool count_in_run(const Span *span, const uint32_t *values, Outcome *outcome) {
+INLINED bool count_in_run(const Span *span, const uint32_t *values, AtomicValues *outcome) {
     uint8_t *bytes = span->storage.bytes + span->offsets[0];
     const uint8_t *definedness = span->storage.definedness + span->offsets[0];
     uint32_t missing = 0;
@@ -75,7 +71,7 @@ INLINED bool count_in_run(const Span *span, const uint32_t *values, Outcome *out
     return true;
 }
 
-INLINED bool count_in_turn(const Span *span, const uint32_t *values, Outcome *outcome) {
+INLINED bool count_in_turn(const Span *span, const uint32_t *values, AtomicValues *outcome) {
     const Storage storage = span->storage;
     const LaneMask lanes = span->lanes;
     uint32_t defined = UINT32_MAX;
@@ -91,7 +87,7 @@ INLINED bool count_in_turn(const Span *span, const uint32_t *values, Outcome *ou
 
 // Counting is by far the commonest use, so it has short loops to itself. False, with nothing done,
 // if an undefined value is involved or another thread may be polling.
-INLINED bool try_counting(const Executor *executor, const Span *span, Outcome *outcome,
+INLINED bool try_counting(const Executor *executor, const Span *span, AtomicValues *outcome,
                           Shape shape) {
     const Instruction *instruction = executor->instruction;
     if (instruction->variant != WARPSTEP_ATOMIC_ADD || shape.size != WORD ||
@@ -115,7 +111,7 @@ INLINED bool try_counting(const Executor *executor, const Span *span, Outcome *o
 }
 
 // Lanes that only read and lanes that wrote are reported apart, but still in lane order.
-INLINED void announce_atomics(const Executor *executor, Span *span, const Outcome *outcome,
+INLINED void announce_atomics(const Executor *executor, Span *span, const AtomicValues *outcome,
                               LaneMask failed) {
     const Instruction *instruction = executor->instruction;
     uint32_t ordering = warp_row(executor->warp, instruction->ordering)[lowest_lane(span->lanes)];
@@ -124,11 +120,7 @@ INLINED void announce_atomics(const Executor *executor, Span *span, const Outcom
         LaneMask unlike = rest & (has_failed ? ~failed : failed);
         span->lanes = unlike ? rest & first_lanes(lowest_lane(unlike)) : rest;
         AccessKind kind = has_failed ? ACCESS_ATOMIC_READ : access_kind(instruction->variant);
-        Access access = describe_access(executor, span, kind, instruction->size);
-        for (unsigned half = 0; half < 2; half++) {
-            access.written[half] = outcome->written[half];
-            access.found[half] = outcome->found[half];
-        }
+        Access access = describe_atomic(executor, span, kind, instruction->size, outcome);
         access.order = WARPSTEP_ORDER_OF(ordering);
         access.scope = WARPSTEP_SCOPE_OF(ordering);
         announce_access(executor, span, &access);
@@ -136,7 +128,7 @@ INLINED void announce_atomics(const Executor *executor, Span *span, const Outcom
 }
 
 static void apply_to_span(const Executor *executor, Span *span) {
-    Outcome outcome;
+    AtomicValues outcome;
     announce_atomics(executor, span, &outcome, apply(executor, span, &outcome));
 }
 
@@ -144,7 +136,7 @@ INLINED bool apply_to_warp(const Executor *executor, Shape shape) {
     Span span;
     if (!find_single_span(executor, &span, shape) || span.object->space == SPACE_CONSTANT)
         return false;
-    Outcome outcome;
+    AtomicValues outcome;
     if (try_counting(executor, &span, &outcome, shape))
         announce_atomics(executor, &span, &outcome, 0);
     else

@@ -9,11 +9,16 @@ static void count_other(Fault *fault, const Warp *warp, LaneMask lanes) {
     fault->other_count += count_lanes(lanes);
 }
 
-OUT_OF_LINE static void report_absent_threads(Block *block) {
+// The block's lowest live thread, and the lanes that wait at the same barrier.
+static Actor first_waiting(const Block *block) {
     const Warp *first = block->warps;
     while (!first->live) first++;
-    Actor actor = {first, parked_instruction(first, lowest_lane(first->live)),
+    return (Actor){first, parked_instruction(first, lowest_lane(first->live)),
                    warp_parked_with(first, first->live)};
+}
+
+OUT_OF_LINE static void report_absent_threads(Block *block) {
+    Actor actor = first_waiting(block);
     Fault elsewhere = {.kind = FAULT_BARRIER_MISMATCH, .actor = actor};
     Fault exited = {.kind = FAULT_BARRIER_EXITED, .actor = actor};
     for (const Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++) {
@@ -64,9 +69,7 @@ void announce_barrier(Block *block) {
 }
 
 void open_barrier(Block *block) {
-    const Warp *first = block->warps;
-    while (!first->live) first++;
-    if (parked_instruction(first, lowest_lane(first->live))->size) count_predicates(block);
+    if (first_waiting(block).instruction->size) count_predicates(block);
     for (Warp *warp = block->warps; warp < block->warps + block->warp_count; warp++)
         while (warp->at_barrier) {
             LaneMask lanes = warp_parked_with(warp, warp->at_barrier);

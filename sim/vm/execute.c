@@ -135,24 +135,23 @@ INLINED bool is_in_mid_move(const Warp *warp, Rules rules, LaneMask movers) {
     return !(rules.code[path->pc].flags & rules.stop) && !(path->lanes & ~movers);
 }
 
-// False if the block's turn, or the whole launch, ends with this move.
-INLINED bool make_move(Executor *executor, Warp *warp, Rules rules, LaneMask movers) {
-    const Launch *launch = executor->launch;
+INLINED void make_move(Executor *executor, Warp *warp, Rules rules, LaneMask movers) {
     executor->warp = warp;
-    for (bool may_go_on = true;; may_go_on = !launch->ends_turn) {
-        if (run_path(executor, warp, rules)) return may_go_on;
-        if (launch->state == LAUNCH_FAILED) return false;
-        if (!is_in_mid_move(warp, rules, movers)) return !launch->ends_turn;
-    }
+    while (!run_path(executor, warp, rules))
+        if (executor->launch->state == LAUNCH_FAILED || !is_in_mid_move(warp, rules, movers))
+            return;
 }
 
 // Nearly always the next warp in turn can move, and it takes no call to find that out.
-INLINED Warp *choose_warp(Launch *launch, Block *block, Warp *last, Rules rules) {
-    block->turn = last->index + rules.is_lockstep;
-    Warp *warp = block->turn < block->warp_count ? last + rules.is_lockstep : block->warps;
+INLINED Warp *choose_warp(Launch *launch, const Block *block) {
+    Warp *warp = &block->warps[block->turn < block->warp_count ? block->turn : 0];
     if (UNLIKELY(!warp->path_count || warp->resting))
         return schedule_choose(launch) ? launch->next.warp : NULL;
     return warp;
+}
+
+static inline bool may_move_again(const Launch *launch, uint64_t until) {
+    return launch->moves < until && launch->state != LAUNCH_FAILED && !launch->ends_turn;
 }
 
 INLINED void make_moves(Launch *launch, uint64_t until, Rules rules, LaneMask movers) {
@@ -160,12 +159,12 @@ INLINED void make_moves(Launch *launch, uint64_t until, Rules rules, LaneMask mo
     executor.launch = launch;
     executor.lanes = 0;
     Block *block = launch->current;
-    for (Warp *warp = launch->next.warp; warp; warp = choose_warp(launch, block, warp, rules)) {
-        bool may_go_on = make_move(&executor, warp, rules, movers);
-        if (++launch->moves < until && may_go_on) continue;
+    Warp *warp = launch->next.warp;
+    do {
+        make_move(&executor, warp, rules, movers);
         block->turn = warp->index + rules.is_lockstep;
-        return;
-    }
+        launch->moves++;
+    } while (may_move_again(launch, until) && (warp = choose_warp(launch, block)));
 }
 
 // What a copy of the loop takes as constant costs it nothing: above all the warp's size, from which
@@ -203,8 +202,7 @@ void execute_moves(Launch *launch, uint64_t until) {
     const MachineOptions *options = &launch->machine->options;
     if (options->schedule == SCHEDULE_THREAD || options->schedule == SCHEDULE_RANDOM) {
         do move_some_lanes(launch);
-        while (launch->moves < until && launch->state != LAUNCH_FAILED && !launch->ends_turn &&
-               schedule_choose(launch));
+        while (may_move_again(launch, until) && schedule_choose(launch));
     } else if (options->schedule == SCHEDULE_LOCKSTEP && options->warp_size == 32 &&
                !launch->is_traced) {
         make_plain_moves(launch, until);

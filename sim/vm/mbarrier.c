@@ -135,7 +135,7 @@ static bool is_usable(const Use *use, WarpstepMbarrier operation, Storage cell) 
 static LaneMask apply_to_span(const Executor *executor, const Span *span) {
     const Instruction *instruction = executor->instruction;
     const WarpstepMbarrier operation = instruction->variant;
-    uint32_t found[2][MAX_LANES], written[2][MAX_LANES];
+    AtomicValues values;
     LaneMask failed = 0, alike = 0;
     Use first = {0};
     FOR_EACH_LANE (lane, span->lanes) {
@@ -154,17 +154,14 @@ static LaneMask apply_to_span(const Executor *executor, const Span *span) {
         write_value(executor->warp, instruction->result, 2, lane, result);
         *(operation >= WARPSTEP_MBARRIER_TEST && !result ? &failed : &alike) |= LANE_BIT(lane);
         for (unsigned half = 0; half < 2; half++) {
-            found[half][lane] = (uint32_t)(bits >> 32 * half);
-            written[half][lane] = (uint32_t)(pack(use.state) >> 32 * half);
+            values.found[half][lane] = (uint32_t)(bits >> 32 * half);
+            values.written[half][lane] = (uint32_t)(pack(use.state) >> 32 * half);
         }
         write_cell(executor, cell, pack(use.state), sizeof bits);
         memset(cell.definedness, DEFINED, sizeof bits);
     }
-    Access access = describe_access(executor, span, access_kind(operation), sizeof(Mbarrier));
-    for (unsigned half = 0; half < 2; half++) {
-        access.written[half] = written[half];
-        access.found[half] = found[half];
-    }
+    Access access =
+        describe_atomic(executor, span, access_kind(operation), sizeof(Mbarrier), &values);
     access.scope = WARPSTEP_SCOPE_DEVICE;
     announce_access(executor, span, &access);
     announce_order(&first, operation, alike);

@@ -147,7 +147,7 @@ void join_block_clocks(Timeline *timeline) {
     FOR_EACH_SCOPE (scope, SCOPE_COUNT) join_fences(timeline, scope);
     ThreadClocks joined = {0};
     for (unsigned w = 0; w < order->block->warp_count; w++)
-        take_clocks(timeline, w, ~(LaneMask)0, &joined);
+        take_clocks(timeline, w, ALL_LANES, &joined);
     clocks_join(&order->common, &joined);
     clocks_clear(&joined);
     order->has_clocks = false;
