@@ -2,6 +2,13 @@
 // to compile.
 #include "tests/support/test.h"
 
+static Surroundings project_with(const char *library, const char *program) {
+    Surroundings there = {.folder = scratch_folder()};
+    write_in(there.folder, "installed/library.h", library);
+    write_in(there.folder, "main.cu", program);
+    return there;
+}
+
 // Its threads race among themselves, it keeps scratch data that nobody reads, and its launch lies
 // many calls away from the user.
 static const char LIBRARY[] =
@@ -42,9 +49,7 @@ static const char PROGRAM[] = "#include <library.h>\n"
 
 // The library lies below the current folder, so messages would give it a shorter path.
 TEST(findings_stay_at_the_users_lines) {
-    Surroundings there = {.folder = scratch_folder()};
-    write_in(there.folder, "installed/library.h", LIBRARY);
-    write_in(there.folder, "main.cu", PROGRAM);
+    Surroundings there = project_with(LIBRARY, PROGRAM);
     const char *installed = keep(format_text("%s/installed", there.folder));
     assert_status(RUN_IN(there, warpstep_path(), "with", "nvcc", "-isystem", installed, "main.cu"),
                   0);
@@ -100,9 +105,7 @@ static const char CONCURRENT_PROGRAM[] =
     "}\n";
 
 TEST(only_a_librarys_own_ordering_is_trusted) {
-    Surroundings there = {.folder = scratch_folder()};
-    write_in(there.folder, "installed/library.h", CONCURRENT_LIBRARY);
-    write_in(there.folder, "main.cu", CONCURRENT_PROGRAM);
+    Surroundings there = project_with(CONCURRENT_LIBRARY, CONCURRENT_PROGRAM);
     Outcome outcome = RUN_IN(there, warpstep_path(), "run", "-isystem", "installed", "main.cu");
     assert_contains(outcome.errors, "--> main.cu:7:");
     assert_contains(outcome.errors, "--> main.cu:8:");
